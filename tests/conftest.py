@@ -4,7 +4,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.bench import Bench
+from tests.tables import Table
 
 settings.register_profile(
     "seeded",
@@ -28,11 +28,11 @@ def _private_home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def make_bench():
+def make_table():
     made = []
 
     def make(*args, **options):
-        made.append(Bench(*args, **options))
+        made.append(Table(*args, **options))
         return made[-1]
 
     yield make
@@ -41,10 +41,10 @@ def make_bench():
 
 
 @pytest.fixture
-def table(make_bench):
-    return make_bench("ideal")
+def table(make_table):
+    return make_table("ideal")
 
 
 @pytest.fixture
-def gpio(make_bench):
-    return make_bench("gpio")
+def gpio(make_table):
+    return make_table("gpio")

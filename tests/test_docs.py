@@ -31,10 +31,10 @@ def test_links_lead_somewhere(path):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
-def test_example_scripts_pass(make_bench):
+def test_example_scripts_pass(make_table):
     for script in blocks("scenario"):
         assert "expect" in script
-        make_bench("gpio")(script)
+        make_table("gpio")(script)
 
 
 def test_example_configurations_load():

@@ -15,7 +15,7 @@ from pathlib import Path
 from PIL import Image, ImageChops
 from playwright.sync_api import sync_playwright
 
-from tests.bench import Bench
+from tests.tables import Table
 from tests.web import chromium
 from tests.web.served import ServedSimulator
 
@@ -122,7 +122,7 @@ def save_gif(frames, path):
 
 
 def stills(browser, folder):
-    table = Bench(data_dir=folder, seed=3)
+    table = Table(data_dir=folder, seed=3)
     for _ in range(2):
         table.play_until(lambda view: view.phase == "pop").play_to_the_end()
     table.play_until(lambda view: len(view.moves) > 1 and view.game.pops > 70).sim.close()

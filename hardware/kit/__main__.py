@@ -3,23 +3,13 @@
 import sys
 from pathlib import Path
 
-from . import (
-    artwork,
-    assembly,
-    bom,
-    card,
-    fabrication,
-    handwired,
-    hub,
-    layers,
-    pcb,
-    printed,
-    quadrant,
-    render,
-    schematic,
-)
+from . import bom
+from .body import assembly, layers, printed, render
+from .circuits import hub, quadrant, schematic
+from .copper import fabrication, pcb
+from .copper.readback import Routed
 from .drawing import save_pdf, save_png
-from .readback import Routed
+from .paper import artwork, card, handwired
 
 
 def generate(out: Path) -> None:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from trouble_pi.rules.board import PEGS
 
-from . import hub, layers, parts, plan, quadrant
-from .fabrication import write_csv
+from . import plan
+from .body import layers
+from .circuits import hub, parts, quadrant
+from .copper.fabrication import write_csv
 
 BOARDS_MADE = 5
 HUBS_ASSEMBLED = 2

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from kit.readback import Routed
+from kit.copper.readback import Routed
 
 
 @pytest.fixture(scope="session")

@@ -4,9 +4,10 @@ from collections import defaultdict
 
 import pcbnew
 import pytest
-from kit import parts, pcb
-from kit.circuit import SUPPLY, Track
-from kit.readback import Routed
+from kit.circuits import parts
+from kit.circuits.circuit import SUPPLY, Track
+from kit.copper import pcb
+from kit.copper.readback import Routed
 
 SYMBOLS = {
     parts.PIXEL: "LED:WS2812B",

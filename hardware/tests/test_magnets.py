@@ -3,7 +3,8 @@ from math import dist
 import magpylib
 import numpy as np
 import pytest
-from kit import magnets, plan
+from kit import plan
+from kit.body import magnets
 
 from trouble_pi import layout
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from kit import assembly, layers, plan, printed
+from kit import plan
+from kit.body import assembly, layers, printed
 
 from trouble_pi import layout
 from trouble_pi.rules.board import COLOURS

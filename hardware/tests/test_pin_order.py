@@ -5,7 +5,7 @@ Places are in millimetres, looking at the top of the part with y upwards.
 
 import numpy as np
 import pytest
-from kit import parts
+from kit.circuits import parts
 
 # fmt: off
 DRAWINGS = {

@@ -2,8 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 import shapely
-from kit import plan, power
-from kit.readback import Pad
+from kit import plan
+from kit.circuits import power
+from kit.copper.readback import Pad
 
 from trouble_pi import layout
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from math import dist
 
 import pytest
-from kit import parts, plan
+from kit import plan
+from kit.circuits import parts
 from scipy.cluster.hierarchy import DisjointSet
 
 from trouble_pi import layout

@@ -8,12 +8,12 @@ import pytest
 from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.config import Config
-from trouble_pi.diagnosis import calibrate, dome, saving
-from trouble_pi.diagnosis.panel import Ask, Panel
-from trouble_pi.diagnosis.workshop import Workshop, rewired
-from trouble_pi.drivers import Hardware, Wiring
+from trouble_pi.devices import Hardware, Wiring
+from trouble_pi.diagnosis import calibrate, die_order, saving
+from trouble_pi.diagnosis.dialogue import Ask, Dialogue
 from trouble_pi.errors import Problem
 from trouble_pi.layout import HOLES
+from trouble_pi.sim.faulty_board import FaultyBoard, rewired
 from trouble_pi.sim.rigs import make_rig
 
 WIRING, ORDER = rewired(7)
@@ -21,24 +21,24 @@ WIRING, ORDER = rewired(7)
 
 def converse(job, *faults, built=None, build="gpio", slips=()):
     """`slips` has what the maker does instead, the nth time that a question is put."""
-    workshop = Workshop(built or Config(), build, faults, lambda words: None)
-    asked, usual, slips = [], workshop.maker.answer, dict(slips)
+    faulty = FaultyBoard(built or Config(), build, faults, lambda words: None)
+    asked, usual, slips = [], faulty.maker.answer, dict(slips)
 
     def answer(question):
         asked.append(question)
         slip = slips.get((question, asked.count(question)))
-        return slip(workshop.maker, lambda: usual(question)) if slip else usual(question)
+        return slip(faulty.maker, lambda: usual(question)) if slip else usual(question)
 
-    workshop.maker.answer = answer
-    with closing(workshop.rig.power_on()) as driver:
-        return job(Panel(driver, Config(), workshop)), asked
+    faulty.maker.answer = answer
+    with closing(faulty.rig.power_on()) as driver:
+        return job(Dialogue(driver, Config(), faulty)), asked
 
 
 def hold(maker, _):
     return maker.say(False)
 
 
-def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_bench):
+def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_table):
     file = tmp_path / "config.toml"
     file.write_text('# Ours\n[rules]\nfirst = "roll-off"\n')
     assert main(["calibrate", "--sim", "--fault", "rewired:7", "--config", str(file)]) == 0
@@ -46,14 +46,14 @@ def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_be
     assert (learnt.wiring, learnt.hardware.pixel_order) == (WIRING, ORDER)
     assert Wiring() != WIRING and ORDER != "GRB"
 
-    bench = make_bench("gpio", Config(wiring=WIRING, hardware=Hardware(pixel_order=ORDER)))
-    sim = bench.sim
+    table = make_table("gpio", Config(wiring=WIRING, hardware=Hardware(pixel_order=ORDER)))
+    sim = table.sim
     sim.power_off()
     sim.config, sim.rig = learnt, make_rig("gpio", sim.electronics, learnt)
     sim.power_on()
     sim.settle()
-    bench.play_until(lambda view: view.game and len(view.game.owners) >= 2, limit=200)
-    assert bench.view.game.owners.items() <= sim.tabletop.pegs.items()
+    table.play_until(lambda view: view.game and len(view.game.owners) >= 2, limit=200)
+    assert table.view.game.owners.items() <= sim.tabletop.pegs.items()
     assert sim.electronics.pixels == sim.controller.frame.pixels
 
 
@@ -91,7 +91,7 @@ def test_a_ready_made_square_and_ring_take_a_few_answers_however_they_are_turned
     down_and_up = [5 * x + (4 - y if x % 2 else y) for y in range(5) for x in range(5)]
     in_dome = [*(12 + n for n in down_and_up), *((5 - n) % 12 for n in range(12))]
     built = Config(wiring=replace(Wiring(), pixels=(*Wiring().pixels[:60], *in_dome)))
-    learnt, asked = converse(lambda panel: dome.learn(panel, range(37)), built=built)
+    learnt, asked = converse(lambda dialogue: die_order.learn(dialogue, range(37)), built=built)
     assert learnt == in_dome and asked.count(Ask.DOME_ROW) <= 4
 
 

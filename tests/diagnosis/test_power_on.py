@@ -5,43 +5,43 @@ from trouble_pi.lights.glyphs import glyph
 
 
 @pytest.fixture(params=["gpio", "pico"])
-def switch_on(request, make_bench):
+def switch_on(request, make_table):
     def switch_on(held):
-        bench = make_bench(request.param)
-        sim, plain = bench.sim, bench.sim.rig.power_on
+        table = make_table(request.param)
+        sim, plain = table.sim, table.sim.rig.power_on
         sim.power_off()
         sim.tabletop.press(held)
         board = PowerOn(plain(), sim.config)
         sim.rig.power_on = lambda: board
         sim.power_on()
         sim.settle()
-        return bench, board
+        return table, board
 
     return switch_on
 
 
-def prompting(bench):
-    pixels = bench.sim.electronics.pixels
+def prompting(table):
+    pixels = table.sim.electronics.pixels
     return {n for n in range(97) if any(pixels[3 * n : 3 * n + 3])} == set(glyph("question", 0))
 
 
 def test_letting_go_on_the_prompt_asks_for_the_self_test(switch_on):
-    bench, board = switch_on(held=True)
-    assert prompting(bench("wait 1500")) and not board.asked
-    bench("release; wait 100")
-    assert board.asked and bench.view.game is None
+    table, board = switch_on(held=True)
+    assert prompting(table("wait 1500")) and not board.asked
+    table("release; wait 100")
+    assert board.asked and table.view.game is None
 
 
 def test_a_stuck_dome_does_nothing_and_the_game_still_starts(switch_on):
-    bench, board = switch_on(held=True)
-    assert not prompting(bench("wait 9000"))
-    bench("release; wait 200; press; wait 80; release; wait 200")
-    assert not board.asked and bench.view.game is not None
+    table, board = switch_on(held=True)
+    assert not prompting(table("wait 9000"))
+    table("release; wait 200; press; wait 80; release; wait 200")
+    assert not board.asked and table.view.game is not None
 
 
 @pytest.mark.parametrize(("held", "lines"), [(True, "wait 100"), (False, "press; wait 2000")])
 def test_only_a_hold_from_power_on_until_the_prompt_counts(switch_on, held, lines):
-    bench, board = switch_on(held)
-    assert not prompting(bench(lines))
-    bench("release; wait 2000")
+    table, board = switch_on(held)
+    assert not prompting(table(lines))
+    table("release; wait 2000")
     assert not board.asked

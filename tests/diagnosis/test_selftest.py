@@ -5,26 +5,26 @@ import pytest
 
 from trouble_pi.cli import main
 from trouble_pi.config import Config
+from trouble_pi.devices import Hardware, Wiring
 from trouble_pi.diagnosis import diodes
+from trouble_pi.diagnosis.dialogue import Ask, Dialogue
 from trouble_pi.diagnosis.findings import Code
-from trouble_pi.diagnosis.panel import Ask, Panel
 from trouble_pi.diagnosis.reeds import Grid
 from trouble_pi.diagnosis.selftest import SelfTest
-from trouble_pi.diagnosis.workshop import Workshop, rewired
-from trouble_pi.drivers import Hardware, Wiring
 from trouble_pi.errors import Problem
 from trouble_pi.lights.glyphs import glyph
 from trouble_pi.rules import Board
+from trouble_pi.sim.faulty_board import FaultyBoard, rewired
 
 NAMES = Board().names
 
 
-def examine(*faults, config=None, build="gpio", prepare=lambda workshop: None):
+def examine(*faults, config=None, build="gpio", prepare=lambda faulty: None):
     config = config or Config()
-    workshop = Workshop(config, build, faults, lambda words: None)
-    prepare(workshop)
-    with closing(workshop.rig.power_on()) as driver:
-        test = SelfTest(Panel(driver, config, workshop))
+    faulty = FaultyBoard(config, build, faults, lambda words: None)
+    prepare(faulty)
+    with closing(faulty.rig.power_on()) as driver:
+        test = SelfTest(Dialogue(driver, config, faulty))
         test.sound = test.run()
     return test
 
@@ -41,17 +41,17 @@ def assert_named(test, *beginnings):
 def instead(question, doing):
     """A maker who answers one question in another way."""
 
-    def prepare(workshop):
-        usual = workshop.maker.answer
-        workshop.maker.answer = lambda asked: (
-            doing(workshop, usual) if asked == question else usual(asked)
+    def prepare(faulty):
+        usual = faulty.maker.answer
+        faulty.maker.answer = lambda asked: (
+            doing(faulty, usual) if asked == question else usual(asked)
         )
 
     return prepare
 
 
 def test_a_sound_board_passes_with_bouncing_contacts():
-    test = examine(prepare=lambda shop: setattr(shop.electronics.tabletop, "bounce_ms", 8))
+    test = examine(prepare=lambda faulty: setattr(faulty.electronics.tabletop, "bounce_ms", 8))
     assert test.sound and not test.findings and not test.untested
 
 
@@ -99,8 +99,8 @@ def test_several_faults_are_told_apart_through_the_pico():
 
 
 def test_bad_diodes_are_named_when_they_hide_pegs_instead_of_making_ghosts():
-    def drive_hard(workshop):
-        matrix = workshop.electronics.matrix
+    def drive_hard(faulty):
+        matrix = faulty.electronics.matrix
         matrix.faults = replace(matrix.faults, high_rows_win=True)
 
     assert_named(examine(*SEVERAL, prepare=drive_hard), *SEVERAL.values())
@@ -118,9 +118,9 @@ def test_every_diode_reversed_is_named_without_walking_the_whole_board():
 
 
 def test_a_board_wired_otherwise_is_sent_to_calibrate():
-    def swap_two_rows(workshop):
+    def swap_two_rows(faulty):
         swapped = Wiring(tuple(reed ^ 8 if reed < 16 else reed for reed in Wiring().reeds))
-        workshop.electronics.matrix._wiring = swapped
+        faulty.electronics.matrix._wiring = swapped
 
     (finding,) = examine(prepare=swap_two_rows).findings
     assert finding.code == Code.MISWIRED and len(finding.where) == 15
@@ -140,13 +140,13 @@ def test_a_few_layouts_from_one_box_of_pegs_try_every_diode(wiring):
 
 
 def test_skipping_the_diodes_is_not_a_pass():
-    test = examine(prepare=instead(Ask.GO_ON, lambda shop, _: shop.maker.say(False)))
+    test = examine(prepare=instead(Ask.GO_ON, lambda faulty, _: faulty.maker.say(False)))
     assert (test.sound, test.findings, test.untested) == (False, [], ["the diodes"])
 
 
 def test_a_reed_that_works_the_second_time_is_not_called_dead():
-    def mend(workshop, usual):
-        workshop.electronics.tabletop.stick(3, None)
+    def mend(faulty, usual):
+        faulty.electronics.tabletop.stick(3, None)
         return usual(Ask.PEGS)
 
     assert_named(examine("dead-reed:T3", prepare=instead(Ask.PEGS, mend)), "Unreliable reed at T3")
@@ -160,10 +160,10 @@ def test_a_maker_who_walks_away_blames_no_reed():
 def test_the_board_itself_shows_the_faults_number_and_its_hole():
     shown = []
 
-    def look(workshop, usual):
-        pixels = workshop.electronics.pixels
+    def look(faulty, usual):
+        pixels = faulty.electronics.pixels
         red = {n for n in range(97) if pixels[3 * n] and not pixels[3 * n + 1]}
-        shown.append((red, workshop.electronics.tone))
+        shown.append((red, faulty.electronics.tone))
         return usual(Ask.GO_ON)
 
     examine("stuck-reed:T9", "order:bgr", prepare=instead(Ask.GO_ON, look))
@@ -171,8 +171,8 @@ def test_the_board_itself_shows_the_faults_number_and_its_hole():
 
 
 def test_a_pico_that_is_unplugged_ends_the_test_with_the_drivers_cure():
-    def unplug(workshop, _):
-        workshop.rig.plug(False)
+    def unplug(faulty, _):
+        faulty.rig.plug(False)
         return iter(())
 
     with pytest.raises(Problem, match="Pico"):

@@ -18,11 +18,11 @@ def grey(colour):
     return 0.2126 * colour[0] + 0.7152 * colour[1] + 0.0722 * colour[2]
 
 
-def film(bench, ms, step=20):
+def film(table, ms, step=20):
     """Every pixel's grey level over time, by hole name or by number under the dome."""
     frames = []
     for _ in range(ms // step):
-        state = bench(f"wait {step}").state
+        state = table(f"wait {step}").state
         frames.append(state["pixels"] | dict(enumerate(state["dome_pixels"])))
     return {pixel: [grey(frame[pixel]) for frame in frames] for pixel in frames[0]}
 
@@ -40,8 +40,8 @@ def rises(levels, least=0.25):
     return found
 
 
-def picture(bench):
-    matrix = bench.state["dome_pixels"][:25]
+def picture(table):
+    matrix = table.state["dome_pixels"][:25]
     return tuple("".join(".#"[any(p)] for p in matrix[at : at + 5]) for at in range(0, 25, 5))
 
 
@@ -132,10 +132,10 @@ def test_nor_when_players_pop_as_fast_as_they_can(table, others, rules, gap):
         assert all(b - a >= 100 for a, b in zip(flashes, flashes[3:], strict=False)), pixel
 
 
-def test_the_tumble_tells_nothing_of_the_result(make_bench):
+def test_the_tumble_tells_nothing_of_the_result(make_table):
     def tumble(die):
-        bench = make_bench()(f"position red=T1 blue=;dice {die};press")
-        states = [bench("wait 23").state for _ in range(30)]
+        table = make_table()(f"position red=T1 blue=;dice {die};press")
+        states = [table("wait 23").state for _ in range(30)]
         return [(state["pixels"], state["dome_pixels"], state["tone"]) for state in states]
 
     assert all(tumble(die) == tumble(6) for die in range(1, 6))
@@ -177,10 +177,10 @@ def test_a_bump_and_a_win_sweep_the_whole_board(table, lines):
 
 
 @pytest.mark.parametrize("budget", [200, 600, 1500])
-def test_the_current_budget_holds_through_a_win(make_bench, budget):
-    bench = make_bench(config=replace(Config(), look=Look(current_ma=budget)))
-    bench(f"set brightness 100;{WIN}")
-    drawn = [bench("wait 50").state and milliamps(bench.sim.electronics.pixels) for _ in range(90)]
+def test_the_current_budget_holds_through_a_win(make_table, budget):
+    table = make_table(config=replace(Config(), look=Look(current_ma=budget)))
+    table(f"set brightness 100;{WIN}")
+    drawn = [table("wait 50").state and milliamps(table.sim.electronics.pixels) for _ in range(90)]
     assert 0.8 * budget < max(drawn) <= budget
 
 

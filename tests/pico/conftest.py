@@ -4,8 +4,8 @@ from tests.pico.link import Link
 
 
 @pytest.fixture
-def pico(make_bench):
-    return make_bench("pico")
+def pico(make_table):
+    return make_table("pico")
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ import pytest
 
 from tests.tools import missing
 from trouble_pi import layout
-from trouble_pi.drivers.pico import PicoDriver, firmware
-from trouble_pi.drivers.pico.ports import SerialPorts
+from trouble_pi.devices.pico import PicoDriver, firmware
+from trouble_pi.devices.pico.ports import SerialPorts
 from trouble_pi.workers import Inline
 
 _HERE = Path(__file__).parent

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from trouble_pi.config import Config
-from trouble_pi.drivers import Hardware
+from trouble_pi.devices import Hardware
 from trouble_pi.lights import Look
 from trouble_pi.sim.electronics import Electronics
 from trouble_pi.sim.pico import PicoRig

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from tests.pico.link import Link
-from trouble_pi.drivers import Hardware, open_driver
-from trouble_pi.drivers.pico import PicoDriver
-from trouble_pi.drivers.pico.ports import SerialPorts
+from trouble_pi.devices import Hardware, open_driver
+from trouble_pi.devices.pico import PicoDriver
+from trouble_pi.devices.pico.ports import SerialPorts
 from trouble_pi.workers import Inline
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.pico.link import Link
 from tests.pico.noise import sealed
-from trouble_pi.drivers.pico.wire import VERSION
+from trouble_pi.devices.pico.wire import VERSION
 from trouble_pi.lights import milliamps
 
 WHITE = b"\xff" * 291

@@ -10,42 +10,42 @@ import pytest
 from tests.pico.desktop import LockstepRig, tool, write_firmware
 from tests.pico.noise import odd_lines
 from trouble_pi.config import Config
-from trouble_pi.drivers import Hardware
+from trouble_pi.devices import Hardware
 from trouble_pi.sim import simulator
 
 
 @pytest.fixture
-def start(make_bench, monkeypatch, tmp_path):
+def start(make_table, monkeypatch, tmp_path):
     monkeypatch.setattr(simulator, "make_rig", lambda _, *rest: LockstepRig(tmp_path, *rest))
-    return lambda config=None: make_bench("pico", config)
+    return lambda config=None: make_table("pico", config)
 
 
 def test_a_whole_game_is_played_across_a_tick_wrap(start):
-    bench = start()
+    table = start()
     for colour in ("Y", "G"):
-        bench(";".join(f"lift {colour}H{n}" for n in (1, 2, 3, 4)))
-    bench("wait 500").play_to_the_end()
-    assert len(bench.state["places"]) >= 1
-    assert not [line for line in bench.log if "Pico" in line]
+        table(";".join(f"lift {colour}H{n}" for n in (1, 2, 3, 4)))
+    table("wait 500").play_to_the_end()
+    assert len(table.state["places"]) >= 1
+    assert not [line for line in table.log if "Pico" in line]
 
 
 @pytest.mark.parametrize("order", ["GRB", "BRGW"])
 def test_the_pixels_show_the_controllers_frame(start, order):
-    bench = start(replace(Config(), hardware=Hardware(pixel_order=order)))
+    table = start(replace(Config(), hardware=Hardware(pixel_order=order)))
     frames = []
-    controller = bench.sim.controller
+    controller = table.sim.controller
     controller.watchers.append(lambda: frames.append(controller.frame.pixels))
-    bench("position red=T1 blue=T9; dice 3; pop; wait 1000")
-    assert any(bench.sim.electronics.pixels)
-    assert bench.sim.electronics.pixels in frames[-2:]
+    table("position red=T1 blue=T9; dice 3; pop; wait 1000")
+    assert any(table.sim.electronics.pixels)
+    assert table.sim.electronics.pixels in frames[-2:]
 
 
 def test_nonsense_from_the_host_does_not_stop_it(start):
-    bench = start()("position red=T1 blue=; dice 3; pop")
+    table = start()("position red=T1 blue=; dice 3; pop")
     for line in odd_lines(Random(1), 600):
-        os.write(bench.sim.rig.slave, line)
-        bench("wait 5")
-    bench("wait 3000; move T1 T4; expect pegs red T4")
+        os.write(table.sim.rig.slave, line)
+        table("wait 5")
+    table("wait 3000; move T1 T4; expect pegs red T4")
 
 
 def test_every_file_compiles_for_the_picos_processor(tmp_path):

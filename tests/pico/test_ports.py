@@ -13,9 +13,9 @@ from serial.tools.list_ports_common import ListPortInfo
 from tests.pico.desktop import raw_pty
 from trouble_pi import workers
 from trouble_pi.config import Config
-from trouble_pi.drivers import Hardware
-from trouble_pi.drivers.pico import open_pico, probe
-from trouble_pi.drivers.pico.ports import Link, SerialPorts
+from trouble_pi.devices import Hardware
+from trouble_pi.devices.pico import open_pico, probe
+from trouble_pi.devices.pico.ports import Link, SerialPorts
 from trouble_pi.errors import Problem
 from trouble_pi.service import clock
 from trouble_pi.sim.electronics import Electronics

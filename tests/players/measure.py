@@ -10,8 +10,8 @@ import time
 from dataclasses import dataclass
 
 from tests.players.positions import engines, pops, states
+from trouble_pi.analysis.match import Estimate, Match, engine_of
 from trouble_pi.players import chances, choose, reason
-from trouble_pi.players.match import Estimate, Match, engine_of
 from trouble_pi.rules import EDITIONS, Board, Engine, Rules
 
 ENOUGH_GAMES = 2000

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.players.positions import engines, pops, position
+from trouble_pi.analysis.match import Match, tally
 from trouble_pi.errors import Problem
 from trouble_pi.players import KINDS, choose
 from trouble_pi.players.expert import network_name
-from trouble_pi.players.match import Match, tally
 from trouble_pi.rules import Engine, Rules
 
 

@@ -4,12 +4,12 @@ import pytest
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_simulated_hands_clear_up_any_mess_and_play_on(make_bench, seed):
-    bench, random = make_bench(seed=seed), Random(seed)
-    bench("position red=T1,T5,RF2 blue=T9,T20 green=;dice 4;pop")
-    pegs = list(bench.sim.tabletop.pegs.values())
-    bench.sim.tabletop.arrange(dict(zip(random.sample(range(60), 10), [*pegs, 2], strict=False)))
-    assert bench("wait 200").play_until(lambda view: view.game.pops == 6, 60).view.faulty == 0
+def test_simulated_hands_clear_up_any_mess_and_play_on(make_table, seed):
+    table, random = make_table(seed=seed), Random(seed)
+    table("position red=T1,T5,RF2 blue=T9,T20 green=;dice 4;pop")
+    pegs = list(table.sim.tabletop.pegs.values())
+    table.sim.tabletop.arrange(dict(zip(random.sample(range(60), 10), [*pegs, 2], strict=False)))
+    assert table("wait 200").play_until(lambda view: view.game.pops == 6, 60).view.faulty == 0
 
 
 @pytest.mark.parametrize("fault", ["T0 open", "T9 closed", "RH1 open", "BH4 closed", "RF4 open"])

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.bench import Bench
+from tests.tables import Table
 from trouble_pi.cli import main
 from trouble_pi.errors import Problem
 from trouble_pi.sim import script
@@ -100,12 +100,12 @@ def test_a_file_over_the_limit_is_refused(run):
 
 
 @pytest.mark.parametrize("wiring", ["gpio", "ideal"])
-def test_the_clock_moves_only_with_wait_pop_move_and_hold(make_bench, wiring):
-    bench = make_bench(wiring)
+def test_the_clock_moves_only_with_wait_pop_move_and_hold(make_table, wiring):
+    table = make_table(wiring)
     assert (
-        bench("position red=T1 blue=;dice 3;lift T1;place T1;press;release").state["time_ms"] == 0
+        table("position red=T1 blue=;dice 3;lift T1;place T1;press;release").state["time_ms"] == 0
     )
-    assert bench("wait 250;move T1 T1;hold 20").state["time_ms"] == 250 + 800 + 220
+    assert table("wait 250;move T1 T1;hold 20").state["time_ms"] == 250 + 800 + 220
 
 
 def test_place_uses_the_peg_lifted_last_or_the_colour_named(table):
@@ -128,11 +128,11 @@ def test_a_data_dir_resumes_with_the_pegs_where_the_game_has_them(run, tmp_path)
     )
 
 
-def test_record_takes_up_an_exported_game(make_bench):
-    theirs = make_bench()("rules power-die").play_until(lambda v: v.game and v.game.pops > 60)
+def test_record_takes_up_an_exported_game(make_table):
+    theirs = make_table()("rules power-die").play_until(lambda v: v.game and v.game.pops > 60)
     theirs.play_until(lambda view: view.phase == "move")
     stored = theirs.sim.controller.journal.ask(lambda archive: archive.record(1)).result()
-    ours = make_bench(seed=1)(f"record {json.dumps(records.export(stored)['events'])}")
+    ours = make_table(seed=1)(f"record {json.dumps(records.export(stored)['events'])}")
     for key in ("phase", "turn", "die", "pegs", "moves", "cues", "shield", "rules"):
         assert ours.state[key] == theirs.state[key]
     assert ours.play_to_the_end().state["places"]
@@ -162,10 +162,10 @@ lines = st.tuples(st.sampled_from(list(script.USAGE)), words).map(lambda p: " ".
 @settings(max_examples=150)
 @given(st.lists(lines | st.text(max_size=12), min_size=20, max_size=40), st.booleans())
 def test_any_line_is_done_or_refused_in_plain_words_and_the_simulator_goes_on(lines, in_a_game):
-    bench = Bench()("position red=T1 blue=T27" * in_a_game)
+    table = Table()("position red=T1 blue=T27" * in_a_game)
     for line in lines:
         try:
-            bench.script.do(line)
+            table.script.do(line)
         except (Problem, Unexpected) as error:
             assert 0 < len(str(error)) < 400
-    assert len(bench("power on;wait 100").state["pixels"]) == 60
+    assert len(table("power on;wait 100").state["pixels"]) == 60

@@ -6,12 +6,12 @@ from trouble_pi.store import schema
 
 
 @pytest.fixture
-def stored(make_bench, tmp_path):
-    """A bench whose games are on disk, in `stored.folder`."""
-    bench = make_bench(data_dir=tmp_path / "games")
-    bench.folder = tmp_path / "games"
-    bench.path = bench.folder / "games.sqlite"
-    return bench
+def stored(make_table, tmp_path):
+    """A table whose games are on disk, in `stored.folder`."""
+    table = make_table(data_dir=tmp_path / "games")
+    table.folder = tmp_path / "games"
+    table.path = table.folder / "games.sqlite"
+    return table
 
 
 @pytest.fixture

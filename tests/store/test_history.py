@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.bench import Bench
+from tests.tables import Table
 from trouble_pi.cli import main
-from trouble_pi.store import records, summary, vault
+from trouble_pi.store import database, records, summary
 
 HOSTILE = "[red]=1+1 <b>:smile:"
 
@@ -17,17 +17,17 @@ HOSTILE = "[red]=1+1 <b>:smile:"
 def folder(tmp_path_factory):
     """Game 1 is finished and fair; game 2 is loaded and unfinished."""
     folder = tmp_path_factory.mktemp("history")
-    bench = Bench(data_dir=folder)("rules power-die")
-    named = replace(bench.view.settings, names=(HOSTILE, "Zoë", "", ""))
-    bench.sim.command(lambda controller: controller.table.configure(named))
-    bench.play_to_the_end()("position red=T6 blue=T9;dice 3;pop;move T9 BH4;move T6 T9")
-    bench("move T9 T6;move BH4 T9").sim.close()
+    table = Table(data_dir=folder)("rules power-die")
+    named = replace(table.view.settings, names=(HOSTILE, "Zoë", "", ""))
+    table.sim.command(lambda controller: controller.table.configure(named))
+    table.play_to_the_end()("position red=T6 blue=T9;dice 3;pop;move T9 BH4;move T6 T9")
+    table("move T9 T6;move BH4 T9").sim.close()
     return folder
 
 
 @pytest.fixture(scope="module")
 def game(folder):
-    with vault.reading(folder) as archive:
+    with database.reading(folder) as archive:
         return json.loads(json.dumps(records.export(archive.record(1))))
 
 
@@ -61,7 +61,7 @@ def test_the_export_is_the_record(cli, folder, game):
 
 
 def test_an_unfinished_games_secret_is_in_no_export_or_listing(cli, folder):
-    with vault.reading(folder) as archive:
+    with database.reading(folder) as archive:
         secret = archive.record(2).secret.hex()
     for flags in (["--export", 2], ["--json"], []):
         status, output = cli("games", "--data-dir", folder, *flags)
@@ -174,7 +174,7 @@ def test_any_damage_to_an_export_gives_a_verdict_in_words(verify, game, data):
 
 
 def test_standings_count_what_happened_against_what_chance_expects(folder, game):
-    with vault.reading(folder) as archive:
+    with database.reading(folder) as archive:
         rows = {row["name"]: row for row in summary.standings(archive.summaries())}
     events = game["events"]
     for name, colour in ((HOSTILE, "red"), ("Zoë", "blue"), ("Green", "green")):

@@ -6,16 +6,16 @@ import time
 from pathlib import Path
 from random import Random
 
-from trouble_pi.store import vault
-from trouble_pi.table.events import Popped
-from trouble_pi.table.game import Game
+from trouble_pi.referee.events import Popped
+from trouble_pi.referee.game import Game
+from trouble_pi.store import database
 
 KILLS = int(os.environ.get("KILLS", 10))
 
 
 def stored_pops(folder):
     found = set()
-    with vault.reading(folder) as archive:
+    with database.reading(folder) as archive:
         for summary in archive.summaries():
             start, *events = archive.record(summary.number).events
             game = Game.begin(start)

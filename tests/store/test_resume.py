@@ -8,14 +8,14 @@ import pytest
 from trouble_pi import workers
 from trouble_pi.config import Config
 from trouble_pi.errors import Problem
-from trouble_pi.table.settings import Settings
+from trouble_pi.referee.settings import Settings
 
 CUT = ";power off;power on;wait 500;"
 FACTS = ("phase", "turn", "die", "pegs", "moves", "cues", "places", "shield", "commitment")
 
 
-def facts(bench):
-    return {key: bench.state[key] for key in FACTS}
+def facts(table):
+    return {key: table.state[key] for key in FACTS}
 
 
 class Held(Executor):
@@ -34,12 +34,12 @@ class Held(Executor):
 
 
 @pytest.fixture
-def slow(make_bench):
+def slow(make_table):
     held = Held()
-    bench = make_bench("gpio", worker=lambda name: held if name == "journal" else workers.Inline())
-    bench.disk = held
-    yield bench
-    bench.sim.power_off()
+    table = make_table("gpio", worker=lambda name: held if name == "journal" else workers.Inline())
+    table.disk = held
+    yield table
+    table.sim.power_off()
 
 
 @pytest.mark.parametrize("rules", ["classic", "power-die play_on=true"])
@@ -54,9 +54,9 @@ def test_a_cut_at_every_point_of_a_game_returns_to_the_same_turn_and_roll(table,
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_pulling_the_plug_on_a_tumbling_die_does_not_change_the_roll(make_bench, seed):
-    patient = make_bench(seed=seed)("position red=T1 blue=;pop")
-    sly = make_bench(seed=seed)("position red=T1 blue=;wait 77;press;wait 300;release" + CUT)
+def test_pulling_the_plug_on_a_tumbling_die_does_not_change_the_roll(make_table, seed):
+    patient = make_table(seed=seed)("position red=T1 blue=;pop")
+    sly = make_table(seed=seed)("position red=T1 blue=;wait 77;press;wait 300;release" + CUT)
     assert facts(sly) == facts(patient)
 
 
@@ -114,26 +114,26 @@ def test_a_game_that_was_left_stays_left_but_can_be_resumed(stored):
     assert facts(stored(CUT)) == before
 
 
-def test_a_record_keeps_its_own_rules_whatever_the_configuration_becomes(stored, make_bench):
+def test_a_record_keeps_its_own_rules_whatever_the_configuration_becomes(stored, make_table):
     stored("rules warp;position red=T4 blue=;dice 2;pop").sim.close()
     other = Settings(edition="hasbro", board=replace(Settings().board, warps=((5, 19),)))
-    make_bench(config=Config(other), data_dir=stored.folder)("expect cue destination T20")
+    make_table(config=Config(other), data_dir=stored.folder)("expect cue destination T20")
 
 
-def test_choices_last_over_a_restart_until_the_configuration_changes_that_key(stored, make_bench):
+def test_choices_last_over_a_restart_until_the_configuration_changes_that_key(stored, make_table):
     stored("rules warp;set brightness 20;seat blue tips").sim.close()
-    settings = make_bench(
+    settings = make_table(
         config=Config(Settings(brightness=90)), data_dir=stored.folder
     ).view.settings
     assert (settings.edition, settings.players[1], settings.brightness) == ("warp", "tips", 90)
 
 
-def test_a_game_keeps_its_seats_and_the_next_takes_the_configurations(stored, make_bench):
+def test_a_game_keeps_its_seats_and_the_next_takes_the_configurations(stored, make_table):
     stored("position red=T1 blue=").sim.close()
     seats = ("person", "tips", "person", "person")
-    bench = make_bench(config=Config(Settings(players=seats)), data_dir=stored.folder, seed=1)
-    assert not bench("set brightness 40").view.game.is_computer(1)
-    assert bench("position red=T1 blue=").view.game.is_computer(1)
+    table = make_table(config=Config(Settings(players=seats)), data_dir=stored.folder, seed=1)
+    assert not table("set brightness 40").view.game.is_computer(1)
+    assert table("position red=T1 blue=").view.game.is_computer(1)
 
 
 def test_a_lone_peg_moved_onto_a_faulty_reed_in_the_dark_is_no_cleared_board(table):
@@ -141,11 +141,11 @@ def test_a_lone_peg_moved_onto_a_faulty_reed_in_the_dark_is_no_cleared_board(tab
     table("power off;move T3 T5;power on;wait 500;pop;expect pegs red T5")
 
 
-def test_a_second_controller_on_the_same_folder_is_refused(stored, make_bench):
+def test_a_second_controller_on_the_same_folder_is_refused(stored, make_table):
     with pytest.raises(Problem, match="another trouble-pi is using"):
-        make_bench(data_dir=stored.folder)
+        make_table(data_dir=stored.folder)
     stored.sim.close()
-    assert make_bench(data_dir=stored.folder).state["warning"] is None
+    assert make_table(data_dir=stored.folder).state["warning"] is None
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")

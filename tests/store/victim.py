@@ -7,12 +7,12 @@ from pathlib import Path
 from random import Random
 
 from trouble_pi import workers
+from trouble_pi.referee.events import Popped
+from trouble_pi.referee.news import Played
 from trouble_pi.sim import hands
 from trouble_pi.sim.script import Script
 from trouble_pi.sim.simulator import Simulator
 from trouble_pi.store import journal
-from trouble_pi.table.events import Popped
-from trouble_pi.table.news import Played
 
 
 def announce(news):

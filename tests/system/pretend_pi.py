@@ -13,13 +13,13 @@ from pathlib import Path
 
 from trouble_pi import web, workers
 from trouble_pi.cli import main, run
-from trouble_pi.drivers import Wiring, pi
+from trouble_pi.devices import Wiring, pi
+from trouble_pi.referee import gestures
 from trouble_pi.rules import Board
 from trouble_pi.service import clock
 from trouble_pi.sim.electronics import Electronics
 from trouble_pi.sim.rigs import gpio_driver
 from trouble_pi.system import service
-from trouble_pi.table import dome
 
 electronics = Electronics(Board(), Wiring(), "GRB")
 electronics.tabletop.press("HELD" in os.environ)
@@ -71,7 +71,7 @@ if "NO_PICO" not in os.environ:
 web.start_companion = partial(web.start_companion, host="127.0.0.1")
 pi.sound = lambda hardware, notes: tell(f"{sum(hertz > 0 for hertz, _ in notes)} beeps")
 service.UNIT_PATH = Path(os.environ.get("UNIT", "no-such-unit"))
-dome.HOLD_MS, dome.LONG_HOLD_MS = 500, 600
+gestures.HOLD_MS, gestures.LONG_HOLD_MS = 500, 600
 atexit.register(lambda: tell("left lit" if any(electronics.pixels) else "dark"))
 for job in (obey, watch):
     threading.Thread(target=job, daemon=True).start()

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from trouble_pi import pi_models
 from trouble_pi.cli import main
-from trouble_pi.drivers import models
-from trouble_pi.store.vault import FILE_NAME, Vault
+from trouble_pi.store.database import FILE_NAME, Database
 from trouble_pi.system import boot
 from trouble_pi.system.doctor import examine, libraries, running
 
@@ -37,7 +37,7 @@ def installed(make_pi, systemd, program, monkeypatch):
             with (root / name).open("a") as file:
                 file.write(text)
 
-        add(BOOT, boot.with_block("", models.family(model)))
+        add(BOOT, boot.with_block("", pi_models.family(model)))
         add("config.toml")
         for device in ("gpiochip0", "gpiomem", "spidev0.0"):
             add(f"dev/{device}")
@@ -47,9 +47,9 @@ def installed(make_pi, systemd, program, monkeypatch):
         add("etc/passwd", f"trouble-pi:x:{os.getuid()}:{group}::/:/bin/false\n")
         program("vcgencmd", "echo throttled=0x0")
         games = root / "var/lib/trouble-pi"
-        vault = Vault(games)
-        vault.use(lambda archive: archive.kept())
-        vault.close()
+        database = Database(games)
+        database.use(lambda archive: archive.kept())
+        database.close()
         versions = dict(LIBRARIES)
         monkeypatch.setattr(libraries, "version", versions.get)
 

@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 
 from tests.tools import need
-from trouble_pi import config
+from trouble_pi import config, pi_models
 from trouble_pi.config.keys import COMPANION_PORT
-from trouble_pi.drivers import models
 from trouble_pi.errors import Problem
-from trouble_pi.store.vault import SYSTEM_DIR
+from trouble_pi.store.database import SYSTEM_DIR
 from trouble_pi.system import boot, installer, service
 from trouble_pi.system.target import Target
 
@@ -51,7 +50,7 @@ def test_each_model_is_set_up_and_a_second_run_changes_nothing(make_pi, install,
     root = make_pi(model)
     stock = tree(root)
     printed = install(root)
-    settings = boot.read(root / BOOT, model, models.family(model))
+    settings = boot.read(root / BOOT, model, pi_models.family(model))
     assert settings.is_on("spi")
     assert {key: value for key, value in settings.values.items() if "core" in key} == clock
     assert f"http://kitchen.local:{COMPANION_PORT}/" in printed and "sudo reboot" in printed
@@ -104,8 +103,8 @@ def test_uninstalling_leaves_only_the_configuration_and_backups(make_pi, install
 
 
 def test_lines_added_below_the_block_survive_a_new_model_and_its_removal():
-    text = boot.with_block("[cm4]\nx=1\n", models.PI_3) + "y=2\n"
-    moved = boot.with_block(text, models.PI_4)
+    text = boot.with_block("[cm4]\nx=1\n", pi_models.PI_3) + "y=2\n"
+    moved = boot.with_block(text, pi_models.PI_4)
     assert "=250" not in moved and moved.endswith("end\ny=2\n")
     assert boot.without_block(moved) == "[cm4]\nx=1\n\n[all]\ny=2\n"
 

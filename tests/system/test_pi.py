@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from trouble_pi.drivers import Hardware, Wiring, pi
-from trouble_pi.drivers.pixels import PixelProblem
+from trouble_pi.devices import Hardware, Wiring, pi
+from trouble_pi.devices.pixels import PixelProblem
 from trouble_pi.errors import Problem
 from trouble_pi.rules import Board
 from trouble_pi.sim import blinka, pins

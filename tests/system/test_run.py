@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from trouble_pi.cli import main
-from trouble_pi.store.vault import SYSTEM_DIR
+from trouble_pi.store.database import SYSTEM_DIR
 from trouble_pi.system.notify import Notifier
 
 PATIENCE = 60

@@ -5,8 +5,8 @@ import pytest
 
 from trouble_pi import config
 from trouble_pi.cli import calibrate, main, selftest
-from trouble_pi.diagnosis.workshop import Workshop
 from trouble_pi.errors import Problem
+from trouble_pi.sim.faulty_board import FaultyBoard
 from trouble_pi.system import service
 
 
@@ -52,9 +52,9 @@ def test_calibrating_an_installed_board_writes_its_file_while_it_is_paused(
     installed = tmp_path / "etc/config.toml"
     for module in (config, config.file):
         monkeypatch.setattr(module, "SYSTEM_PATH", installed)
-    workshop = Workshop(config.Config(), "gpio", ["order:rgb"], print)
+    workshop = FaultyBoard(config.Config(), "gpio", ["order:rgb"], print)
     monkeypatch.setattr(selftest, "open_driver", lambda *_: workshop.rig.power_on())
-    monkeypatch.setattr(selftest, "RealRoom", lambda: workshop)
+    monkeypatch.setattr(selftest, "TerminalPrompter", lambda: workshop)
     save, when = calibrate.saving.save, []
     monkeypatch.setattr(calibrate.saving, "save", lambda *a: when.extend(systemd.done) or save(*a))
     assert main(["calibrate"]) == 0

@@ -6,17 +6,17 @@ import threading
 from contextlib import closing
 from dataclasses import dataclass
 
-from tests.bench import Bench as Table
-from tests.bench import secrets
+from tests.tables import Table, secrets
 from trouble_pi import workers
 from trouble_pi.layout import PIXEL_COUNT
 from trouble_pi.lights.glyphs import glyph
 from trouble_pi.rules.board import HOLE_COUNT
 from trouble_pi.service import clock
+from trouble_pi.sim.bench import routes
+from trouble_pi.sim.bench.realtime import Bench
 from trouble_pi.sim.simulator import Simulator
-from trouble_pi.web import addresses, server, simulator
-from trouble_pi.web.bench import Bench
-from trouble_pi.web.station import RealBoard
+from trouble_pi.web import addresses, server
+from trouble_pi.web.source import ControllerSource
 
 MATRIX = range(HOLE_COUNT, HOLE_COUNT + 25)
 
@@ -81,8 +81,8 @@ class ServedBoard(Served):
         self.table = Table("gpio", data_dir=data_dir, worker=workers.thread)
         self.sim = self.table.sim
         self._lock = threading.Lock()
-        station = RealBoard(self.sim.controller)
-        self._start(0, lambda: server.serve(station, self.listener, self.stopping), self._obey)
+        source = ControllerSource(self.sim.controller)
+        self._start(0, lambda: server.serve(source, self.listener, self.stopping), self._obey)
 
     def _obey(self):
         while not self.stopping.wait(0.002):
@@ -124,7 +124,7 @@ class ServedSimulator(Served):
         )
         self._speed, self._wall, self._ms = speed, clock(), 0
         self.bench = Bench(self.sim, self._now)
-        self._start(port, lambda: simulator.serve(self.bench, self.listener, self.stopping))
+        self._start(port, lambda: routes.serve(self.bench, self.listener, self.stopping))
 
     def _now(self):
         # Sped up while the dome is down, a busy machine's click would count as a hold.

@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.bench import Bench
+from tests.tables import Table
 from tests.web.served import ServedBoard
 from trouble_pi import web
 from trouble_pi.config import Config
@@ -83,7 +83,7 @@ def test_a_game_put_aside_can_be_resumed_and_a_finished_one_cannot(paired):
 
 
 def test_a_finished_game_is_replayed_with_chances_and_counted(serve, tmp_path):
-    table = Bench(data_dir=tmp_path).play_to_the_end()
+    table = Table(data_dir=tmp_path).play_to_the_end()
     winner, pegs = table.state["places"][0], table.state["pegs"]
     table.sim.close()
     board = serve(ServedBoard, tmp_path)
@@ -126,11 +126,11 @@ def test_the_invitation_has_the_boards_address_its_name_and_a_qr_code(monkeypatc
     assert "is at http://trouble.local:8080/\n" in addresses.invitation(8080)
 
 
-def test_the_companion_starts_beside_a_board_and_stopping_ends_its_thread(make_bench, caplog):
+def test_the_companion_starts_beside_a_board_and_stopping_ends_its_thread(make_table, caplog):
     with addresses.listen("127.0.0.1", 0) as spare:
         port = spare.getsockname()[1]
     caplog.set_level(logging.INFO)
-    controller = make_bench(config=Config(companion_port=port)).sim.controller
+    controller = make_table(config=Config(companion_port=port)).sim.controller
     with mock.patch.object(web, "_EVERYWHERE", "127.0.0.1"):
         stop = web.start_companion(controller, "127.0.0.1")
         logged(caplog, rf"The companion is at .*\.local:{port}/\n█")
@@ -141,9 +141,9 @@ def test_the_companion_starts_beside_a_board_and_stopping_ends_its_thread(make_b
     assert controller.watchers == []
 
 
-def test_a_taken_port_is_only_logged(make_bench, caplog):
+def test_a_taken_port_is_only_logged(make_table, caplog):
     with addresses.listen("127.0.0.1", 0) as taken:
-        table = make_bench(config=Config(companion_port=taken.getsockname()[1]))
+        table = make_table(config=Config(companion_port=taken.getsockname()[1]))
         stop = web.start_companion(table.sim.controller, "127.0.0.1")
         logged(caplog, "No companion: cannot listen on port .* Set companion.port")
     table("pop; expect phase roll-off")

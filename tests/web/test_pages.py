@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from tests.bench import Bench
+from tests.tables import Table
 from tests.tools import missing
 from tests.web import chromium
 from tests.web.served import ServedSimulator
@@ -204,7 +204,7 @@ def test_the_bench_is_folded_away_and_its_download_replays(sim, visit):
     expect(page.locator("#matrix .jammed.closed")).to_have_text("T0")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download script").click()
-    replayed = Bench("gpio")(download.value.path().read_text().replace(";", ""))
+    replayed = Table("gpio")(download.value.path().read_text().replace(";", ""))
     replayed("expect pegs red T5; expect turn green").sim.close()
 
 

@@ -4,10 +4,10 @@ import argparse
 import platform
 import sys
 
-from ..bench import Row
-from ..bench.parts import PARTS
-from ..drivers.models import model
+from ..benchmarks import Row
+from ..benchmarks.parts import PARTS
 from ..errors import Problem
+from ..pi_models import model
 
 _USUAL = ("gpio", "pico", "engine")
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import platformdirs
 
 from .. import config
+from ..devices import Wiring
 from ..diagnosis import calibrate, saving
-from ..drivers import Wiring
 from ..errors import Problem
 from ..system import service
-from .selftest import arguments, panel_for
+from .selftest import arguments, dialogue_for
 
 __all__ = ["arguments", "run"]
 
@@ -21,15 +21,15 @@ def run(args: argparse.Namespace) -> int:
     loaded = config.load(path if path and path.exists() else None)
     if path:
         saving.check_writable(path)
-    with panel_for(args, loaded) as panel:
-        wiring, order = calibrate.learn(panel)
+    with dialogue_for(args, loaded) as dialogue:
+        wiring, order = calibrate.learn(dialogue)
         if path is None:
             print("Name a file with --config to save these settings:\n")
             print(saving.edited("", wiring, order), end="")
         else:
             _save(path, wiring, order)
-        panel.play("start")
-        panel.wait(600)
+        dialogue.play("start")
+        dialogue.wait(600)
     return 0
 
 

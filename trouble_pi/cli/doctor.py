@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from .. import config
-from ..store.vault import SYSTEM_DIR, default_dir
+from ..store.database import SYSTEM_DIR, default_dir
 from ..system import service
 from ..system.doctor import examine
 

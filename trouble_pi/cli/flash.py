@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from .. import config
-from ..drivers.pico import firmware
-from ..drivers.pico.ports import SerialPorts
-from ..drivers.pico.upload import upload
+from ..devices.pico import firmware
+from ..devices.pico.ports import SerialPorts
+from ..devices.pico.upload import upload
 from ..system import service
 
 

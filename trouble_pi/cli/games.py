@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 
 from ..errors import Problem
-from ..store import records, vault
+from ..referee.events import PERSON
+from ..store import database, records
 from ..store.summary import Player, Summary
-from ..table.events import PERSON
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +27,8 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not 0 <= args.limit < 2**31:
         raise Problem("--limit must be a number of games, or 0 for all of them.")
-    folder = args.data_dir or vault.default_dir()
-    with vault.reading(folder) as archive:
+    folder = args.data_dir or database.default_dir()
+    with database.reading(folder) as archive:
         if args.export is not None:
             record = archive.record(args.export)
             if record is None:

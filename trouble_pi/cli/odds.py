@@ -7,11 +7,12 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..analysis import plot, published, report
+from ..analysis.cores import MOST_JOBS, cores, run_match
+from ..analysis.match import Match, Result
+from ..analysis.progress import games_bar
 from ..errors import Problem
-from ..players import KINDS, plot, published, report
-from ..players.cores import MOST_JOBS, cores, run_match
-from ..players.match import Match, Result
-from ..players.progress import games_bar
+from ..players import KINDS
 from ..rules import Rules, RulesError
 
 GAMES, PUBLISHED_GAMES, MOST_GAMES = 10_000, 40_000, 10_000_000

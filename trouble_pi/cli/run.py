@@ -9,13 +9,13 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from .. import config, workers
+from ..devices import open_driver
+from ..devices.pixels import PixelProblem
 from ..diagnosis.power_on import PowerOn
-from ..drivers import open_driver
-from ..drivers.pixels import PixelProblem
 from ..errors import Problem
 from ..service import Controller, clock, keep_running
+from ..store.database import SYSTEM_DIR, Database, user_dir
 from ..store.journal import Journal
-from ..store.vault import SYSTEM_DIR, Vault, user_dir
 from ..system import service
 from ..system.notify import Notifier
 
@@ -86,7 +86,7 @@ def _leave_the_service_alone(folder: Path) -> None:
 
 def _play(board: PowerOn, loaded: config.Config, folder: Path, pulse: _Pulse) -> None:
     """Returns when the self-test is asked for."""
-    journal = Journal(Vault(folder), workers.thread("journal"))
+    journal = Journal(Database(folder), workers.thread("journal"))
     shut_down = service.shut_down if service.is_this_process() else None
     controller = Controller(
         clock(), loaded, board, journal, workers.thread("thinker"), shut_down=shut_down
@@ -111,13 +111,15 @@ def _start_companion(controller: Controller) -> Callable[[], None]:
 
 
 def _test(board: PowerOn, loaded: config.Config, pulse: _Pulse) -> None:
-    from ..diagnosis.panel import Panel
-    from ..diagnosis.room import RealRoom
+    from ..diagnosis.dialogue import Dialogue
     from ..diagnosis.selftest import SelfTest
+    from ..diagnosis.terminal import TerminalPrompter
 
     try:
         with closing(board):
-            SelfTest(Panel(board, loaded, RealRoom(lambda: pulse.beat("In the self-test")))).run()
+            SelfTest(
+                Dialogue(board, loaded, TerminalPrompter(lambda: pulse.beat("In the self-test")))
+            ).run()
     except PixelProblem:
         raise
     except Problem as problem:
@@ -125,8 +127,8 @@ def _test(board: PowerOn, loaded: config.Config, pulse: _Pulse) -> None:
 
 
 def _sound_pixel_fault(loaded: config.Config) -> None:
+    from ..devices.pi import sound
     from ..diagnosis.findings import Code
-    from ..drivers.pi import sound
 
     # systemd tries again every few seconds, and nobody wants to hear each attempt.
     if folder := service.is_this_process() and os.environ.get("RUNTIME_DIRECTORY"):

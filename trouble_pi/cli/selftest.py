@@ -6,10 +6,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from .. import config
-from ..diagnosis.panel import Panel
-from ..diagnosis.room import RealRoom
+from ..devices import open_driver
+from ..diagnosis.dialogue import Dialogue
 from ..diagnosis.selftest import SelfTest
-from ..drivers import open_driver
+from ..diagnosis.terminal import TerminalPrompter
 from ..errors import Problem
 from ..system import service
 
@@ -29,13 +29,13 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def panel_for(args: argparse.Namespace, loaded: config.Config) -> Iterator[Panel]:
+def dialogue_for(args: argparse.Namespace, loaded: config.Config) -> Iterator[Dialogue]:
     if args.sim:
-        from ..diagnosis.workshop import Workshop
+        from ..sim.faulty_board import FaultyBoard
 
-        workshop = Workshop(loaded, args.wiring or "gpio", args.fault, print)
-        with closing(workshop.rig.power_on()) as driver:
-            yield Panel(driver, loaded, workshop)
+        faulty = FaultyBoard(loaded, args.wiring or "gpio", args.fault, print)
+        with closing(faulty.rig.power_on()) as driver:
+            yield Dialogue(driver, loaded, faulty)
     elif args.fault or args.wiring:
         raise Problem("--fault and --wiring are for the simulated board; add --sim.")
     else:
@@ -43,10 +43,10 @@ def panel_for(args: argparse.Namespace, loaded: config.Config) -> Iterator[Panel
             service.paused(),
             closing(open_driver(loaded.hardware, loaded.look.current_ma)) as driver,
         ):
-            yield Panel(driver, loaded, RealRoom())
+            yield Dialogue(driver, loaded, TerminalPrompter())
 
 
 def run(args: argparse.Namespace) -> int:
     loaded = config.load(args.config if args.sim else config.find(args.config))
-    with panel_for(args, loaded) as panel:
-        return 0 if SelfTest(panel).run() else 1
+    with dialogue_for(args, loaded) as dialogue:
+        return 0 if SelfTest(dialogue).run() else 1

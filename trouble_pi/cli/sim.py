@@ -18,7 +18,7 @@ from ..sim import script
 from ..sim.expectations import Unexpected
 from ..sim.rigs import WIRINGS
 from ..sim.simulator import Simulator
-from ..store.vault import user_dir
+from ..store.database import user_dir
 
 _LOOPBACK = "127.0.0.1"
 
@@ -57,8 +57,8 @@ def _listen(asked: int | None, usual: int) -> socket.socket:
 
 
 def _run_in_browser(args: argparse.Namespace, loaded: config.Config) -> int:
-    from ..web.bench import Bench
-    from ..web.simulator import serve
+    from ..sim.bench.realtime import Bench
+    from ..sim.bench.routes import serve
 
     stopping, folder = threading.Event(), args.data_dir or user_dir()
     with (

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from ..analysis.progress import games_bar
 from ..errors import Problem
-from ..players.progress import games_bar
 
 GAMES, FEWEST_GAMES, MOST_GAMES = 25_000, 10, 10_000_000
 
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     # One thread is as quick on matrices this small, and keeps the order of sums, so the result.
     for library in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[library] = "1"
-    from ..players.training import train
+    from ..analysis.training import train
 
     with _writing_in(args.out):
         args.out.mkdir(parents=True, exist_ok=True)

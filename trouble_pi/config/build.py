@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..drivers import Hardware, Wiring
+from ..devices import Hardware, Wiring
 from ..errors import Problem
 from ..lights import Look
+from ..referee.settings import Settings
 from ..rules import SWITCHES, Board, RulesError
 from ..rules.board import HOLE_COUNT
-from ..table.settings import Settings
 from .keys import COMPANION_PORT, SECTIONS
 
 _SPI_PINS = (7, 8, 9, 11)

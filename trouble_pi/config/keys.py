@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta
 
-from ..drivers import Hardware, Wiring
+from ..devices import Hardware, Wiring
 from ..lights import Look
+from ..referee.settings import PLAYERS, Settings
 from ..rules import EDITIONS, SWITCHES, Board
 from ..rules.board import HOLE_COUNT
-from ..table.settings import PLAYERS, Settings
 
 COMPANION_PORT = 8080
 

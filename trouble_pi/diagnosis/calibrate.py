@@ -1,37 +1,39 @@
 """Learning which reed and which pixel belong to each hole, assuming nothing."""
 
-from ..drivers import Wiring
+from ..devices import Wiring
 from ..errors import Problem
 from ..layout import DOME, PIXEL_COUNT
 from ..lights.canvas import WHITE
 from ..rules.board import FINISH_HOLES, HOLE_COUNT, HOME_HOLES, SEATS, each, start
-from . import dome, pixels
+from . import die_order, pixels
+from .dialogue import FAINT, RUN_MS, Ask, Dialogue
 from .findings import Finding
-from .panel import FAINT, RUN_MS, Ask, Panel
 
 _MEND = "Mend that, and calibrate again"
 
 
-def learn(panel: Panel) -> tuple[Wiring, str]:
+def learn(dialogue: Dialogue) -> tuple[Wiring, str]:
     """The wiring and the colour order, once the maker has approved of them."""
-    panel.show(dict.fromkeys(range(PIXEL_COUNT), FAINT))
+    dialogue.show(dict.fromkeys(range(PIXEL_COUNT), FAINT))
     words = "Take every peg off the board, then press the dome. Hold it to leave."
-    if next(filter(None, panel.ask(Ask.CLEAR, words))) == "hold":
+    if next(filter(None, dialogue.ask(Ask.CLEAR, words))) == "hold":
         raise Problem("calibration was left, and nothing is changed.")
-    if panel.matrix:
+    if dialogue.matrix:
         raise Problem(
-            f"with no pegs in, {_lines(panel.matrix)} is closed. Look for a peg, a stray magnet or "
-            f"a solder bridge. {_MEND}."
+            f"with no pegs in, {_lines(dialogue.matrix)} is closed. Look for a peg, a stray magnet "
+            f"or a solder bridge. {_MEND}."
         )
-    order = pixels.learn_order(panel)
+    order = pixels.learn_order(dialogue)
     if isinstance(order, Finding):
         raise Problem(f"{order.what}. {order.cure}")
-    reed_at = _pair(panel)
+    reed_at = _pair(dialogue)
     pixel_of = {reed: pixel for pixel, reed in enumerate(reed_at) if reed is not None}
-    reeds = _name(panel, pixel_of)
-    in_dome = dome.learn(panel, [pixel for pixel, reed in enumerate(reed_at) if reed is None])
+    reeds = _name(dialogue, pixel_of)
+    in_dome = die_order.learn(
+        dialogue, [pixel for pixel, reed in enumerate(reed_at) if reed is None]
+    )
     wiring = Wiring(tuple(reeds), (*(pixel_of[reed] for reed in reeds), *in_dome))
-    _approve(panel, wiring)
+    _approve(dialogue, wiring)
     return wiring, order
 
 
@@ -40,37 +42,37 @@ def _lines(matrix: int) -> str:
 
 
 def _answer(
-    panel: Panel, asking: Ask, words: str, free: set[int], presses: bool = False
+    dialogue: Dialogue, asking: Ask, words: str, free: set[int], presses: bool = False
 ) -> int | str:
     """One of the free reeds, or a gesture. Anything else is refused, and the question stands."""
-    refused, moments = 0, panel.placing(asking, words)
+    refused, moments = 0, dialogue.placing(asking, words)
     while True:
         gesture, seen = next(moments)
         if seen.bit_count() == 1 and seen.bit_length() - 1 in free:
-            panel.play("move")
+            dialogue.play("move")
             return seen.bit_length() - 1
         if gesture == "hold" or (gesture and presses and not seen):
             return gesture
         if seen and seen != refused:
             why = "is taken" if seen.bit_count() == 1 else "close together: that is cross-talk"
-            panel.say(f"  Refused: {_lines(seen)} {why}.")
+            dialogue.say(f"  Refused: {_lines(seen)} {why}.")
         if gesture or (seen and seen != refused):
-            panel.play("mistake")
+            dialogue.play("mistake")
         refused = seen
 
 
-def _pair(panel: Panel) -> list[int | None]:
+def _pair(dialogue: Dialogue) -> list[int | None]:
     """For each pixel in the chain, the reed of its hole, or None if it is in the dome."""
-    panel.say(
+    dialogue.say(
         "One pixel at a time turns white. If it is at a hole, put one peg there; if it is in the "
         "dome, press the dome. Hold the dome to go back one."
     )
     reed_at: list[int | None] = []
     while (pixel := len(reed_at)) < PIXEL_COUNT:
-        panel.show(dict.fromkeys(range(pixel), FAINT) | {pixel: WHITE})
+        dialogue.show(dict.fromkeys(range(pixel), FAINT) | {pixel: WHITE})
         in_dome = reed_at.count(None)
         free = set(range(64)).difference(reed_at) if pixel - in_dome < HOLE_COUNT else set()
-        match _answer(panel, Ask.FIND_PIXEL, f"  pixel {pixel}", free, presses=True):
+        match _answer(dialogue, Ask.FIND_PIXEL, f"  pixel {pixel}", free, presses=True):
             case int(reed):
                 reed_at.append(reed)
             case "hold":
@@ -85,19 +87,19 @@ def _pair(panel: Panel) -> list[int | None]:
     return reed_at
 
 
-def _name(panel: Panel, pixel_of: dict[int, int]) -> list[int]:
+def _name(dialogue: Dialogue, pixel_of: dict[int, int]) -> list[int]:
     """For each hole, its reed."""
-    first = panel.config.settings.board.colours[0]
-    panel.say(
+    first = dialogue.config.settings.board.colours[0]
+    dialogue.say(
         f"Now put the peg in every hole in order: clockwise round the track from {first}'s START; "
         "each FINISH from the track inwards; each HOME from left to right, as its player sees it. "
         f"Take the colours clockwise from {first}. Hold the dome to go back one."
     )
     reeds: list[int] = []
     while len(reeds) < HOLE_COUNT:
-        panel.show({pixel_of[reed]: WHITE for reed in reeds})
+        dialogue.show({pixel_of[reed]: WHITE for reed in reeds})
         free = pixel_of.keys() - reeds
-        match _answer(panel, Ask.NEXT_HOLE, f"  {panel.names[len(reeds)]}", free):
+        match _answer(dialogue, Ask.NEXT_HOLE, f"  {dialogue.names[len(reeds)]}", free):
             case int(reed):
                 reeds.append(reed)
             case _:
@@ -105,8 +107,8 @@ def _name(panel: Panel, pixel_of: dict[int, int]) -> list[int]:
     return reeds
 
 
-def _approve(panel: Panel, wiring: Wiring) -> None:
-    config = panel.config
+def _approve(dialogue: Dialogue, wiring: Wiring) -> None:
+    config = dialogue.config
     seats = {
         wiring.pixels[hole]: config.look.colours[config.settings.board.colours[seat]]
         for seat in SEATS
@@ -116,7 +118,7 @@ def _approve(panel: Panel, wiring: Wiring) -> None:
         "Does each colour light its own HOME, START and FINISH, while a white light runs through "
         "the holes in order? Press the dome to save; hold it to discard."
     )
-    if not panel.confirm(
+    if not dialogue.confirm(
         Ask.SEATS, words, lambda ms: seats | {wiring.pixels[int(ms / RUN_MS) % HOLE_COUNT]: WHITE}
     ):
         raise Problem("the calibration was discarded, and nothing is changed.")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ..lights.canvas import AMBER, WHITE
 from ..rules.board import PEGS, SEATS
+from .dialogue import FAINT, GREEN, Ask, Dialogue
 from .findings import Code, Finding
-from .panel import FAINT, GREEN, Ask, Panel
 from .reeds import Grid
 
 _MOST_PEGS = PEGS * len(SEATS)
@@ -73,31 +73,33 @@ def _zigzag(grid: Grid, good: Sequence[int], untested: set[int], first: int) -> 
     return path[useful[0] - 1 : useful[-1] + 2]
 
 
-def _lay_out(panel: Panel, grid: Grid, pegs: Sequence[int], unseen: bool = False) -> int | None:
+def _lay_out(
+    dialogue: Dialogue, grid: Grid, pegs: Sequence[int], unseen: bool = False
+) -> int | None:
     """The matrix with just these pegs in; None if the maker declines."""
     wanted = grid.matrix(pegs)
     ending = "Then press the dome" if unseen else "If the lights do not move on, press the dome"
-    moments = panel.ask(Ask.PEGS, f"Have pegs in just {grid.listed(sorted(pegs))}. {ending}.")
+    moments = dialogue.ask(Ask.PEGS, f"Have pegs in just {grid.listed(sorted(pegs))}. {ending}.")
     drawn = None
     while True:
-        if drawn != (drawn := panel.matrix):
-            panel.show(
-                panel.at(pegs, WHITE)
-                | panel.at(grid.holes(drawn & wanted), GREEN)
-                | panel.at(grid.holes(drawn & ~wanted), AMBER)
+        if drawn != (drawn := dialogue.matrix):
+            dialogue.show(
+                dialogue.at(pegs, WHITE)
+                | dialogue.at(grid.holes(drawn & wanted), GREEN)
+                | dialogue.at(grid.holes(drawn & ~wanted), AMBER)
             )
         gesture = next(moments)
         if gesture == "hold":
             return None
-        if gesture or (panel.steady and panel.matrix == wanted):
-            panel.play("move")
-            return panel.matrix
+        if gesture or (dialogue.steady and dialogue.matrix == wanted):
+            dialogue.play("move")
+            return dialogue.matrix
 
 
-def silent(panel: Panel, grid: Grid, hole: int, good: Sequence[int]) -> Finding:
+def silent(dialogue: Dialogue, grid: Grid, hole: int, good: Sequence[int]) -> Finding:
     """One peg cannot tell a dead reed from a reversed diode."""
     corner = next(corners(grid, good, [hole]), None)
-    matrix = _lay_out(panel, grid, corner, unseen=True) if corner else None
+    matrix = _lay_out(dialogue, grid, corner, unseen=True) if corner else None
     if matrix and matrix & grid.matrix([hole]):
         return Finding(
             Code.DEAD_REED,
@@ -120,20 +122,20 @@ def silent(panel: Panel, grid: Grid, hole: int, good: Sequence[int]) -> Finding:
     )
 
 
-def wanted(panel: Panel) -> bool:
-    picture = panel.at(range(len(panel.names)), FAINT) | panel.sign("question", WHITE)
+def wanted(dialogue: Dialogue) -> bool:
+    picture = dialogue.at(range(len(dialogue.names)), FAINT) | dialogue.sign("question", WHITE)
     words = (
         "Last, the diodes: a few patterns of up to 15 pegs. Press the dome to go on; hold it to "
         "skip them."
     )
-    return panel.confirm(Ask.GO_ON, words, lambda _: picture)
+    return dialogue.confirm(Ask.GO_ON, words, lambda _: picture)
 
 
 def missing(
-    panel: Panel, grid: Grid, pegs: Sequence[int], good: Sequence[int]
+    dialogue: Dialogue, grid: Grid, pegs: Sequence[int], good: Sequence[int]
 ) -> list[Finding] | None:
     """What one layout shows; None if the maker declines."""
-    matrix = _lay_out(panel, grid, pegs)
+    matrix = _lay_out(dialogue, grid, pegs)
     if matrix is None:
         return None
     wrong, found = matrix ^ grid.matrix(pegs), []
@@ -141,7 +143,7 @@ def missing(
     for corner in corners(grid, [*pegs, *good], pegs):
         if wrong and corner.in_column in pegs and corner.leaks(grid, matrix):
             # A peg forgotten among fifteen looks the same, so try these three alone.
-            alone = _lay_out(panel, grid, corner)
+            alone = _lay_out(dialogue, grid, corner)
             if alone is None:
                 return None
             if corner.leaks(grid, alone):

@@ -2,8 +2,8 @@
 
 from ..layout import PIXEL_COUNT
 from ..lights.canvas import MATRIX, RING, WHITE
+from .dialogue import BLUE, CHAIN, FAINT, GREEN, RED, Ask, Dialogue
 from .findings import Code, Finding
-from .panel import BLUE, CHAIN, FAINT, GREEN, RED, Ask, Panel
 
 _WALK_MS = 50
 _BLINK_MS = 400
@@ -11,53 +11,53 @@ YES_NO = "Press the dome for yes; hold it for no."
 _ALL_WHITE = dict.fromkeys(CHAIN, WHITE)
 
 
-def place_of(panel: Panel, pixel: int) -> str:
+def place_of(dialogue: Dialogue, pixel: int) -> str:
     """A place in the chain, and where that is on the board."""
-    index = panel.config.wiring.pixels.index(pixel)
+    index = dialogue.config.wiring.pixels.index(pixel)
     if index < MATRIX:
-        return f"pixel {pixel} (at {panel.names[index]})"
+        return f"pixel {pixel} (at {dialogue.names[index]})"
     if index >= RING:
         return f"pixel {pixel} (ring, place {index - RING + 1})"
     row, place = divmod(index - MATRIX, 5)
     return f"pixel {pixel} (dome, row {row + 1}, place {place + 1})"
 
 
-def walk(panel: Panel) -> None:
-    panel.say("Watch one light run along the chain.")
+def walk(dialogue: Dialogue) -> None:
+    dialogue.say("Watch one light run along the chain.")
     for pixel in CHAIN:
-        panel.show(dict.fromkeys(range(pixel), FAINT) | {pixel: WHITE})
-        panel.wait(_WALK_MS)
+        dialogue.show(dict.fromkeys(range(pixel), FAINT) | {pixel: WHITE})
+        dialogue.wait(_WALK_MS)
 
 
-def learn_order(panel: Panel) -> str | Finding:
-    """The pixels' true colour order, by which the panel then corrects its colours."""
-    configured, seen = panel.config.hardware.pixel_order, ""
+def learn_order(dialogue: Dialogue) -> str | Finding:
+    """The pixels' true colour order, by which the dialogue then corrects its colours."""
+    configured, seen = dialogue.config.hardware.pixel_order, ""
     words = (
         "What colour are the pixels? Press the dome once for red, twice for green, three times "
         "for blue. Hold it if they are dark, or of mixed colours."
     )
     while len(seen) < 3:
-        panel.show(dict.fromkeys(CHAIN, (RED, GREEN, BLUE)[len(seen)]))
-        presses = panel.count(Ask.COLOUR, words, 3)
+        dialogue.show(dict.fromkeys(CHAIN, (RED, GREEN, BLUE)[len(seen)]))
+        presses = dialogue.count(Ask.COLOUR, words, 3)
         if presses is None:
-            return _no_one_colour(panel)
+            return _no_one_colour(dialogue)
         seen, words = seen + "RGB"[presses - 1], "And now?"
         if len(set(seen)) < len(seen):
-            panel.play("mistake")
+            dialogue.play("mistake")
             seen, words = "", "That colour has come twice. From the first again: what is it?"
-    panel.shown_as = seen
+    dialogue.shown_as = seen
     return configured.translate(str.maketrans("RGB", seen))
 
 
-def _no_one_colour(panel: Panel) -> Finding:
-    if not panel.confirm(Ask.ANY_LIT, f"Is any pixel lit? {YES_NO}", lambda _: _ALL_WHITE):
+def _no_one_colour(dialogue: Dialogue) -> Finding:
+    if not dialogue.confirm(Ask.ANY_LIT, f"Is any pixel lit? {YES_NO}", lambda _: _ALL_WHITE):
         return Finding(
             Code.PIXELS,
-            f"The chain breaks before {place_of(panel, 0)}: nothing lights",
+            f"The chain breaks before {place_of(dialogue, 0)}: nothing lights",
             "Check the pixels' 5 V, fuse and ground, the level shifter, and that the data wire "
             "goes to the first pixel's DIN.",
         )
-    order = panel.config.hardware.pixel_order.lower()
+    order = dialogue.config.hardware.pixel_order.lower()
     other = order.removesuffix("w") if "w" in order else order + "w"
     return Finding(
         Code.COLOUR_ORDER,
@@ -67,16 +67,16 @@ def _no_one_colour(panel: Panel) -> Finding:
     )
 
 
-def find_break(panel: Panel) -> tuple[int, Finding | None]:
+def find_break(dialogue: Dialogue) -> tuple[int, Finding | None]:
     """How many pixels the data reaches, and what is wrong if any is dark."""
     words = f"Are all {PIXEL_COUNT} pixels lit, at every hole and in the dome? {YES_NO}"
-    if panel.confirm(Ask.ALL_LIT, words, lambda _: _ALL_WHITE):
+    if dialogue.confirm(Ask.ALL_LIT, words, lambda _: _ALL_WHITE):
         return PIXEL_COUNT, None
     last_lit, first_dark = 0, PIXEL_COUNT
     words = f"Is any pixel blinking? {YES_NO}"
     while first_dark - last_lit > 1:
         middle = (last_lit + first_dark) // 2
-        if _blinks_from(panel, middle, words):
+        if _blinks_from(dialogue, middle, words):
             last_lit = middle
         else:
             first_dark = middle
@@ -89,14 +89,15 @@ def find_break(panel: Panel) -> tuple[int, Finding | None]:
         )
     return first_dark, Finding(
         Code.PIXELS,
-        f"The chain breaks between {place_of(panel, last_lit)} and {place_of(panel, first_dark)}",
+        f"The chain breaks between {place_of(dialogue, last_lit)} and "
+        f"{place_of(dialogue, first_dark)}",
         "Check the wire from the first one's DOUT to the second one's DIN, and that the second "
         "has power and is the right way round.",
-        (panel.config.wiring.pixels.index(last_lit),),
+        (dialogue.config.wiring.pixels.index(last_lit),),
     )
 
 
-def _blinks_from(panel: Panel, first: int, words: str) -> bool:
+def _blinks_from(dialogue: Dialogue, first: int, words: str) -> bool:
     off = dict.fromkeys(range(first), FAINT)
     on = off | dict.fromkeys(CHAIN[first:], WHITE)
-    return panel.confirm(Ask.BLINKING, words, lambda ms: off if ms // _BLINK_MS % 2 else on)
+    return dialogue.confirm(Ask.BLINKING, words, lambda ms: off if ms // _BLINK_MS % 2 else on)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..config import Config
-from ..drivers import Driver, Reading
+from ..devices import Driver, Reading
 from ..lights.canvas import WHITE, Canvas
 from ..lights.glyphs import glyph
 from ..lights.output import for_pixels

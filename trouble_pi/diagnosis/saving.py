@@ -11,7 +11,7 @@ from typing import Any
 import tomlkit
 
 from .. import config, text
-from ..drivers import Wiring
+from ..devices import Wiring
 from ..errors import Problem
 from ..rules.board import HOLE_COUNT
 from ..system import files

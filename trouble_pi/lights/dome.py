@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
 
-from ..table.dome import HOLD_MS, LONG_HOLD_MS
-from ..table.events import PERSON
-from ..table.referee import ROLL_MS
-from ..table.settings import PLAYERS
-from ..table.setup import Choice
-from ..table.view import View
+from ..referee.events import PERSON
+from ..referee.gestures import HOLD_MS, LONG_HOLD_MS
+from ..referee.playing import ROLL_MS
+from ..referee.setting_up import Choice
+from ..referee.settings import PLAYERS
+from ..referee.view import View
 from .canvas import AMBER, ICE, MATRIX, RING, RING_SIZE, WHITE, Canvas, Colour, breath, pale
 from .glyphs import glyph
 

@@ -7,10 +7,10 @@ from math import atan2, dist, hypot, pi
 from typing import NamedTuple
 
 from ..layout import HOLES
+from ..referee.events import Entered, Moved, Popped, Started
+from ..referee.news import Played
 from ..rules import HOME, Move
 from ..rules.board import FINISH_HOLES, HOLE_COUNT, HOME_HOLES, TRACK, each, finish, start
-from ..table.events import Entered, Moved, Popped, Started
-from ..table.news import Played
 from .canvas import ICE, WHITE, Colour, breath, pale
 
 WIN_MS = 7000

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from ..referee.cues import Cue
+from ..referee.outcomes import origins
+from ..referee.setting_up import CHOICES
+from ..referee.view import View
 from ..rules.board import HOME_HOLES, each, start
-from ..table.cues import Cue
-from ..table.outcomes import origins
-from ..table.setup import CHOICES
-from ..table.view import View
 from .canvas import AMBER, ICE, VIOLET, WHITE, Canvas, Colour, breath, pale
 
 CEILING = 0.62

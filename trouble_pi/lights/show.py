@@ -3,9 +3,9 @@
 from math import inf
 from typing import NamedTuple
 
-from ..table.events import Entered, Left, Moved, Popped
-from ..table.news import News, Notice, Played
-from ..table.view import View
+from ..referee.events import Entered, Left, Moved, Popped
+from ..referee.news import News, Notice, Played
+from ..referee.view import View
 from . import dome, effects, holes, sound
 from .canvas import Canvas, Colour
 from .output import Look, for_pixels

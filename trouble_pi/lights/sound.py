@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from ..referee.events import Entered, Hinted, Left, Moved, Popped, Resumed, Started, Withdrawn
+from ..referee.news import News, Notice, Played
 from ..rules.board import TRACK
-from ..table.events import Entered, Hinted, Left, Moved, Popped, Resumed, Started, Withdrawn
-from ..table.news import News, Notice, Played
 from .dome import TUMBLES_MS
 
 Tune = tuple[tuple[int, int], ...]

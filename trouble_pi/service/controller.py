@@ -11,18 +11,18 @@ from typing import NamedTuple, TypeVar
 
 from .. import dice, workers
 from ..config import Config
-from ..drivers import Driver, next_tick
+from ..devices import Driver, next_tick
 from ..layout import PIXEL_COUNT
 from ..lights import Frame, Lights
+from ..referee import words
+from ..referee.advice import Question
+from ..referee.news import News, Notice
+from ..referee.playing import LoadedDice
+from ..referee.referee import Referee
 from ..rules import Move
 from ..rules.board import each, mask
 from ..store.journal import Journal
 from ..store.records import Record
-from ..table import words
-from ..table.advice import Question
-from ..table.news import News, Notice
-from ..table.referee import LoadedDice
-from ..table.table import Table
 from . import preferences
 
 T = TypeVar("T")
@@ -61,7 +61,7 @@ class Controller:
         """`shut_down` powers the Pi off, where that is allowed. Without `draws`, call `draw`."""
         self.config = config
         self.journal = journal
-        self.table = Table(
+        self.table = Referee(
             now,
             preferences.restore(journal.kept.get("settings", {}), config.settings),
             faulty=mask(journal.kept.get("faulty", ())),

@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
+from ..referee.settings import Settings
 from ..rules import RulesError
-from ..table.settings import Settings
 
 _CHOSEN = [field.name for field in fields(Settings) if field.name != "board"]
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from ..referee import words
+from ..referee.view import View
 from ..rules import HOME
 from ..rules.board import HOLE_COUNT, PEGS, each
-from ..table import words
-from ..table.view import View
 
 
 def snapshot(view: View, pixels: bytes, time_ms: float) -> dict[str, Any]:

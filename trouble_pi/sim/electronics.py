@@ -1,6 +1,6 @@
 """The whole simulated board, as a driver would find it."""
 
-from ..drivers import Wiring
+from ..devices import Wiring
 from ..rules import Board
 from .chain import Chain
 from .matrix import Matrix

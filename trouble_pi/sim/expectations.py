@@ -3,8 +3,8 @@
 from typing import Any, get_args
 
 from ..errors import Problem
+from ..referee.cues import Kind
 from ..rules import Board
-from ..table.cues import Kind
 from . import phrases
 
 _PHASES = ("setup", "roll-off", "pop", "rolling", "move", "free-entry", "over")

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from random import Random
 
+from ..referee.game import Game
+from ..referee.view import View
 from ..rules import Move
 from ..rules.board import FIELD, HOME_HOLES, PEGS, SEATS, each
-from ..table.game import Game
-from ..table.view import View
 from .tabletop import Tabletop
 
 Carry = tuple[int | None, int | None, int]

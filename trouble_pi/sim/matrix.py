@@ -1,6 +1,6 @@
 """The 8×8 diode matrix: which columns are pulled low when some rows are."""
 
-from ..drivers import Wiring
+from ..devices import Wiring
 from .faults import MatrixFaults
 from .tabletop import DOME, Tabletop
 

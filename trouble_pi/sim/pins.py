@@ -4,7 +4,7 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin, MockPWMPin
 
-from ..drivers import Hardware
+from ..devices import Hardware
 from .electronics import Electronics
 
 

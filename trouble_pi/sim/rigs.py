@@ -6,8 +6,8 @@ from math import inf
 from typing import Protocol
 
 from ..config import Config
-from ..drivers import Driver, Hardware, Reading
-from ..drivers.pixels import Pixels, open_strip
+from ..devices import Driver, Hardware, Reading
+from ..devices.pixels import Pixels, open_strip
 from ..errors import Problem
 from ..workers import Inline
 from . import blinka
@@ -50,8 +50,8 @@ class _Wired:
 def gpio_driver(
     electronics: Electronics, hardware: Hardware, worker: Executor, real_time: bool = False
 ) -> Driver:
-    from ..drivers import pi
-    from ..drivers.gpio import GpioDriver
+    from ..devices import pi
+    from ..devices.gpio import GpioDriver
     from . import pins
 
     def pause(microseconds: int, since: float) -> None:

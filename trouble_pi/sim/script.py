@@ -10,12 +10,12 @@ import msgspec
 
 from .. import text
 from ..errors import Problem
+from ..referee.game import Game, from_red
+from ..referee.settings import PLAYERS, Settings
 from ..rules import Board, Rules, RulesError
 from ..rules.board import HOME_HOLES
 from ..service.snapshot import snapshot
 from ..store.records import from_json
-from ..table.game import Game, from_red
-from ..table.settings import PLAYERS, Settings
 from . import expectations, phrases
 from .expectations import Unexpected
 from .simulator import Simulator

@@ -11,17 +11,17 @@ from typing import TypeVar
 from .. import dice
 from ..config import Config
 from ..errors import Problem
+from ..referee.events import Event, Popped, Started
+from ..referee.game import Game
+from ..referee.news import News
+from ..referee.playing import LoadedDice
+from ..referee.view import View
 from ..rules import Board
 from ..rules.board import HOME_HOLES, PEGS, each
 from ..service import Controller
+from ..store.database import Database
 from ..store.journal import Journal
 from ..store.records import Record, timestamp
-from ..store.vault import Vault
-from ..table.events import Event, Popped, Started
-from ..table.game import Game
-from ..table.news import News
-from ..table.referee import LoadedDice
-from ..table.view import View
 from ..workers import Inline
 from .electronics import Electronics
 from .rigs import make_rig
@@ -61,7 +61,7 @@ class Simulator:
         self.loaded: LoadedDice = deque()
         self.listeners: list[Callable[[News], None]] = []
         self.powered = False
-        self._vault = Vault(data_dir)
+        self._database = Database(data_dir)
         self._new_secret = new_secret
         self._worker = worker
         self._due = inf
@@ -88,7 +88,7 @@ class Simulator:
     def power_on(self) -> None:
         if self.powered:
             return
-        journal = Journal(self._vault, self._worker("journal"))
+        journal = Journal(self._database, self._worker("journal"))
         self.controller = Controller(
             self.now,
             self.config,

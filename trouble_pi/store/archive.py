@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ..errors import Problem
+from ..referee.events import Started
+from ..referee.game import Game
 from ..rules import RulesError
-from ..table.events import Started
-from ..table.game import Game
+from .checksums import Damaged, checked_row, checksummed
 from .records import Record, from_json, to_json
-from .seals import Damaged, seal, unseal
 from .summary import Summary, summarise
 
 _PAGE = 200
@@ -37,7 +37,7 @@ class Archive:
                 self._write_game(change)
             self.db.executemany(
                 "INSERT OR REPLACE INTO kept VALUES (?, ?)",
-                [(key, seal("kept", key, value)) for key, value in kept.items()],
+                [(key, checksummed("kept", key, value)) for key, value in kept.items()],
             )
 
     def _write_game(self, change: Change) -> None:
@@ -46,21 +46,21 @@ class Archive:
         number = self.number_of(started.commitment)
         if number is None:
             (number,) = self.db.execute("SELECT coalesce(max(number), 0) + 1 FROM games").fetchone()
-            head = seal("game", number, record.secret.hex(), record.started_at)
+            head = checksummed("game", number, record.secret.hex(), record.started_at)
             self.db.execute(
                 "INSERT INTO games VALUES (?, ?, ?, NULL)", (number, started.commitment, head)
             )
         self.db.executemany(
             "INSERT OR REPLACE INTO events VALUES (?, ?, ?)",
             [
-                (number, n, seal("event", number, n, to_json(event, started.rules.board)))
+                (number, n, checksummed("event", number, n, to_json(event, started.rules.board)))
                 for n, event in enumerate(record.events[change.stored :], change.stored)
             ],
         )
         summary = None
         if change.closed:
             numbered = msgspec.structs.replace(summarise(record), number=number)
-            summary = seal("summary", number, numbered)
+            summary = checksummed("summary", number, numbered)
         self.db.execute(
             "UPDATE games SET summary = ? WHERE number = ? AND summary IS NOT ?",
             (summary, number, summary),
@@ -68,7 +68,7 @@ class Archive:
 
     def kept(self) -> dict[str, Any]:
         rows = self.db.execute("SELECT value FROM kept").fetchall()
-        return dict(unseal(value, "kept") for (value,) in rows)
+        return dict(checked_row(value, "kept") for (value,) in rows)
 
     def number_of(self, commitment: str) -> int | None:
         row = self.db.execute("SELECT number FROM games WHERE commitment = ?", (commitment,))
@@ -80,9 +80,11 @@ class Archive:
         row = self.db.execute("SELECT head FROM games WHERE number = ?", (number,)).fetchone()
         if row is None:
             return None
-        secret, started_at = unseal(row[0], "game", number)
+        secret, started_at = checked_row(row[0], "game", number)
         rows = self.db.execute("SELECT body FROM events WHERE game = ? ORDER BY n", (number,))
-        bodies = [unseal(body, "event", number, n)[0] for n, (body,) in enumerate(rows.fetchall())]
+        bodies = [
+            checked_row(body, "event", number, n)[0] for n, (body,) in enumerate(rows.fetchall())
+        ]
         if not bodies:
             raise Damaged(f"game {number} has no events")
         try:
@@ -102,6 +104,6 @@ class Archive:
                     raise Damaged("its games are out of order")
                 before = number
                 if summary is not None:
-                    yield msgspec.convert(unseal(summary, "summary", before)[0], Summary)
+                    yield msgspec.convert(checked_row(summary, "summary", before)[0], Summary)
                 elif record := self.record(before):
                     yield summarise(record)

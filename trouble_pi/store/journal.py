@@ -8,12 +8,12 @@ from math import inf
 from typing import Any, TypeVar
 
 from ..errors import Problem
-from ..table.events import Event, Gap, Left, Resumed, Started
-from ..table.game import Game
+from ..referee.events import Event, Gap, Left, Resumed, Started
+from ..referee.game import Game
 from .archive import Archive, Change
+from .checksums import Damaged
+from .database import Database, InUse
 from .records import Record, timestamp
-from .seals import Damaged
-from .vault import InUse, Vault
 
 T = TypeVar("T")
 RETRY_MS = 2000
@@ -43,9 +43,9 @@ class _Open:
 
 
 class Journal:
-    def __init__(self, vault: Vault, worker: Executor) -> None:
+    def __init__(self, database: Database, worker: Executor) -> None:
         """Reads what is needed to start. Only another controller on the store prevents that."""
-        self._vault = vault
+        self._database = database
         self._worker = worker
         self._games: dict[bytes, _Open] = {}
         self._unsaved_keys: set[str] = set()
@@ -55,13 +55,13 @@ class Journal:
         self._began = -inf
         self._failure: str | None = None
         self._stalled = False
-        self._rescues = len(vault.set_aside)
+        self._rescues = len(database.set_aside)
         self.due = inf
         self.kept: dict[str, Any] = {}
         """Small things that last over a restart. Change them with `keep`."""
         self.unfinished: Record | None = None
         try:
-            vault.use(self._load)
+            database.use(self._load)
         except InUse:
             raise
         except Problem as problem:
@@ -114,7 +114,7 @@ class Journal:
 
     def ask(self, question: Callable[[Archive], T]) -> Future[T]:
         """Read the store in its own thread. This may be called from any thread."""
-        return self._worker.submit(self._vault.use, question)
+        return self._worker.submit(self._database.use, question)
 
     @property
     def saved(self) -> bool:
@@ -130,7 +130,7 @@ class Journal:
     @property
     def set_aside(self) -> list[str]:
         """The damaged stores that this process has put by."""
-        return [str(path) for path in self._vault.set_aside]
+        return [str(path) for path in self._database.set_aside]
 
     def flush(self, now: float) -> None:
         """Start a write if one is wanted, and take the result of the last. It never waits."""
@@ -156,14 +156,14 @@ class Journal:
 
         def the_new(archive: Archive) -> None:
             # A rescue or a failure may have lost some of what was thought to be stored.
-            if self._failure or len(self._vault.set_aside) != self._rescues:
+            if self._failure or len(self._database.set_aside) != self._rescues:
                 everything(archive)
             else:
                 archive.write(fresh, {key: kept[key] for key in keys})
 
         def write() -> None:
-            self._vault.use(the_new, everything)
-            self._rescues = len(self._vault.set_aside)
+            self._database.use(the_new, everything)
+            self._rescues = len(self._database.set_aside)
 
         self._began, self._dirty, self._unsaved_keys = now, False, set()
         self._flush = self._worker.submit(write)
@@ -195,4 +195,4 @@ class Journal:
                     self._flush.result()
             self.flush(inf)
         self._worker.shutdown(cancel_futures=not tidily)
-        self._vault.close()
+        self._database.close()

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from .. import dice
+from ..referee import events as ev
+from ..referee.game import Game
+from ..referee.settings import Settings
 from ..rules import HOME, SWITCHES, Board, Rules, RulesError
 from ..rules.board import SEATS, each, mask
-from ..table import events as ev
-from ..table.game import Game
-from ..table.settings import Settings
 
 FORMAT = "trouble-pi-game"
 VERSION = 1

@@ -14,7 +14,7 @@ from pathlib import Path
 from .. import dice
 from . import schema
 from .archive import Archive
-from .seals import find_all, seal
+from .checksums import checksummed, find_all
 
 
 def _draft(path: Path) -> Path:
@@ -55,17 +55,17 @@ def rescue(path: Path) -> Path:
 def _carry(db: sqlite3.Connection, data: mmap.mmap) -> None:
     summaries = []
     for row in find_all(data):
-        sealed = seal(*row)
+        text = checksummed(*row)
         match row:
             case ["game", number, secret, _]:
-                values = (number, dice.commitment(bytes.fromhex(secret)), sealed)
+                values = (number, dice.commitment(bytes.fromhex(secret)), text)
                 db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, NULL)", values)
             case ["event", number, n, _]:
-                db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", (number, n, sealed))
+                db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", (number, n, text))
             case ["summary", number, _]:
-                summaries.append((sealed, number))
+                summaries.append((text, number))
             case ["kept", key, _]:
-                db.execute("INSERT OR IGNORE INTO kept VALUES (?, ?)", (key, sealed))
+                db.execute("INSERT OR IGNORE INTO kept VALUES (?, ?)", (key, text))
     db.executemany("UPDATE games SET summary = ? WHERE number = ?", summaries)
 
 
@@ -76,7 +76,8 @@ def _trim(db: sqlite3.Connection) -> None:
     archive = Archive(db)
     if (current := archive.kept().get("current")) and archive.number_of(current) is None:
         db.execute(
-            "UPDATE kept SET value = ? WHERE key = 'current'", (seal("kept", "current", None),)
+            "UPDATE kept SET value = ? WHERE key = 'current'",
+            (checksummed("kept", "current", None),),
         )
     broken = db.execute(
         "SELECT game FROM events GROUP BY game HAVING count(*) <= max(n)"
@@ -88,6 +89,6 @@ def _trim(db: sqlite3.Connection) -> None:
 
 def _cut(db: sqlite3.Connection, game: int, at: int) -> None:
     db.execute("DELETE FROM events WHERE game = ? AND n >= ?", (game, at))
-    gap = seal("event", game, at, {"type": "gap"})
+    gap = checksummed("event", game, at, {"type": "gap"})
     db.execute("INSERT INTO events VALUES (?, ?, ?)", (game, at, gap))
     db.execute("UPDATE games SET summary = NULL WHERE number = ?", (game,))

@@ -4,7 +4,7 @@ import sqlite3
 from pathlib import Path
 
 from ..errors import Problem
-from .seals import Damaged
+from .checksums import Damaged
 
 APPLICATION_ID = 0x54524F55
 

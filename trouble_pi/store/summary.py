@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from ..table.events import PERSON, Entered, Gap, Hinted, Moved, Popped, Started, Withdrawn
-from ..table.game import Game
+from ..referee.events import PERSON, Entered, Gap, Hinted, Moved, Popped, Started, Withdrawn
+from ..referee.game import Game
 from .records import Record
 
 

@@ -7,9 +7,9 @@ import msgspec
 
 from .. import dice
 from ..errors import Problem
+from ..referee.events import Event, Gap, Popped, Started
+from ..referee.game import Game
 from ..rules import RulesError
-from ..table.events import Event, Gap, Popped, Started
-from ..table.game import Game
 from .records import FORMAT, VERSION, from_json
 
 SIZE_LIMIT = 4 * 1024 * 1024

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..drivers.models import Family
+from ..pi_models import Family
 
 _BEGIN, _END = "# trouble-pi: begin", "# trouble-pi: end"
 _BLOCK = re.compile(rf"(\r?\n)?{_BEGIN}.*?{_END}[^\n]*\n?", re.DOTALL)

@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from ..drivers import models
+from .. import pi_models
 from ..errors import Problem
 from . import boot
 from .target import Target
@@ -41,12 +41,12 @@ _ONLINE = "Check that the Pi is online with the right date and 500 MB free"
 
 def install(target: Target, pico: bool) -> None:
     root = target.root
-    name = models.model(root)
-    family = models.family(name or "")
+    name = pi_models.model(root)
+    family = pi_models.family(name or "")
     if family is None:
         raise Problem(
             f"this is {f'a {name}' if name else 'not a Raspberry Pi'}, and the service is for "
-            f"{models.SUPPORTED}. For the simulator or a Pico here, use `pip install .`"
+            f"{pi_models.SUPPORTED}. For the simulator or a Pico here, use `pip install .`"
         )
     boot_file = boot.find(root)
     if boot_file is None:

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import Problem
-from ..store.vault import SYSTEM_DIR
+from ..store.database import SYSTEM_DIR
 
 NAME = "trouble-pi"
 """Of the service, and of its user."""

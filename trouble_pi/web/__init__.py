@@ -23,12 +23,12 @@ def start_companion(controller: Controller, host: str = _EVERYWHERE) -> Callable
     def serve() -> None:
         try:
             from . import addresses, server
-            from .station import RealBoard
+            from .source import ControllerSource
 
             with addresses.listen(host, controller.config.companion_port) as listener:
                 if host == _EVERYWHERE:
                     logger.info("%s", addresses.invitation(listener.getsockname()[1]))
-                server.serve(RealBoard(controller), listener, stopping)
+                server.serve(ControllerSource(controller), listener, stopping)
         except Problem as problem:
             logger.warning("No companion: %s Set companion.port to another.", problem)
         except Exception:

@@ -9,11 +9,11 @@ from typing import Any
 from aiohttp import web
 from msgspec import UNSET, Struct, UnsetType, structs
 
+from ..referee.settings import Settings
 from ..rules import Rules, RulesError
-from ..table.settings import Settings
 from .history import History
 from .refusals import Refusal, body_of, outcome, reply
-from .station import Rolling, Station
+from .source import PageSource, Rolling
 
 _ROLL_POLLS = 30
 _ROLL_POLL_S = 0.1
@@ -60,27 +60,27 @@ async def _once_landed(command: Callable[[], Future[None]]) -> None:
 
 
 def routes(
-    prefix: str, station: Station, history: History, allow: Callable[[web.Request], None]
+    prefix: str, source: PageSource, history: History, allow: Callable[[web.Request], None]
 ) -> list[web.RouteDef]:
     async def settings(request: web.Request) -> web.Response:
         allow(request)
-        await outcome(station.configure((await body_of(request, Changes)).to))
+        await outcome(source.configure((await body_of(request, Changes)).to))
         return reply({})
 
     async def undo(request: web.Request) -> web.Response:
         allow(request)
-        await outcome(station.undo())
+        await outcome(source.undo())
         return reply({})
 
     async def leave(request: web.Request) -> web.Response:
         allow(request)
-        await _once_landed(station.leave)
+        await _once_landed(source.leave)
         return reply({})
 
     async def resume(request: web.Request) -> web.Response:
         allow(request)
         record = await history.record(request)
-        await _once_landed(lambda: station.resume(record))
+        await _once_landed(lambda: source.resume(record))
         return reply({})
 
     return [

@@ -5,13 +5,13 @@ from typing import Any
 
 from .. import __version__, layout
 from ..config import Config
+from ..referee.game import Game
+from ..referee.settings import NAME_LIMIT, PLAYERS
+from ..referee.view import View
 from ..rules import EDITIONS, SWITCHES, Board, Rules
 from ..rules.board import FINISH_HOLES, HOME_HOLES, PEGS, SEATS, TRACK, each, start
 from ..service.snapshot import snapshot
-from ..table.game import Game
-from ..table.settings import NAME_LIMIT, PLAYERS
-from ..table.view import View
-from .station import Scene
+from .source import Scene
 
 
 def kit(config: Config) -> dict[str, Any]:

@@ -11,10 +11,10 @@ import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from ..lights import milliamps
-from ..table.game import Game
+from ..referee.game import Game
 from . import describe, insight
 from .refusals import Refusal
-from .station import Scene, Station
+from .source import PageSource, Scene
 
 CLIENT_LIMIT = 32
 MESSAGE_LIMIT = 1024
@@ -29,14 +29,14 @@ def _same_table(one: Scene, other: Scene) -> bool:
 class Feed:
     def __init__(
         self,
-        station: Station,
+        source: PageSource,
         thinker: Executor,
         frame_ms: float,
         hidden: Callable[[], bool],
         with_bench: bool = False,
     ) -> None:
         """While `hidden`, every pixel is sent dark."""
-        self._station = station
+        self._source = source
         self._thinker = thinker
         self._frame_ms = frame_ms
         self._hidden = hidden
@@ -44,19 +44,19 @@ class Feed:
         self._loop = asyncio.get_running_loop()
         self._clients: dict[web.WebSocketResponse, asyncio.Event] = {}
         self._newest: dict[str, bytes] = {}
-        self._noticed = station.scene
+        self._noticed = source.scene
         self._published: Scene | None = None
         self._judged: Game | None = None
         self._judging = False
         self.publish()
         self._post("insight", insight.about(None))
-        station.watchers.append(self._watch)
+        source.watchers.append(self._watch)
 
     def _watch(self) -> None:
         """In the board's thread, for every frame: so it only compares, and wakes the server."""
         if not self._clients:
             return
-        scene, last = self._station.scene, self._noticed
+        scene, last = self._source.scene, self._noticed
         lit = scene.pixels != last.pixels or scene.tone != last.tone
         if (
             (lit and scene.time_ms >= last.time_ms + self._frame_ms)
@@ -77,7 +77,7 @@ class Feed:
         self.publish()
 
     def publish(self) -> None:
-        scene, last = self._station.scene, self._published
+        scene, last = self._source.scene, self._published
         self._published = scene
         if last is None or not _same_table(scene, last):
             self._post("table", describe.table(scene) | {"pairing": self._hidden()})
@@ -99,7 +99,7 @@ class Feed:
                 waiting.set()
 
     def _judge(self) -> None:
-        game = self._station.scene.view.game
+        game = self._source.scene.view.game
         if self._judging or game is self._judged or not self._clients:
             return
 
@@ -150,7 +150,7 @@ class Feed:
         return socket
 
     async def close(self) -> None:
-        self._station.watchers.remove(self._watch)
+        self._source.watchers.remove(self._watch)
         closing = [socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._clients]
         with suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*closing), 1)

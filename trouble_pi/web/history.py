@@ -11,17 +11,17 @@ from typing import Any, TypeVar
 from aiohttp import web
 
 from .. import dice, workers
+from ..referee import words
+from ..referee.events import Popped, Started
+from ..referee.game import Game
+from ..referee.news import Played
+from ..referee.view import View
 from ..store.archive import Archive
 from ..store.records import Record, export
 from ..store.summary import Summary, standings, summarise
-from ..table import words
-from ..table.events import Popped, Started
-from ..table.game import Game
-from ..table.news import Played
-from ..table.view import View
 from . import describe, insight
 from .refusals import Refusal, reply
-from .station import Station
+from .source import PageSource
 
 T = TypeVar("T")
 PAGE = 10
@@ -67,8 +67,8 @@ def _number(text: str) -> int:
 class History:
     """The work is done in a thread of its own, which asks the journal's for a little at a time."""
 
-    def __init__(self, station: Station) -> None:
-        self._station = station
+    def __init__(self, source: PageSource) -> None:
+        self._source = source
         self._worker = workers.thread("history")
         self._waiting = 0
 
@@ -103,7 +103,7 @@ class History:
             self._waiting -= 1
 
     def _ask(self, question: Callable[[Archive, View], T]) -> T:
-        board = self._station.controller
+        board = self._source.controller
         try:
             # The view is read in the journal's thread, so it is no older than what is stored.
             return board.journal.ask(lambda archive: question(archive, board.view)).result()

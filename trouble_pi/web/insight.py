@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..table.game import Game
+from ..referee.game import Game
 
 
 def chances(game: Game) -> dict[str, float]:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from ..service import Controller
 from ..store.records import timestamp
 from .refusals import Refusal, body_of, outcome, reply
-from .station import Station
+from .source import PageSource
 
 DIGITS = 4
 CODE_S = 60
@@ -88,8 +88,8 @@ def _kept(controller: Controller) -> list[dict[str, str]]:
 
 
 class Pairing:
-    def __init__(self, station: Station) -> None:
-        self._station = station
+    def __init__(self, source: PageSource) -> None:
+        self._source = source
         self._codes = Codes()
         self._timer: asyncio.TimerHandle | None = None
         self.showing = False
@@ -106,7 +106,7 @@ class Pairing:
 
     def _own(self, request: web.Request) -> str | None:
         digest = _digest(request.headers.get("Authorization", "").removeprefix("Bearer "))
-        known = (pairing["hash"] for pairing in _kept(self._station.controller))
+        known = (pairing["hash"] for pairing in _kept(self._source.controller))
         return digest if any(hmac.compare_digest(digest, one) for one in known) else None
 
     def require(self, request: web.Request) -> None:
@@ -133,7 +133,7 @@ class Pairing:
             if not self._codes.current(time.monotonic()):
                 self._after(_AFTERGLOW_S, lambda: self._set_showing(False))
 
-        wiped = asyncio.wrap_future(self._station.submit(lambda board: self._paint(board, None)))
+        wiped = asyncio.wrap_future(self._source.submit(lambda board: self._paint(board, None)))
         # With the power off there is nothing to wipe, and that is no failure.
         wiped.add_done_callback(lambda done: uncover(done.exception()))
 
@@ -142,7 +142,7 @@ class Pairing:
         seconds, code = self._codes.ask(now), self._codes.current(now)
         self._set_showing(True)
         self._after(seconds + 0.1, self._hide)
-        await outcome(self._station.submit(lambda board: self._paint(board, code)))
+        await outcome(self._source.submit(lambda board: self._paint(board, code)))
         return reply({"digits": DIGITS, "seconds": round(seconds)})
 
     async def _pair(self, request: web.Request) -> web.Response:
@@ -161,7 +161,7 @@ class Pairing:
         def keep(board: Controller) -> None:
             board.journal.keep("pairings", [*_kept(board), pairing][-PAIRINGS_LIMIT:])
 
-        await outcome(self._station.submit(keep))
+        await outcome(self._source.submit(keep))
         return reply({"token": token})
 
     async def _list(self, request: web.Request) -> web.Response:
@@ -173,7 +173,7 @@ class Pairing:
                 "since": pairing["since"],
                 "own": pairing["hash"] == own,
             }
-            for pairing in _kept(self._station.controller)
+            for pairing in _kept(self._source.controller)
             if own
         ]
         return reply({"paired": own is not None, "pairings": listed})
@@ -188,5 +188,5 @@ class Pairing:
                 raise Refusal(404, "there is no such pairing")
             board.journal.keep("pairings", others)
 
-        await outcome(self._station.submit(forget))
+        await outcome(self._source.submit(forget))
         return reply({})

@@ -17,7 +17,7 @@ from .feed import Feed
 from .history import History
 from .pairing import Pairing
 from .refusals import BODY_LIMIT, add_headers, guard, reply
-from .station import Station
+from .source import PageSource
 
 CONNECTION_LIMIT = 128
 _COMPANION_FRAME_MS = 60
@@ -46,17 +46,17 @@ def _json(make: Callable[[], object]) -> Handler:
     return handle
 
 
-def application(station: Station, bench: Sequence[web.RouteDef] = ()) -> web.Application:
+def application(source: PageSource, bench: Sequence[web.RouteDef] = ()) -> web.Application:
     """With `bench` routes this is the simulator, whose own page needs no pairing."""
     app = web.Application(middlewares=[guard], client_max_size=BODY_LIMIT)
-    config, thinker = station.controller.config, workers.thread("insight")
-    history, pairing = History(station), Pairing(station)
-    watching = Feed(station, thinker, _COMPANION_FRAME_MS, lambda: pairing.showing)
+    config, thinker = source.controller.config, workers.thread("insight")
+    history, pairing = History(source), Pairing(source)
+    watching = Feed(source, thinker, _COMPANION_FRAME_MS, lambda: pairing.showing)
     pairing.watchers.append(watching.refresh)
     feeds, page = [watching], _file(_STATIC / "index.html")
 
     def state() -> object:
-        scene = station.scene
+        scene = source.scene
         return describe.state(scene, watching.pixels(scene))
 
     app.add_routes(
@@ -71,11 +71,11 @@ def application(station: Station, bench: Sequence[web.RouteDef] = ()) -> web.App
     if config.companion:
         app.add_routes([web.get("/companion", page), web.get("/api/live", watching.join)])
         app.add_routes(pairing.routes())
-        app.add_routes(commands.routes("/api", station, history, pairing.require))
+        app.add_routes(commands.routes("/api", source, history, pairing.require))
     if bench:
-        feeds.append(Feed(station, thinker, 0, lambda: False, with_bench=True))
+        feeds.append(Feed(source, thinker, 0, lambda: False, with_bench=True))
         app.add_routes([*bench, web.get("/api/bench/live", feeds[-1].join)])
-        app.add_routes(commands.routes("/api/bench", station, history, lambda _: None))
+        app.add_routes(commands.routes("/api/bench", source, history, lambda _: None))
 
     async def close(_: web.Application) -> None:
         for feed in feeds:
@@ -101,7 +101,7 @@ class _Full(asyncio.Protocol):
 
 
 def serve(
-    station: Station,
+    source: PageSource,
     listener: socket.socket,
     stopping: threading.Event,
     bench: Sequence[web.RouteDef] = (),
@@ -110,7 +110,7 @@ def serve(
 
     async def main() -> None:
         runner = web.AppRunner(
-            application(station, bench),
+            application(source, bench),
             access_log=None,
             logger=_logger,
             shutdown_timeout=0.5,

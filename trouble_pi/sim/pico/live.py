@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...config import Config
-from ...drivers import Driver
-from ...drivers.pico import firmware, open_pico
+from ...devices import Driver
+from ...devices.pico import firmware, open_pico
 from ...errors import Problem
 from ...service import clock
 from ..electronics import Electronics

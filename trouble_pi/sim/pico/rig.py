@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ...config import Config
-from ...drivers import Driver
-from ...drivers.pico import PicoDriver, firmware
+from ...devices import Driver
+from ...devices.pico import PicoDriver, firmware
 from ...workers import Inline
 from ..electronics import Electronics
 from .processor import Processor

@@ -5,7 +5,7 @@ from contextlib import closing
 from random import Random
 
 from ..simulator import Simulator
-from .players import RoughPlayers
+from .rough_players import RoughPlayers
 from .slow_disk import SlowDisk
 from .witness import Failure
 

@@ -2,10 +2,10 @@
 
 import json
 
+from ...referee.events import Entered, Moved, Popped, Withdrawn
+from ...referee.game import Game
+from ...referee.news import News, Played
 from ...store import records, verify
-from ...table.events import Entered, Moved, Popped, Withdrawn
-from ...table.game import Game
-from ...table.news import News, Played
 from ..simulator import Simulator
 
 Pegs = tuple[int, ...]

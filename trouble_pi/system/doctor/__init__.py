@@ -6,16 +6,15 @@ No check touches a pin or pauses the service, so it is safe in the middle of a g
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ... import config
-from ...drivers import models
+from ... import config, pi_models
 from ...errors import Problem
 from .. import service
 from . import access, libraries, pins, running
-from .patient import Patient, Result, fail, ok
+from .computer import Computer, Result, fail, ok
 
 __all__ = ["Result", "examine"]
 
-_CHECKS: dict[str, Callable[[Patient], Iterator[Result]]] = {
+_CHECKS: dict[str, Callable[[Computer], Iterator[Result]]] = {
     "model": running.model,
     "libraries": libraries.check,
     "groups": access.groups,
@@ -41,11 +40,11 @@ def examine(
     except Problem as problem:
         loaded = config.Config()
         yield "configuration", fail(str(problem), "Until then, the checks below use the defaults.")
-    patient = Patient(root, loaded.hardware, models.model(root), service.state(), data_dir)
-    if patient.service and config_file == config.SYSTEM_PATH:
+    computer = Computer(root, loaded.hardware, pi_models.model(root), service.state(), data_dir)
+    if computer.service and config_file == config.SYSTEM_PATH:
         yield from (("configuration", result) for result in access.readable(config_file))
     for topic, check in _CHECKS.items():
         try:
-            yield from ((topic, result) for result in check(patient))
+            yield from ((topic, result) for result in check(computer))
         except OSError as error:
             yield topic, fail(f"cannot be checked: {error}", "Run this again with sudo.")

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...drivers import pi
-from ...drivers.models import PI_5, family
+from ...devices import pi
+from ...pi_models import PI_5, family
 from ..service import NAME
-from .patient import REINSTALL, Patient, Result, fail, ok
+from .computer import REINSTALL, Computer, Result, fail, ok
 
 
 def ids(root: Path, table: str) -> dict[str, int]:
@@ -19,14 +19,14 @@ def ids(root: Path, table: str) -> dict[str, int]:
     return {row[0]: int(row[2]) for row in rows if len(row) > 2 and row[2].isdecimal()}
 
 
-def groups(patient: Patient) -> Iterator[Result]:
-    on_pico = patient.hardware.build == "pico"
-    if sys.platform != "linux" or not (on_pico or patient.model):
+def groups(computer: Computer) -> Iterator[Result]:
+    on_pico = computer.hardware.build == "pico"
+    if sys.platform != "linux" or not (on_pico or computer.model):
         return
-    known = ids(patient.root, "group")
-    if patient.service:
+    known = ids(computer.root, "group")
+    if computer.service:
         absent = [f"the group {name}" for name in ("gpio", "spi", "dialout") if name not in known]
-        absent += [f"the user {NAME}"] * (NAME not in ids(patient.root, "passwd"))
+        absent += [f"the user {NAME}"] * (NAME not in ids(computer.root, "passwd"))
         if absent:
             yield fail(f"the service lacks {' and '.join(absent)}", REINSTALL)
         else:
@@ -45,8 +45,8 @@ def groups(patient: Patient) -> Iterator[Result]:
         yield ok(f"you are in {' and '.join(wanted)}")
 
 
-def devices(patient: Patient) -> Iterator[Result]:
-    name, hardware, root = patient.gpio_model, patient.hardware, patient.root
+def devices(computer: Computer) -> Iterator[Result]:
+    name, hardware, root = computer.gpio_model, computer.hardware, computer.root
     if name is None:
         return
     chip, pi_5 = pi.gpio_chip(root), family(name) == PI_5
@@ -58,7 +58,7 @@ def devices(patient: Patient) -> Iterator[Result]:
         wanted["/dev/pio0"] = "gpio"
     elif hardware.pixel_pin == 10:
         wanted["/dev/spidev0.0"] = "spi"
-    elif patient.service or os.geteuid() != 0:
+    elif computer.service or os.geteuid() != 0:
         what = f"pixels on pin {hardware.pixel_pin} need root"
         yield fail(what, "Move their wire to pin 10, and remove pixels from [pins].")
     known, failures = ids(root, "group"), []
@@ -67,7 +67,7 @@ def devices(patient: Patient) -> Iterator[Result]:
         if not path.exists():
             cure = "Mend any boot setting named below, then run: sudo reboot"
             failures.append(fail(f"{device} is missing", cure))
-        elif not _open_to(path, known.get(group)) and (patient.service or os.geteuid() != 0):
+        elif not _open_to(path, known.get(group)) and (computer.service or os.geteuid() != 0):
             failures.append(fail(f"{device} is closed to the {group} group", REINSTALL))
     yield from failures or [ok(", ".join(wanted))]
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from importlib import metadata
 
-from ...drivers import pi
-from ...drivers.models import PI_5, family
-from .patient import Patient, Result, fail, ok
+from ...devices import pi
+from ...pi_models import PI_5, family
+from .computer import Computer, Result, fail, ok
 
 # Any one of the distributions will do, from this version on.
 _NEEDS: dict[str, list[tuple[tuple[str, ...], str]]] = {
@@ -37,8 +37,8 @@ def _numbers(release: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", release)]
 
 
-def check(patient: Patient) -> Iterator[Result]:
-    hardware, name = patient.hardware, patient.gpio_model
+def check(computer: Computer) -> Iterator[Result]:
+    hardware, name = computer.hardware, computer.gpio_model
     uses = ["pico"] if hardware.build == "pico" else []
     failures = []
     if name:

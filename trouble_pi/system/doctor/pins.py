@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...drivers.models import PI_5, family
+from ...pi_models import PI_5, family
 from .. import boot
-from .patient import REINSTALL, Patient, Result, fail, ok
+from .computer import REINSTALL, Computer, Result, fail, ok
 
 _I2S = (18, 19, 20, 21)
 _PARAMETERS = {
@@ -31,19 +31,19 @@ _OVERLAYS: dict[str, dict[int, str]] = {
 }
 
 
-def _settings(patient: Patient) -> boot.Settings | None:
-    name, path = patient.gpio_model or "", boot.find(patient.root)
+def _settings(computer: Computer) -> boot.Settings | None:
+    name, path = computer.gpio_model or "", boot.find(computer.root)
     kind = family(name)
     return boot.read(path, name, kind) if path and kind else None
 
 
-def boot_settings(patient: Patient) -> Iterator[Result]:
-    settings, kind = _settings(patient), family(patient.gpio_model or "")
+def boot_settings(computer: Computer) -> Iterator[Result]:
+    settings, kind = _settings(computer), family(computer.gpio_model or "")
     if kind is None:
         return
     if settings is None:
         yield fail("there is no /boot/firmware/config.txt", "Use Raspberry Pi OS.")
-    elif patient.hardware.pixel_pin == 10:
+    elif computer.hardware.pixel_pin == 10:
         wrong = ["SPI is off"] * (not settings.is_on("spi"))
         wrong += [
             f"{key} is {settings.values.get(key, 'not set')}, and the pixels need {value}"
@@ -53,8 +53,8 @@ def boot_settings(patient: Patient) -> Iterator[Result]:
         cure = f"{REINSTALL}. Remove any later line in config.txt that undoes it, and reboot."
         right = ", ".join(["SPI is on", *(f"{key}={value}" for key, value in kind.clock.items())])
         yield from [fail(what, cure) for what in wrong] or [ok(right)]
-    elif patient.hardware.pixel_pin != 21 and kind != PI_5 and settings.is_on("audio"):
-        what = f"analogue sound takes the PWM that pixels on pin {patient.hardware.pixel_pin} need"
+    elif computer.hardware.pixel_pin != 21 and kind != PI_5 and settings.is_on("audio"):
+        what = f"analogue sound takes the PWM that pixels on pin {computer.hardware.pixel_pin} need"
         yield fail(what, "Set dtparam=audio=off in config.txt, and reboot.")
 
 
@@ -71,8 +71,8 @@ def _taken(settings: boot.Settings) -> Iterator[tuple[int, str, str]]:
             yield int(moved) if moved.isdecimal() else usual, overlay, f"dtoverlay={overlay}"
 
 
-def conflicts(patient: Patient) -> Iterator[Result]:
-    settings, hardware = _settings(patient), patient.hardware
+def conflicts(computer: Computer) -> Iterator[Result]:
+    settings, hardware = _settings(computer), computer.hardware
     if settings is None:
         return
     ours = {pin: f"row {row}" for row, pin in enumerate(hardware.row_pins)}

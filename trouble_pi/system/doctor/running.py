@@ -5,27 +5,27 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 
-from ...drivers import models
+from ... import pi_models
 from ...errors import Problem
-from ...store import vault
+from ...store import database
 from .. import service
 from .access import ids
-from .patient import REINSTALL, Patient, Result, fail, note, ok
+from .computer import REINSTALL, Computer, Result, fail, note, ok
 
 _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_EARLIER = 1 << 0, 1 << 16
 _ROOM = 20 << 20
 _SUPPLY = "Use a better supply and cable, and give the pixels their own 5 V."
 
 
-def model(patient: Patient) -> Iterator[Result]:
-    if patient.model and models.family(patient.model):
-        yield ok(patient.model)
-    elif patient.hardware.build == "pico":
-        yield ok(f"{patient.model or 'not a Raspberry Pi'}, which will do for the Pico build")
+def model(computer: Computer) -> Iterator[Result]:
+    if computer.model and pi_models.family(computer.model):
+        yield ok(computer.model)
+    elif computer.hardware.build == "pico":
+        yield ok(f"{computer.model or 'not a Raspberry Pi'}, which will do for the Pico build")
     else:
         yield fail(
-            f"this is {f'a {patient.model}' if patient.model else 'not a Raspberry Pi'}",
-            f'Use {models.SUPPORTED}; or a Pico, with build = "pico" under [board]; or '
+            f"this is {f'a {computer.model}' if computer.model else 'not a Raspberry Pi'}",
+            f'Use {pi_models.SUPPORTED}; or a Pico, with build = "pico" under [board]; or '
             "`trouble-pi sim`.",
         )
 
@@ -38,11 +38,11 @@ def _throttled() -> int | None:
         return None
 
 
-def power(patient: Patient) -> Iterator[Result]:
-    if patient.model is None:
+def power(computer: Computer) -> Iterator[Result]:
+    if computer.model is None:
         return
     flags = _throttled()
-    for name in patient.root.glob("sys/class/hwmon/*/name"):
+    for name in computer.root.glob("sys/class/hwmon/*/name"):
         if name.read_text().strip() == "rpi_volt":
             flags = (flags or 0) | (name.with_name("in0_lcrit_alarm").read_text().strip() == "1")
     if flags is None:
@@ -55,38 +55,39 @@ def power(patient: Patient) -> Iterator[Result]:
         yield ok("no under-voltage")
 
 
-def pico(patient: Patient) -> Iterator[Result]:
-    if patient.hardware.build != "pico":
+def pico(computer: Computer) -> Iterator[Result]:
+    if computer.hardware.build != "pico":
         return
-    if patient.service == "active":
+    if computer.service == "active":
         yield ok("the service has its port, and reports on it below")
         return
-    from ...drivers.pico import probe
+    from ...devices.pico import probe
 
     try:
-        yield ok(probe(patient.hardware.port))
+        yield ok(probe(computer.hardware.port))
     except Problem as problem:
         yield fail(str(problem), "")
 
 
-def installed(patient: Patient) -> Iterator[Result]:
-    if patient.service is None:
-        if patient.model:
+def installed(computer: Computer) -> Iterator[Result]:
+    if computer.service is None:
+        if computer.model:
             yield note("not installed, so the board will not start by itself", REINSTALL)
-    elif patient.service == "active":
+    elif computer.service == "active":
         status = service.status()
         yield ok("running") if status in ("", service.WELL) else fail(f"running, but: {status}", "")
-    elif patient.service == "inactive":
+    elif computer.service == "inactive":
         yield fail("stopped", f"Run: sudo systemctl start {service.NAME}")
     else:
         cure = f"Mend what is named above, or read why: journalctl -u {service.NAME} -n 20"
-        yield fail(f"not running ({patient.service})", cure)
+        yield fail(f"not running ({computer.service})", cure)
 
 
-def store(patient: Patient) -> Iterator[Result]:
-    folder = patient.data_dir.absolute()
+def store(computer: Computer) -> Iterator[Result]:
+    folder = computer.data_dir.absolute()
     services = (
-        patient.service is not None and folder == patient.root / vault.SYSTEM_DIR.relative_to("/")
+        computer.service is not None
+        and folder == computer.root / database.SYSTEM_DIR.relative_to("/")
     )
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
     if services and nearest == folder and not os.access(folder, os.R_OK):
@@ -101,19 +102,19 @@ def store(patient: Patient) -> Iterator[Result]:
         cure = "Check its owner, and that the disk is not read-only."
         failures.append(fail(f"{nearest} is not a folder that can be written to", cure))
     if services and nearest == folder:
-        owner = ids(patient.root, "passwd").get(service.NAME)
+        owner = ids(computer.root, "passwd").get(service.NAME)
         if any(path.lstat().st_uid != owner for path in (folder, *folder.iterdir())):
             cure = f"Run: sudo chown -R {service.NAME}: {folder}"
             failures.append(fail(f"not all of {folder} belongs to the service", cure))
-    yield from failures or [_games(patient)]
+    yield from failures or [_games(computer)]
 
 
-def _games(patient: Patient) -> Result:
-    folder = patient.data_dir
-    if not (folder / vault.FILE_NAME).exists():
+def _games(computer: Computer) -> Result:
+    folder = computer.data_dir
+    if not (folder / database.FILE_NAME).exists():
         return ok(f"no games yet in {folder}")
     try:
-        with vault.reading(folder) as archive:
+        with database.reading(folder) as archive:
             if archive.db.execute("PRAGMA quick_check(1)").fetchone()[0] != b"ok":
                 cure = "The board rescues what it can when it meets the damage. Check the SD card."
                 return fail(f"the store in {folder} is damaged", cure)

@@ -1,0 +1,1 @@
+"""What holds it all: cut sheets, printed parts and magnets, and pictures of them."""

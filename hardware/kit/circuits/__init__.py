@@ -1,0 +1,1 @@
+"""The circuits: their parts, placement, schematic and power budget."""

@@ -1,0 +1,1 @@
+"""What is printed on paper: the artwork, the card and the hand-wiring sheets."""

@@ -1,0 +1,198 @@
+"""The picture card for the box. Its glyphs and rhythms are the controller's own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import fill
+
+import shapely
+
+from trouble_pi.lights import Look, holes
+from trouble_pi.lights.canvas import AMBER, ICE, MATRIX, RING, WHITE, Canvas, Colour, pale
+from trouble_pi.lights.glyphs import glyph
+from trouble_pi.referee.cues import Cue, Kind
+from trouble_pi.referee.settings import Settings
+from trouble_pi.referee.view import View
+from trouble_pi.rules.board import COLOURS
+
+from .. import plan
+from ..drawing import A4, INK, Page, disc
+from ..plan import Point, beside
+from . import artwork
+
+_SEATS = [Look().colours[name] for name in COLOURS]
+_RED = _SEATS[0]
+_NIGHT, _UNLIT = "#11161d", (34, 41, 51)
+_LEFT, _CELL = 10.0, 23.75
+_BEATS, _BEAT_MS = 24, 100
+
+Arc = tuple[Sequence[int], Colour]
+
+
+@dataclass(frozen=True)
+class Face:
+    words: str
+    picture: str = ""
+    colour: Colour = WHITE
+    ring: Sequence[Arc] = ()
+
+
+def _pointer(seat: int) -> Arc:
+    return range(3 * seat - 1, 3 * seat + 2), _SEATS[seat]
+
+
+_TURN = (_pointer(0),)
+_DIE = pale(_RED, 0.62)
+_STARTING = (
+    Face("Dark, with the power lamp lit: the Pi is starting. Wait"),
+    Face("A white comet: the Pico is waiting for its computer", ring=[(range(3, 6), WHITE)]),
+    Face("Three notes, then a house: fill each player's HOME", "house"),
+    Face("Ready: press the dome to start", "play", ring=[_pointer(0), _pointer(2)]),
+    Face("Dome held at power-on: let go to test the board", "question"),
+    Face("Digits one by one: the code for pairing a phone", "7", ICE, [(range(3), ICE)]),
+    Face("The ring swells amber: the game is not being saved", ring=[(range(12), AMBER)]),
+    Face("Dim after ten idle minutes: any touch wakes it", "arrow", (110, 30, 30)),
+)
+_PLAYING = (
+    Face("Your turn: the ring and arrow point at you. Press", "arrow", _RED, _TURN),
+    Face("Your roll, turned towards you", "6", _DIE, _TURN),
+    Face("No move: the next player pops", "cross", ring=_TURN),
+    Face("A peg is out of place: follow the lit holes", "attention", ring=_TURN),
+    Face("The computer pops for itself. Move its peg for it", "robot", _RED, _TURN),
+    Face("Power die: the peg you move is shielded", "shield", ICE, _TURN),
+    Face("Power die: have another turn", "again", ICE, _TURN),
+    Face("A win! Pegs back HOME and press to play again", "crown", _RED, _TURN),
+)
+_HOLDING = (
+    Face("Hold until the ring is white (3 s), then let go", ring=[(range(12), WHITE)]),
+    Face("With the track and FINISH empty: leave this game?", "house", AMBER),
+    Face("With one hole disagreeing: are the pegs right?", "tick", AMBER),
+    Face("Hold until the ring is amber (8 s), then let go", ring=[(range(12), AMBER)]),
+    Face("Shut the Pi down? The game is kept", "power", AMBER),
+    Face("A tick between faces: press to confirm a move at a faulty hole", "tick", AMBER, _TURN),
+)
+_SETTINGS = (
+    ("first", "1", "F1 of a colour", "That colour goes first"),
+    ("computer", "robot", "F2 of a colour", "A person, or one of three computer players"),
+    ("edition", "classic", "Red's F4", "Classic, travel (dots), Hasbro, warp, power die"),
+    ("brightness", "sun", "Blue's F4", "Brightness"),
+    ("sound", "note", "Yellow's F4", "Sound on or off"),
+    ("hints", "question", "Green's F4", "Hints on or off"),
+)
+_CUES: dict[Kind, str] = {
+    "source": "Breathing: this peg can move",
+    "destination": "Brightest, steady: it lands here",
+    "bump": "Blinking: you can bump this peg. Lift it out first",
+    "home": "Rising: the bumped peg goes here",
+    "remove": "Two white blinks: take this peg out",
+    "restore": "Swelling with its HOME: put that colour's peg back",
+    "fault": "Violet blip: this hole's sensor is faulty. Play on",
+}
+_GLOWS = (
+    "Faint colour: whose peg this is. Faint white: XX.\n"
+    "Faint ice blue: a warp. Shimmering: the shield.\n"
+    "Amber: the hole that an offer is about.\n"
+    "With hints on, press twice: the best move stays bright.\n"
+    "A bar from START: that colour's roll-off score.\n"
+    "Trails and ripples replay a move, a bump or a win.\n"
+    "Hasbro rules, on a 1: the others may bring a peg out.\n"
+    "Wrong move? Put it all back before the next pop."
+)
+
+
+def _shown(colour: Sequence[int]) -> tuple[float, ...]:
+    return tuple(max(part, dark) / 255 for part, dark in zip(colour, _UNLIT, strict=True))
+
+
+def _caption(page: Page, words: str, at: Point, width: int) -> None:
+    page.text(fill(words, width), at, 2.3, va="top", linespacing=1.15)
+
+
+def _dome(page: Page, face: Face, at: Point) -> None:
+    lit = dict.fromkeys(glyph(face.picture, 0) if face.picture else (), face.colour)
+    lit |= {RING + place % 12: colour for places, colour in face.ring for place in places}
+    page.shape(disc(at, 10), _NIGHT)
+    for pixel, (x, y) in enumerate(plan.DOME_PIXELS, start=MATRIX):
+        page.shape(disc(beside(at, (x * 0.28, y * 0.28)), 0.92), _shown(lit.get(pixel, _UNLIT)))
+
+
+def _heading(page: Page, words: str, y: float, note: str = "") -> None:
+    page.text(words, (_LEFT, y), 4, ha="left", weight="bold")
+    page.text(note, (A4[0] - _LEFT, y), 2.8, ha="right")
+    page.line((_LEFT, y - 3), (A4[0] - _LEFT, y - 3))
+
+
+def _faces(page: Page, faces: Sequence[Face], y: float) -> None:
+    step = _CELL * 8 / len(faces)
+    for n, face in enumerate(faces):
+        x = _LEFT + step * (n + 0.5)
+        _dome(page, face, (x, y - 15))
+        _caption(page, face.words, (x, y - 26.5), int(step * 0.72))
+
+
+def _settings(page: Page, y: float) -> None:
+    step = _CELL * 8 / len(_SETTINGS)
+    for n, (name, picture, hole, words) in enumerate(_SETTINGS):
+        x = _LEFT + step * (n + 0.5)
+        artwork.icon(page, name, (x - 11, y - 15))
+        _dome(page, Face("", picture, _RED if n < 2 else WHITE), (x + 4, y - 15))
+        page.text(hole, (x, y - 28), 2.5, weight="bold")
+        _caption(page, words, (x, y - 30.3), 24)
+
+
+def _rhythms(page: Page, y: float) -> None:
+    for n, (kind, words) in enumerate(_CUES.items()):
+        level = y - 8 - 6 * n
+        view = View("move", Settings(), "", (0,), turn=0, full=1, faulty=0, cues={0: Cue(kind, 0)})
+        page.shape(shapely.box(_LEFT + 1, level - 1.5, _LEFT + 53, level + 1.5).buffer(1), _NIGHT)
+        for beat in range(_BEATS):
+            canvas = Canvas()
+            holes.paint_cues(canvas, beat * _BEAT_MS + 20, view, _SEATS)
+            page.shape(disc((_LEFT + 2.3 + 2.15 * beat, level), 1), _shown(bytes(canvas)[:3]))
+        page.text(words, (_LEFT + 56, level), 2.5, ha="left")
+    page.text(_GLOWS, (132, y - 6.5), 2.4, ha="left", va="top", linespacing=1.85)
+
+
+def card() -> Page:
+    page = Page(A4)
+    page.text("trouble-pi: what the lights mean", (_LEFT, 284), 6.5, ha="left", weight="bold")
+    _heading(
+        page,
+        "Switching on",
+        273,
+        "Plug in both supplies. A game in hand carries on. Low beeps mean a fault.",
+    )
+    _faces(page, _STARTING, 273)
+    _heading(
+        page,
+        "Settings",
+        228,
+        "Before a game: one peg in the hole, and press to step. The ring shows the value.",
+    )
+    _settings(page, 228)
+    _heading(
+        page,
+        "The dome in play",
+        185,
+        "A short press pops the die. Scores tied in a roll-off pop again.",
+    )
+    _faces(page, _PLAYING, 185)
+    _heading(
+        page,
+        "The holes",
+        140,
+        f"Each strip shows one hole for {_BEATS * _BEAT_MS / 1000:g} seconds.",
+    )
+    _rhythms(page, 140)
+    _heading(
+        page, "Holding the dome", 84, "A hold only asks. Press within 5 s for yes; wait for no."
+    )
+    _faces(page, _HOLDING, 84)
+    page.shape(shapely.box(_LEFT + 2, 15, A4[0] - _LEFT - 2, 37).buffer(2), "#fff3c4", INK, 0.5)
+    page.text("⚠", (24, 26), 16)
+    page.text("Swallowed magnets can kill at any age.", (38, 33), 5, ha="left", weight="bold")
+    advice = (
+        "Each peg holds a magnet. Count sixteen pegs after every game, and keep them from small\n"
+        "children. Throw away a cracked peg. If one is swallowed, get medical help at once."
+    )
+    page.text(advice, (38, 22.5), 3.3, ha="left", linespacing=1.5)
+    return page

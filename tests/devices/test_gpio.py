@@ -1,0 +1,145 @@
+from concurrent.futures import Executor
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from trouble_pi.config import Config
+from trouble_pi.devices import Hardware, Wiring
+from trouble_pi.devices.pixels import PixelProblem, Pixels, open_strip
+from trouble_pi.sim import blinka
+from trouble_pi.sim.chain import Chain
+from trouble_pi.workers import Inline
+
+OFFSETS = [0.7 * step for step in range(18)]
+MOVE = "position red=T1,T10 blue=T20;dice 4;pop;wait 900;"
+
+
+def built(**hardware):
+    return replace(Config(), hardware=Hardware(**hardware))
+
+
+def ms_until(table, done):
+    began = table.sim.now
+    while not done():
+        table.sim.wait(0.5)
+        assert table.sim.now - began < 1000
+    return table.sim.now - began
+
+
+@pytest.mark.parametrize("offset", OFFSETS)
+def test_a_lifted_peg_changes_the_pixels_within_20_ms(gpio, offset):
+    gpio(f"bounce 3;{MOVE}wait {offset};lift T10")
+    assert ms_until(gpio, lambda: not any(gpio.sim.electronics.pixels[3 * 5 : 3 * 6])) <= 20
+
+
+@pytest.mark.parametrize("hole", ["T1", "T20", "BH1"])
+def test_lifting_any_peg_shows_even_when_there_is_only_one_move(make_table, hole):
+    lines = "position red=T1 blue=T20;dice 4;pop;wait 900;{};wait 20"
+    still, lifted = (make_table("gpio")(lines.format(act)) for act in ("", f"lift {hole}"))
+    before, after = (sum(table.state["pixels"][hole]) for table in (still, lifted))
+    assert max(before, after) > 1.8 * min(before, after)
+
+
+@pytest.mark.parametrize("offset", OFFSETS)
+def test_a_press_changes_the_pixels_within_20_ms(gpio, offset):
+    gpio(f"bounce 3;position red= blue=;wait {offset};press")
+    assert ms_until(gpio, lambda: all(gpio.sim.electronics.pixels[3 * 60 : 3 * 85 : 3])) <= 20
+
+
+@pytest.mark.parametrize("offset", OFFSETS)
+def test_a_finished_move_counts_within_150_ms(gpio, offset):
+    gpio(f"bounce 3;{MOVE}lift T1;wait {300 + offset};place T5")
+    assert 100 <= ms_until(gpio, lambda: gpio.view.phase == "pop") <= 150
+
+
+def test_the_die_tumbles_at_60_frames_a_second(gpio):
+    chain = gpio("position red= blue=;press;wait 50;release;wait 30").sim.electronics.chain
+    frames, writes = set(), chain.writes
+    for _ in range(600):
+        frames.add(gpio("wait 1").sim.electronics.pixels)
+    assert chain.writes - writes == 36 <= len(frames)
+
+
+@pytest.mark.parametrize("bounce", [3, 12, 35])
+def test_a_bouncing_dome_is_one_press(gpio, bounce):
+    gpio(f"bounce {bounce};pop;wait 2000;expect phase roll-off;expect die none")
+
+
+@pytest.mark.parametrize(("settle_us", "ghosts"), [(30, False), (0, True)])
+def test_without_time_for_the_columns_to_rise_the_last_row_ghosts(make_table, settle_us, ghosts):
+    table = make_table("gpio", built(settle_us=settle_us))
+    assert (table.view.full != table.sim.tabletop.steady) == ghosts
+
+
+def test_any_crowd_of_pegs_is_read_exactly(gpio):
+    random = Random(1)
+    for count in range(0, 61, 4):
+        gpio.sim.tabletop.arrange(dict.fromkeys(random.sample(range(60), count), 0))
+        assert gpio("wait 1100").view.full == gpio.sim.tabletop.steady
+
+
+@pytest.mark.parametrize("library", ["neopixel", "neopixel_spi"])
+@pytest.mark.parametrize("order", ["GRB", "RGB", "BGR", "GRBW", "RGBW"])
+def test_what_either_library_writes_decodes_to_the_frame(make_table, library, order):
+    table = make_table("gpio", built(pixel_library=library, pixel_order=order))
+    table(MOVE + "place T3 red;wait 700")
+    assert any(table.sim.controller.frame.pixels)
+    assert table.sim.electronics.pixels == table.sim.controller.frame.pixels
+
+
+def test_the_wire_carries_the_configured_order():
+    chain = Chain("RGB")
+    pixels = Pixels(open_strip(Hardware(), "neopixel", blinka.loader(chain)), Inline())
+    pixels.show(0, bytes([10, 20, 30] * 97))
+    assert chain.colours[:3] == bytes([20, 10, 30])
+
+
+def test_a_board_wired_any_other_way_plays_the_same(make_table):
+    random = Random(2)
+    wiring = Wiring(tuple(random.sample(range(64), 60)), tuple(random.sample(range(97), 97)))
+    pins = Hardware(row_pins=Hardware().column_pins, column_pins=Hardware().row_pins)
+    ours, theirs = make_table("gpio"), make_table("gpio", Config(wiring=wiring, hardware=pins))
+    assert ours(MOVE + "move T1 T5").state == theirs(MOVE + "move T1 T5").state
+    assert ours.sim.electronics.chain.colours != theirs.sim.electronics.chain.colours
+
+
+def test_closing_turns_the_lights_and_buzzer_off(gpio):
+    board = gpio("pop;wait 50").sim.electronics
+    assert board.tone and any(board.pixels)
+    gpio.sim.controller.close()
+    assert not board.tone and not any(board.pixels)
+
+
+class Strip(list):
+    def __init__(self, fails_from):
+        super().__init__([None] * 97)
+        self.shown, self._fails_from = [], fails_from
+
+    def show(self):
+        self.shown.append(self[0])
+        if len(self.shown) >= self._fails_from:
+            raise RuntimeError("ws2811_render failed")
+
+
+def test_a_pixel_library_that_has_failed_is_never_called_again():
+    pixels = Pixels(strip := Strip(fails_from=2), Inline())
+    pixels.show(0, b"\1" * 291)
+    with pytest.raises(PixelProblem, match="ws2811_render failed"):
+        pixels.show(20, b"\2" * 291)
+    pixels.close()
+    assert len(strip.shown) == 2
+
+
+def test_a_slow_write_drops_frames_and_keeps_the_newest():
+    class Busy(Executor):
+        def submit(self, job):
+            jobs.append(job)
+
+    jobs = []
+    pixels = Pixels(strip := Strip(fails_from=99), Busy())
+    for level in (1, 2, 3):
+        pixels.show(level, bytes([level]) * 291)
+    (job,) = jobs
+    job()
+    assert strip.shown[1:] == [(3, 3, 3)]

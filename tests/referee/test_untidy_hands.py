@@ -1,0 +1,88 @@
+"""The table never records a move that was not made, and never misses one that was."""
+
+from random import Random
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from tests.tables import secrets
+from trouble_pi.cli import main
+from trouble_pi.referee import playing, reeds
+from trouble_pi.rules.board import FIELD
+from trouble_pi.sim import soak
+from trouble_pi.sim.simulator import Simulator
+from trouble_pi.sim.soak.rough_players import RoughPlayers
+from trouble_pi.store.journal import Journal
+
+
+class UntidyTable(RuleBasedStateMachine):
+    @initialize(seed=st.integers(0, 2**32), wiring=st.sampled_from(["gpio", "ideal", "ideal"]))
+    def sit_down(self, seed, wiring):
+        self.sim = Simulator(wiring=wiring, new_secret=secrets(seed))
+        self.family = RoughPlayers(self.sim, Random(seed))
+        self.family.set_up()
+        # A crowded board, where most moves bump or block.
+        seats, holes = self.family.game.engine.seats, Random(seed).sample(range(28), 12)
+        self.sim.position({seat: holes[3 * seat :][:3] for seat in seats}, seats[0])
+
+    def playing(self):
+        return not self.family.game.over
+
+    @precondition(playing)
+    @rule(die=st.integers(1, 6))
+    def take_a_turn(self, die):
+        self.sim.loaded.append((die, "blank"))
+        for _ in range(2):
+            if self.playing():
+                self.family.take_turn()
+
+    @precondition(playing)
+    @rule(mishap=st.sampled_from(["blunder", "spill"]))
+    def make_a_mess(self, mishap):
+        game = self.family.game
+        self.family.witness.meant = {game.state.pegs}
+        getattr(self.family, mishap)(game)
+        self.family.conclude(game)
+
+    @rule(ms=st.integers(0, 8))
+    def wear_the_contacts(self, ms):
+        self.sim.tabletop.bounce_ms = ms
+
+    @invariant()
+    def the_game_has_each_peg_where_it_really_is(self):
+        real = {hole: seat for hole, seat in self.sim.tabletop.pegs.items() if FIELD >> hole & 1}
+        assert self.family.game.owners == real
+
+
+TestUntidyTable = UntidyTable.TestCase
+TestUntidyTable.settings = settings(max_examples=25, stateful_step_count=25)
+
+
+@pytest.mark.parametrize(("wiring", "games"), [("ideal", 12), ("gpio", 1)])
+def test_a_small_soak(capsys, wiring, games):
+    assert main(["soak", "--games", str(games), "--wiring", wiring]) == 0
+    report = capsys.readouterr().out
+    assert f" {games}  games" in report
+    assert "power cuts" in report
+
+
+def test_a_soak_is_the_same_for_the_same_seed():
+    assert soak.play(7, "ideal") == soak.play(7, "ideal")
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "value", "complaint"),
+    [
+        (reeds, "SETTLE_MS", 0, "wrong move"),
+        (reeds, "SIGHTING_MS", 5000, "move was missed"),
+        (Journal, "saved", True, "lost in a power cut"),
+    ],
+)
+def test_the_soak_catches_a_planted_fault(monkeypatch, owner, name, value, complaint):
+    monkeypatch.setattr(owner, name, value)
+    monkeypatch.setattr(playing, "ROLL_MS", 50)
+    with pytest.raises(soak.Failure, match=complaint):
+        for seed in range(60):
+            soak.play(seed, "ideal")

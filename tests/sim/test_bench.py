@@ -1,0 +1,161 @@
+"""The bench on the virtual clock: its hands, and the script that it writes."""
+
+from random import Random
+
+import pytest
+
+from tests.tables import Table
+from trouble_pi import __version__
+from trouble_pi.config import Config
+from trouble_pi.errors import Problem
+from trouble_pi.referee.settings import Settings
+from trouble_pi.rules import RulesError
+from trouble_pi.sim.bench.realtime import Bench
+from trouble_pi.sim.script import state_of
+from trouble_pi.web.commands import Changes
+
+
+class Driven:
+    def __init__(self, table):
+        self.table, self.sim = table, table.sim
+        self.bench = Bench(table.sim, random=Random(1))
+
+    def done(self, future):
+        self.bench.advance(0)
+        return future.result(0)
+
+    def __call__(self, lines):
+        for line in lines.split(";"):
+            if line.split()[0] == "wait":
+                for _ in range(int(line.split()[1]) // 50):
+                    self.bench.advance(50)
+            else:
+                self.done(self.bench.act([line]))
+        return self
+
+    def set(self, **changes):
+        self.done(self.bench.configure(Changes(**changes).to))
+
+    @property
+    def script(self):
+        return self.done(self.bench.script())
+
+    def check_replay(self):
+        """Under another secret and no configuration, as for whoever gets the report."""
+        other = Table(self.sim.wiring, seed=99)
+        other.script.run(self.script.splitlines())
+        ignored = dict.fromkeys(("commitment", "secret", "waiting", "pixels", "dome_pixels"))
+        assert state_of(other.sim) | ignored == state_of(self.sim) | ignored
+        assert other.sim.tabletop.pegs == self.sim.tabletop.pegs
+        other.sim.close()
+
+
+POP = "press; wait 100; release; wait 750"
+
+
+@pytest.fixture
+def bench(table):
+    return Driven(table)
+
+
+def test_a_computers_peg_moves_by_itself_and_a_persons_does_not(bench):
+    bench.set(players={"red": "tips"})
+    bench(f"position red=T2 green=T20; dice 3 2; wait 5000; {POP}; wait 5000")
+    bench.table("expect pegs red T5; expect turn green; expect phase move; expect pegs green T20")
+
+
+def test_play_for_me_stops_at_the_win_and_can_be_asked_for_again(bench):
+    bench("position red=T26,RF2,RF3,RF4 green=; dice 2; auto on; wait 9000")
+    bench.table("expect places red; expect phase over")
+    assert not bench.bench.scene.bench["auto"]
+    won = bench.sim.view.commitment
+    bench("auto on; wait 6000")
+    assert bench.sim.view.commitment != won
+    assert bench.sim.view.game.pops > 0
+
+
+def test_a_spill_is_tidied_back_to_the_position(bench):
+    bench("position red=T2 green=T20; spill; wait 500")
+    assert bench.bench.scene.bench["pegs"] == {}
+    bench("tidy; wait 2000")
+    assert bench.sim.view.in_place
+
+
+def test_a_hold_at_the_bench_lasts_as_long_as_asked(bench):
+    bench("position red=T2 green=T20; dice 3; stick T5 open")
+    bench(f"{POP}; lift T2; place T5; wait 300; hold 3200; wait 3000")
+    assert bench.sim.tabletop.pressed
+    bench("wait 500")
+    bench.table("expect offer pegs-are-right")
+
+
+def test_the_bench_takes_no_command_that_would_jump_the_clock(bench):
+    for line in ("wait 3600000", "pop", "show", "", "hold 3600000"):
+        with pytest.raises(Problem, match="expected"):
+            bench.done(bench.bench.act([line]))
+
+
+def test_the_script_has_the_version_and_shown_rolls_but_no_name_or_coming_roll(bench):
+    bench.set(names={"red": "Zoë"}, edition="warp")
+    bench(f"position red=T2 green=; dice 2 5 4; {POP}; lift T2; place T4; wait 300")
+    bench("press; wait 100")
+    lines = bench.script.splitlines()
+    assert __version__ in lines[0]
+    assert [line for line in lines if line.startswith("dice")] == ["dice 2"]
+    assert {"rules warp", "expect pegs red T4", "expect phase rolling"} <= set(lines)
+    assert "zoë" not in bench.script.lower()
+    bench.check_replay()
+
+
+def test_a_roll_cut_short_by_the_power_is_replayed(bench):
+    bench("position red=T2 green=T20; dice 5; press; wait 100; release; power off; wait 500")
+    bench("power on; wait 500").table("expect die 5")
+    assert "dice 5" in bench.script
+    bench.check_replay()
+
+
+def test_a_script_that_began_with_a_stored_game_carries_it_without_names(make_table, tmp_path):
+    config = Config(Settings(change_mind=False, names=("Zoë", "", "", "")))
+    earlier = make_table(config=config, data_dir=tmp_path)
+    earlier.play_until(lambda view: view.game and view.game.pops > 30).sim.close()
+    bench = Driven(make_table(config=config, data_dir=tmp_path, seed=1))
+    bench("auto on; wait 9000; power off; power on; wait 3000")
+    assert "record [" in bench.script
+    assert "Zo" not in bench.script
+    assert "set change_mind off" in bench.script.partition("power on")[2]
+    bench.check_replay()
+
+
+@pytest.mark.parametrize(("wiring", "seed"), [("gpio", 0), ("ideal", 1), ("ideal", 2), ("pico", 3)])
+def test_whatever_is_done_at_the_bench_replays_to_the_same_state(make_table, wiring, seed):
+    random, bench = Random(seed), Driven(make_table(wiring, seed=seed))
+    names = bench.sim.view.rules.board.names
+
+    def resume():
+        record = bench.sim.controller.journal.ask(lambda archive: archive.record(1)).result()
+        return record and bench.done(bench.bench.resume(record))
+
+    actions = [
+        *[lambda: bench("auto on; wait 2500")] * 4,
+        lambda: bench("auto off"),
+        lambda: bench(f"lift {names[random.choice(list(bench.sim.tabletop.pegs) or [0])]}"),
+        lambda: bench(f"place {random.choice(names)}"),
+        lambda: bench(f"stick {random.choice(names)} open"),
+        lambda: bench("power off; wait 100; power on"),
+        lambda: bench("unplug; wait 300; plug"),
+        lambda: bench("bounce 3; dice 6 1"),
+        lambda: bench("spill; wait 200; tidy; wait 1000"),
+        lambda: bench("position red=T3 blue=T5 green=T20"),
+        lambda: bench.set(edition="power-die", players={"blue": "random"}, hints=True),
+        lambda: bench.done(bench.bench.undo()),
+        lambda: bench.done(bench.bench.leave()),
+        resume,
+    ]
+    for _ in range(150 if wiring == "ideal" else 25):
+        try:
+            random.choice(actions)()
+        except (Problem, RulesError):
+            continue
+        bench.bench.advance(random.randrange(200))
+    assert "\ndice " in bench.script
+    bench.check_replay()

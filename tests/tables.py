@@ -1,0 +1,51 @@
+"""A simulator to test at: `table("lift T3")` runs script lines, and its properties look."""
+
+from random import Random
+
+from trouble_pi.sim import hands
+from trouble_pi.sim.script import Script, state_of
+from trouble_pi.sim.simulator import Simulator
+
+
+def secrets(seed):
+    random = Random(seed)
+    return lambda: random.randbytes(32)
+
+
+class Table:
+    def __init__(self, wiring="ideal", config=None, data_dir=None, seed=0, **options):
+        self.sim = Simulator(config, wiring, data_dir, new_secret=secrets(seed), **options)
+        self.script = Script(self.sim)
+        self.news = []
+        self.sim.listeners.append(self.news.append)
+        self.random = Random(seed)
+
+    def __call__(self, lines):
+        """Lines may also be parted by semicolons."""
+        self.script.run(lines.replace(";", "\n").split("\n"))
+        return self
+
+    @property
+    def state(self):
+        return state_of(self.sim)
+
+    @property
+    def view(self):
+        return self.sim.view
+
+    @property
+    def log(self):
+        return [line.text for line in self.sim.controller.log]
+
+    def cued(self, kind):
+        return {hole for hole, cue in self.state["cues"].items() if cue == kind}
+
+    def play_until(self, done, limit=20_000):
+        for _ in range(limit):
+            if done(self.view):
+                return self
+            self.script.run(hands.next_lines(self.sim.tabletop, self.view, self.random))
+        raise AssertionError(f"the game is stuck: {self.state['waiting']}")
+
+    def play_to_the_end(self):
+        return self.play_until(lambda view: view.phase == "over")

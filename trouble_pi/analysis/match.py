@@ -1,0 +1,151 @@
+"""Many games under one set of rules, and the figures that they give."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import hypot, sqrt
+from random import Random
+from typing import NamedTuple
+
+from ..errors import Problem
+from ..players.games import check_kind, chooser, play
+from ..rules import Engine, Rules
+
+SEATINGS = {2: (0, 2), 3: (0, 1, 2), 4: (0, 1, 2, 3)}
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Match:
+    rules: Rules
+    kinds: tuple[str, ...]
+    """Who plays, clockwise. Two players sit opposite."""
+    bumps: bool = True
+
+    def __post_init__(self) -> None:
+        for kind in self.kinds:
+            check_kind(kind)
+        count = len(self.kinds)
+        if self.rules.two_colours and count != 2:
+            raise Problem(f"two_colours is for two players, not {count}; list two, as tips,tips")
+        if count not in SEATINGS:
+            raise Problem(f"a game has two to four players, not {count}; list them as tips,random")
+
+    def __str__(self) -> str:
+        return f"{self.rules}{'' if self.bumps else ', no bumps'}"
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of_share(cls, count: int, games: int) -> "Estimate":
+        """Wilson's interval, which stays honest for few games and for shares near 0 or 1."""
+        centre = (count + _Z**2 / 2) / (games + _Z**2)
+        margin = _Z * sqrt(count * (games - count) / games + _Z**2 / 4) / (games + _Z**2)
+        return cls(count / games, max(0.0, centre - margin), min(1.0, centre + margin))
+
+    @classmethod
+    def of_mean(cls, games_with: Counter[int], shared_by: int = 1) -> "Estimate":
+        games = games_with.total()
+        total = sum(value * count for value, count in games_with.items())
+        squares = sum(value * value * count for value, count in games_with.items())
+        # One game says nothing about the spread, so then the margin is as wide as the figure.
+        spread = (squares - total**2 / games) / (games - 1) if games > 1 else (total / _Z) ** 2
+        mean, margin = total / games / shared_by, _Z * sqrt(spread / games) / shared_by
+        return cls(mean, mean - margin, mean + margin)
+
+    def less(self, other: "Estimate") -> "Estimate":
+        """The difference from an independent estimate."""
+        gap = self.value - other.value
+        return Estimate(
+            gap,
+            gap - hypot(self.value - self.low, other.high - other.value),
+            gap + hypot(self.high - self.value, other.value - other.low),
+        )
+
+
+@dataclass
+class Tally:
+    """Whole numbers only, so that tallies add up to the same whatever their order."""
+
+    players: int
+    turns: Counter[int] = field(default_factory=Counter)
+    """How many games took each number of turns, counting every player's."""
+    bumped: Counter[int] = field(default_factory=Counter)
+    winners: Counter[int] = field(default_factory=Counter)
+    starters_won: int = 0
+    pops: int = 0
+
+    def add(self, other: "Tally") -> None:
+        self.turns += other.turns
+        self.bumped += other.bumped
+        self.winners += other.winners
+        self.starters_won += other.starters_won
+        self.pops += other.pops
+
+    @property
+    def games(self) -> int:
+        return self.turns.total()
+
+    @property
+    def turns_each(self) -> Estimate:
+        return Estimate.of_mean(self.turns, self.players)
+
+    @property
+    def bumps(self) -> Estimate:
+        return Estimate.of_mean(self.bumped)
+
+    @property
+    def first_wins(self) -> Estimate:
+        return Estimate.of_share(self.starters_won, self.games)
+
+    @property
+    def wins(self) -> list[Estimate]:
+        return [Estimate.of_share(self.winners[n], self.games) for n in range(self.players)]
+
+
+class Result(NamedTuple):
+    match: Match
+    tally: Tally
+    seconds: float
+
+
+@lru_cache(maxsize=2)
+def engine_of(match: Match) -> Engine:
+    return Engine(
+        match.rules, SEATINGS[4 if match.rules.two_colours else len(match.kinds)], match.bumps
+    )
+
+
+def tally(match: Match, seed: int, numbers: range) -> Tally:
+    """Play these games of a match. A game's dice depend on the rules, seed and number alone."""
+    engine, dice = engine_of(match), Random()
+    players = engine.players
+    choosers = {
+        player: chooser(kind, engine, dice)
+        for player, kind in zip(players, match.kinds, strict=True)
+    }
+    # Different rules get different dice, as `Estimate.less` assumes.
+    label = f"{seed} {match}"
+    counted = Tally(len(players))
+    for number in numbers:
+        dice.seed(f"{label} {number}")
+        popper = first = players[number % len(players)]
+        turns = bumps = pops = 0
+        for state, bumped in play(engine, choosers, first, dice):
+            pops += 1
+            bumps += bumped
+            if state.turn != popper:
+                turns += 1
+                popper = state.turn
+        counted.turns[turns] += 1
+        counted.bumped[bumps] += 1
+        counted.winners[players.index(state.places[0])] += 1
+        counted.starters_won += state.places[0] == first
+        counted.pops += pops
+    return counted

@@ -1,0 +1,35 @@
+"""Games that the expert plays against itself, and what each position should teach it."""
+
+from collections.abc import Iterator
+from random import Random
+
+from ..players.expert import Chances, Expert
+from ..rules import Engine
+from ..rules.board import SEATS
+
+TRACE = 0.9
+"""The λ of TD(λ): how much of a later position's error counts against this one."""
+EXPLORING = 0.1
+
+
+def lessons(engine: Engine, expert: Expert, dice: Random) -> Iterator[tuple[list[int], Chances]]:
+    """Play one game. Yield each position's features, with better chances than the expert gave.
+
+    A position's error is measured against the average over all six faces, not just the face that
+    came up. That takes the luck out of the lesson, so far fewer games are needed.
+    """
+    state = engine.start(dice.choice(engine.players))
+    guess = expert.chances(state)
+    history = []
+    while not state.places:
+        symbol = dice.choice(engine.rules.board.symbols) if engine.rules.power_die else "blank"
+        options, best, average = expert.next_pop(state, symbol)
+        face = dice.randrange(6)
+        taken = dice.choice(options[face]) if dice.random() < EXPLORING else best[face]
+        history.append((state, guess, average, TRACE if taken is best[face] else 0.0))
+        state, guess = taken
+    error = [0.0] * len(SEATS)
+    for state, guess, average, trace in reversed(history):
+        better = [share + trace * later for share, later in zip(average, error, strict=True)]
+        error = [new - old for new, old in zip(better, guess, strict=True)]
+        yield expert.features(state), better

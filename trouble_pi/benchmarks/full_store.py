@@ -1,0 +1,48 @@
+"""Run as a process: a start on a store with many games in it. Also fills such a store."""
+
+import json
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from .. import dice
+from ..referee.events import Started
+from ..sim.simulator import Simulator
+from ..store.archive import Change
+from ..store.database import Database
+from . import child, seeded_game
+
+
+def fill(folder: Path, games: int) -> None:
+    """Add copies of one whole game under other secrets, and leave the last one unfinished."""
+    with closing(seeded_game.played(0, "ideal")) as sim:
+        record = sim.controller.journal.ask(lambda archive: archive.record(1)).result()
+    assert record is not None
+    start, *events = record.events
+    assert isinstance(start, Started)
+    with closing(Database(folder)) as database:
+        for left in range(games, 0, -100):
+            changes = []
+            for n in range(min(left, 100)):
+                secret = dice.new_secret()
+                current = dice.commitment(secret)
+                played = events[:-20] if left - n == 1 else events
+                copy = replace(
+                    record, secret=secret, events=(replace(start, commitment=current), *played)
+                )
+                changes.append(Change(copy, 0, closed=False))
+            database.use(lambda archive: archive.write(changes, {"current": current}))  # noqa: B023
+
+
+def main(folder: str) -> None:
+    began = time.perf_counter()
+    with closing(Simulator(wiring="ideal", data_dir=Path(folder))) as sim:
+        resumed = time.perf_counter() - began
+        assert sim.view.game is not None
+    print(json.dumps({"seconds": resumed, "memory": child.megabytes()}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

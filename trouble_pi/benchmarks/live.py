@@ -1,0 +1,115 @@
+"""The controller as `trouble-pi run` has it, in real time, on timed simulated electronics."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from .. import workers
+from ..config import Config
+from ..devices import Driver
+from ..referee.playing import LoadedDice
+from ..referee.view import View
+from ..service import Controller, clock, keep_running
+from ..sim.electronics import Electronics
+from ..store.database import Database
+from ..store.journal import Journal
+from ..web import start_companion
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Disk(ThreadPoolExecutor):
+    delay_s = 0.0
+
+    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        def slowly() -> T:
+            time.sleep(self.delay_s)
+            return fn(*args, **kwargs)
+
+        return super().submit(slowly)
+
+
+class LiveBoard:
+    def __init__(self, config: Config, wiring: str, folder: Path, stack: ExitStack) -> None:
+        board = self.electronics = Electronics(
+            config.settings.board, config.wiring, config.hardware.pixel_order
+        )
+        self.loaded = LoadedDice()
+        self.disk = Disk(1)
+        self.writes: list[float] = []
+        """When each frame reached the pixels."""
+        self.first_light = 0.0
+        self.simulated_seconds: Callable[[], float] = lambda: self._modelling
+        """The time spent on standing in for the matrix, or for a whole Pico."""
+        self._modelling = 0.0
+        self._shows: Callable[[View], bool] | None = None
+        self._showing: set[bytes] = set()
+        self._shown = threading.Event()
+        self._shown_at = 0.0
+        self._receive, board.chain.receive = board.chain.receive, self._time_write  # type: ignore[method-assign]
+        driver = self._open(config, wiring, stack)
+        journal = Journal(Database(folder), self.disk)
+        self.controller = Controller(
+            clock(), config, driver, journal, workers.thread("thinker"), loaded=self.loaded
+        )
+        self.controller.watchers.append(self._note_frame)
+        stack.callback(self.controller.close)
+        self.controller.step(clock())
+        stack.callback(start_companion(self.controller, "127.0.0.1"))
+
+    def _open(self, config: Config, wiring: str, stack: ExitStack) -> Driver:
+        if wiring == "pico":
+            from ..sim.pico import LivePico
+
+            pico = LivePico(self.electronics, config)
+            stack.callback(pico.close)
+            self.simulated_seconds = lambda: pico.cpu_seconds
+            return pico.open_driver()
+        from ..sim.rigs import gpio_driver
+
+        matrix = self.electronics.matrix
+        drive_row = matrix.drive_row
+
+        def timed(row: int, low: bool) -> None:
+            began = time.perf_counter()
+            drive_row(row, low)
+            self._modelling += time.perf_counter() - began
+
+        matrix.drive_row = timed  # type: ignore[method-assign]
+        return gpio_driver(
+            self.electronics, config.hardware, workers.thread("pixels"), real_time=True
+        )
+
+    def run_until(self, done: Callable[[], bool]) -> None:
+        def going() -> bool:
+            self.electronics.tabletop.now = clock()
+            return not done()
+
+        keep_running(self.controller, going)
+
+    def _note_frame(self) -> None:
+        if self._shows and self._shows(self.controller.view):
+            self._showing.add(self.controller.config.wiring.chain(self.controller.frame.pixels))
+
+    def _time_write(self, wire: bytes | bytearray) -> None:
+        self._receive(wire)
+        self.writes.append(now := clock())
+        colours = self.electronics.chain.colours
+        if not self.first_light and any(colours):
+            self.first_light = time.time()
+        if self._shows and colours in self._showing:
+            self._shows, self._shown_at = None, now
+            self._shown.set()
+
+    def ms_to_pixels(self, act: Callable[[], None], shows: Callable[[View], bool]) -> float:
+        """From an act to the first write of a frame that was drawn after the table saw it."""
+        self._shown.clear()
+        self._showing, self._shows = set(), shows
+        began = clock()
+        act()
+        return self._shown_at - began if self._shown.wait(1) else 1000.0

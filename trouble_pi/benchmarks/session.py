@@ -1,0 +1,169 @@
+"""Run as a process: a pair of hands puts a live board through each thing that is measured."""
+
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from itertools import cycle, pairwise
+from math import ceil
+from pathlib import Path
+from random import Random
+
+from .. import workers
+from ..lights import FULL_RATE
+from ..referee.game import Game
+from ..referee.view import View
+from ..service import clock
+from ..sim.simulator import pegs_for
+from . import child
+from .live import LiveBoard
+
+_LATE_MS = 1.5 * 1000 / FULL_RATE
+_MID_GAME = {0: [1, 9], 1: [12, 18], 2: [20], 3: [25]}
+
+
+def _worst_hundredth(samples: list[float]) -> float:
+    return sorted(samples)[ceil(0.99 * len(samples)) - 1]
+
+
+class Session:
+    def __init__(self, board: LiveBoard, scale: float) -> None:
+        self._board = board
+        self._controller = board.controller
+        self._top = board.electronics.tabletop
+        self._scale = scale
+        self._random = Random(0)
+        self._found: dict[str, float] = {}
+
+    def measure(self) -> dict[str, float]:
+        sys.stdin.readline()
+        self._expert_moves()
+        self._latencies()
+        self._moves()
+        self._position(_MID_GAME, 3)
+        self._pop()
+        self._processor("waiting", lambda: time.sleep(10 * self._scale))
+        for name, self._board.disk.delay_s in (("animating", 0.0), ("slow_disk", 0.3)):
+            self._position({0: [], 2: []})
+            self._processor(name, partial(self._animate, name))
+        dimming = replace(self._controller.view.settings, idle_minutes=0.01)
+        self._controller.submit(lambda board: board.table.configure(dimming))
+        self._until(lambda view: view.dimmed)
+        self._processor("dimmed", lambda: time.sleep(10 * self._scale))
+        return self._found | {"first_light": self._board.first_light, "memory": child.megabytes()}
+
+    def _until(self, done: Callable[[View], bool], poll_s: float = 0.02) -> None:
+        deadline = clock() + 20_000
+        while not done(self._controller.view):
+            if clock() > deadline:
+                raise TimeoutError(f"the board is stuck in {self._controller.view.phase}")
+            time.sleep(poll_s)
+
+    def _pause(self, least_ms: float) -> None:
+        """Of no fixed length, so that acts fall anywhere between two scans."""
+        time.sleep((least_ms + self._random.uniform(0, 17)) / 1000)
+
+    def _position(self, pegs: dict[int, list[int]], *dice: int, turn: int = 0) -> None:
+        submit = self._controller.submit
+        submit(lambda board: board.table.leave())
+        start = submit(lambda board: board.table.position_start(pegs, turn)).result()
+        self._top.arrange(pegs_for(Game.begin(start)))
+        self._until(lambda view: view.full == self._top.steady)
+        self._board.loaded.clear()
+        self._board.loaded.extend((die, "blank") for die in dice)
+        submit(lambda board: board.table.begin_at(start)).result()
+        time.sleep(1)
+
+    def _pop(self) -> None:
+        self._top.press(True)
+        self._until(lambda view: view.phase == "rolling")
+        self._pause(60)
+        self._top.press(False)
+        self._until(lambda view: view.phase != "rolling")
+
+    def _expert_moves(self) -> None:
+        self._position(_MID_GAME, 2, turn=1)
+        self._until(lambda view: bool(view.moves))
+
+    def _latencies(self) -> None:
+        self._position(_MID_GAME, 3)
+        self._pop()
+        top, timed = self._top, self._board.ms_to_pixels
+        holes = cycle(list(top.pegs))
+        lifts, presses = [], []
+        for _ in range(ceil(200 * self._scale)):
+            hole = next(holes)
+            lifts.append(timed(partial(top.lift, hole), partial(_is_empty, hole)))
+            self._pause(40)
+            top.place(hole)
+            self._pause(20)
+            presses.append(timed(partial(top.press, True), lambda view: bool(view.held_since)))
+            self._pause(50)
+            top.press(False)
+            self._pause(20)
+        self._found |= {"lift": _worst_hundredth(lifts), "press": _worst_hundredth(presses)}
+
+    def _moves(self) -> None:
+        """One peg goes back and forth: the move, and its withdrawal, which is not timed."""
+        self._position(_MID_GAME, 3)
+        self._pop()
+        times = []
+        for _ in range(ceil(20 * self._scale)):
+            for source, target, phase in ((1, 4, "pop"), (4, 1, "move")):
+                self._top.lift(source)
+                self._pause(400)
+                began = clock()
+                self._top.place(target)
+                self._until(partial(_is_in, phase), 0.001)
+                times += [clock() - began] * (phase == "pop")
+                self._pause(300)
+        self._found["move"] = max(times)
+
+    def _animate(self, name: str) -> None:
+        """Pop after pop, timing the frames while the die tumbles."""
+        gaps: list[float] = []
+        for _ in range(ceil(25 * self._scale)):
+            self._board.loaded.append((2, "blank"))
+            began = clock()
+            self._pop()
+            frames = [at for at in self._board.writes[-80:] if began + 150 < at < began + 690]
+            gaps += [later - earlier for earlier, later in pairwise(frames)]
+        self._found[f"{name}_fps"] = 1000 * len(gaps) / sum(gaps)
+        self._found[f"{name}_late"] = 100 * sum(gap > _LATE_MS for gap in gaps) / len(gaps)
+
+    def _processor(self, name: str, during: Callable[[], None]) -> None:
+        def used() -> tuple[float, float, float]:
+            hands = time.thread_time()
+            return time.perf_counter(), time.process_time() - hands, self._board.simulated_seconds()
+
+        time.sleep(0.5)
+        before = used()
+        during()
+        elapsed, total, simulated = (b - a for a, b in zip(before, used(), strict=True))
+        self._found[f"{name}_cpu"] = 100 * (total - simulated) / elapsed
+        self._found[f"{name}_simulated"] = 100 * simulated / elapsed
+
+
+def _is_empty(hole: int, view: View) -> bool:
+    return not view.full >> hole & 1
+
+
+def _is_in(phase: str, view: View) -> bool:
+    return view.phase == phase
+
+
+def main(port: str, wiring: str, scale: str) -> None:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        board = LiveBoard(child.config(int(port)), wiring, folder, stack)
+        found = workers.thread("hands").submit(Session(board, float(scale)).measure)
+        board.run_until(found.done)
+    print(json.dumps(found.result()))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

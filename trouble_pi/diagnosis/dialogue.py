@@ -1,0 +1,195 @@
+"""A conversation with the maker: lights, beeps and words out; pegs and the dome in."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import Enum, auto
+from math import inf
+from typing import Literal, Protocol
+
+from ..config import Config
+from ..devices import Driver
+from ..errors import Problem
+from ..layout import PIXEL_COUNT
+from ..lights.canvas import Colour
+from ..lights.glyphs import glyph
+from ..lights.output import for_pixels
+from ..lights.sound import TUNES, Tune
+
+HOLD_MS = 1500
+STEADY_MS = 200
+"""A magnet on its way to a hole can close other reeds for a moment."""
+COUNT_MS = 1200
+RUN_MS = 200
+"""How long a running light stays on each pixel, for the eye to follow."""
+PATIENCE_MS = 120_000
+_BOUNCE_MS = 20
+_STEP_MS = 20
+_CONNECT_MS = 8000
+_BRIGHTNESS = 40
+
+RED: Colour = (255, 0, 0)
+GREEN: Colour = (0, 255, 0)
+BLUE: Colour = (0, 0, 255)
+FAINT: Colour = (60, 60, 60)
+CHAIN = range(PIXEL_COUNT)
+
+Gesture = Literal["press", "hold"]
+Picture = Mapping[int, Colour]
+"""The lit pixels, by their places in the chain."""
+
+
+class Ask(Enum):
+    CLEAR = auto()
+    COLOUR = auto()
+    ANY_LIT = auto()
+    ALL_LIT = auto()
+    BLINKING = auto()
+    PEG = auto()
+    GO_ON = auto()
+    PEGS = auto()
+    FIND_PIXEL = auto()
+    NEXT_HOLE = auto()
+    DOME_ROW = auto()
+    DOME_PLACE = auto()
+    DOME_IN_ORDER = auto()
+    SEATS = auto()
+
+
+class Prompter(Protocol):
+    """Where the conversation happens: at a real table, or a simulated one."""
+
+    def now(self) -> float: ...
+
+    def sleep(self, ms: float) -> None: ...
+
+    def say(self, words: str, asking: Ask | None = None) -> None:
+        """The words are empty where a question is only being asked again."""
+
+
+class Unattended(Problem):
+    pass
+
+
+class Dialogue:
+    def __init__(self, driver: Driver, config: Config, prompter: Prompter) -> None:
+        """Waits for the first sight of the board."""
+        self.config = config
+        self.names = config.settings.board.names
+        self.say = prompter.say
+        self.now = prompter.now()
+        self.matrix = 0
+        self.dome_down = False
+        self.shown_as = "RGB"
+        """The colours that red, green and blue have turned out to be."""
+        self._driver = driver
+        self._prompter = prompter
+        self._blind_since: float | None = self.now
+        self._changed = self._touched = self.now
+        self._pressed_at: float | None = None
+        self._gestures: deque[Gesture] = deque()
+        self._picture: Picture = {}
+        self._chain = bytes(3 * PIXEL_COUNT)
+        self._notes: deque[tuple[float, int]] = deque()
+        self._step()
+
+    def at(self, pixels: Iterable[int], colour: Colour) -> dict[int, Colour]:
+        """A picture of these holes or dome pixels, if the board is wired as configured."""
+        return {self.config.wiring.pixels[pixel]: colour for pixel in pixels}
+
+    def sign(self, name: str, colour: Colour) -> dict[int, Colour]:
+        return self.at(glyph(name, 0), colour)
+
+    def show(self, picture: Picture) -> None:
+        if picture != self._picture:
+            self._picture, seen = picture, bytearray(3 * PIXEL_COUNT)
+            parts = ["RGB".index(letter) for letter in self.shown_as]
+            for pixel, colour in picture.items():
+                seen[3 * pixel : 3 * pixel + 3] = (colour[part] for part in parts)
+            self._chain = for_pixels(bytes(seen), self.config.look, _BRIGHTNESS)
+
+    def play(self, tune: str | Tune) -> None:
+        self._notes.clear()
+        ends = self.now
+        for hertz, length in TUNES[tune] if isinstance(tune, str) else tune:
+            ends += length
+            self._notes.append((ends, hertz))
+
+    def wait(self, ms: float) -> None:
+        end = self.now + ms
+        while self.now < end:
+            self._step()
+
+    @property
+    def steady(self) -> bool:
+        return self.now - self._changed >= STEADY_MS
+
+    def ask(self, asking: Ask, words: str = "") -> Iterator[Gesture | None]:
+        """Each moment from now on, with any gesture made in it, until patience runs out."""
+        self._gestures.clear()
+        self._pressed_at, self._touched = None, self.now
+        self.say(words, asking)
+        while self.now - self._touched < PATIENCE_MS:
+            self._step()
+            yield self._gestures.popleft() if self._gestures else None
+        raise Unattended("nothing was touched for two minutes. Start again when you are ready.")
+
+    def confirm(self, asking: Ask, words: str, draw: Callable[[float], Picture]) -> bool:
+        """A press is yes, and a hold is no. `draw` is given the time since the question."""
+        began, moments = self.now, self.ask(asking, words)
+        self.show(draw(0))
+        while not (gesture := next(moments)):
+            self.show(draw(self.now - began))
+        return gesture == "press"
+
+    def count(self, asking: Ask, words: str, most: int) -> int | None:
+        """A run of presses, or None for a hold."""
+        presses, moments = 0, self.ask(asking, words)
+        while (gesture := next(moments)) != "hold":
+            presses += gesture == "press"
+            if presses and not self.dome_down and self.now - self._touched >= COUNT_MS:
+                if presses <= most:
+                    return presses
+                self.play("mistake")
+                presses, moments = 0, self.ask(asking, f"That was more than {most}. Count again.")
+        return None
+
+    def placing(self, asking: Ask, words: str = "") -> Iterator[tuple[Gesture | None, int]]:
+        """Like `ask`, with the reeds that have closed since the question, once they are steady."""
+        before = self.matrix
+        for gesture in self.ask(asking, words):
+            before &= self.matrix
+            yield gesture, self.matrix & ~before if self.steady or gesture else 0
+
+    def _step(self) -> None:
+        self._look()
+        while self._blind_since is not None:
+            if self.now - self._blind_since > _CONNECT_MS:
+                raise Problem(self._driver.trouble or "the board does not answer. Check its cable.")
+            self._look()
+        if self._pressed_at is not None and self.now - self._pressed_at >= HOLD_MS:
+            self._pressed_at = None
+            self._gestures.append("hold")
+            self.play("withdrawn")
+
+    def _look(self) -> None:
+        driver, notes = self._driver, self._notes
+        while notes and notes[0][0] <= self.now:
+            notes.popleft()
+        driver.show(self.now, self._chain, notes[0][1] if notes else 0)
+        due = min(driver.due, self.now + _STEP_MS, notes[0][0] if notes else inf)
+        self._prompter.sleep(max(due - self._prompter.now(), 0.1))
+        self.now = self._prompter.now()
+        for at, matrix, dome in driver.read(self.now):
+            if matrix != self.matrix:
+                self._changed = at
+            if dome != self.dome_down and self._blind_since is None:
+                self._feel(at, dome)
+            self.matrix, self.dome_down, self._touched, self._blind_since = matrix, dome, at, None
+        if driver.trouble and self._blind_since is None:
+            self._blind_since, self._pressed_at = self.now, None
+
+    def _feel(self, at: float, down: bool) -> None:
+        if self._pressed_at is not None and at - self._pressed_at >= _BOUNCE_MS:
+            self._gestures.append("press")
+            self.play("setting")
+        self._pressed_at = at if down else None

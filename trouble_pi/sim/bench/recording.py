@@ -1,0 +1,120 @@
+"""What was done at the bench, written down as a script that replays it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ... import __version__
+from ...errors import Problem
+from ...referee.events import Popped, Seated
+from ...referee.game import Game
+from ...referee.news import News, Notice, Played
+from ...referee.settings import Settings
+from ...referee.view import View
+from ...rules.board import each
+from ...service.snapshot import snapshot
+from ...store.records import Record, to_json
+from ..phrases import LONGEST_WAIT_MS
+from ..script import FILE_LIMIT
+
+_ROLLS_A_LINE = 30
+_ROOM = FILE_LIMIT // 2
+_NEVER_SHOWN = "1"
+
+
+def settings_lines(settings: Settings) -> list[str]:
+    """Everything but the names, which a bug report has no need of."""
+    board, on = settings.board, {True: "on", False: "off"}
+    xx = ",".join(board.names[hole] for hole in board.xx)
+    warps = ",".join(f"{board.names[near]}-{board.names[far]}" for near, far in board.warps)
+    return [
+        f"board colours={','.join(board.colours)} xx={xx} warps={warps} "
+        f"symbols={','.join(board.symbols)}",
+        f"rules {settings.rules}",
+        f"set first {'none' if settings.first is None else board.colours[settings.first]}",
+        f"set hints {on[settings.hints]}",
+        f"set change_mind {on[settings.change_mind]}",
+        f"set brightness {settings.brightness}",
+        f"set mute {on[settings.mute]}",
+        f"set idle_minutes {settings.idle_minutes:g}",
+        *(f"seat {c} {player}" for c, player in zip(board.colours, settings.players, strict=True)),
+    ]
+
+
+def changed_lines(before: Settings, after: Settings) -> list[str]:
+    return [line for line in settings_lines(after) if line not in settings_lines(before)]
+
+
+def record_line(record: Record) -> str:
+    board = Game.replay(record.events[:1]).rules.board
+    nameless = (replace(e, names=("",) * 4) if isinstance(e, Seated) else e for e in record.events)
+    return "record " + json.dumps([to_json(e, board) for e in nameless], separators=(",", ":"))
+
+
+def _roll(roll: Popped) -> str:
+    return str(roll.die) if roll.symbol in (None, "blank") else f"{roll.die}+{roll.symbol}"
+
+
+def _expectations(view: View) -> Iterator[str]:
+    state = snapshot(view, b"", 0)
+    for field in ("phase", "turn", "die"):
+        yield f"expect {field} {state[field] or 'none'}"
+    for colour, holes in state["pegs"].items():
+        out = [hole for hole in holes if not hole.endswith("H")]
+        yield f"expect pegs {colour} {','.join(out) or 'none'}"
+    for field in ("places", "faulty"):
+        yield f"expect {field} {','.join(state[field]) or 'none'}"
+
+
+class Recording:
+    def __init__(self, wiring: str, view: View, resumed: Record | None) -> None:
+        self._head = [
+            f"# Recorded at the bench of trouble-pi {__version__}. To replay it:",
+            f"#   trouble-pi sim --wiring {wiring} --script FILE",
+        ]
+        if view.faulty:
+            holes = ", ".join(view.rules.board.names[hole] for hole in each(view.faulty))
+            self._head.append(f"# Not replayed: {holes} began as faulty, from an earlier run.")
+        self._head += settings_lines(view.settings)
+        self._lines = [record_line(resumed)] if resumed else []
+        self._size = 0
+        self._rolls: list[str] = []
+        self._rolling_in: str | None = None
+        self._waited = 0
+
+    def wait(self, ms: int) -> None:
+        self._waited += ms
+
+    def _waits(self) -> list[str]:
+        hours, rest = divmod(self._waited, LONGEST_WAIT_MS)
+        return [f"wait {ms}" for ms in [LONGEST_WAIT_MS] * hours + [rest] if ms]
+
+    def add(self, *lines: str) -> None:
+        added = [*self._waits(), *lines]
+        self._waited, self._size = 0, self._size + sum(len(line) + 1 for line in added)
+        self._lines += added if self._size <= _ROOM else []
+
+    def hear(self, news: News, view: View) -> None:
+        if news == Notice("rolling"):
+            self._rolling_in = view.commitment
+        elif isinstance(news, Played) and isinstance(news.event, Popped):
+            self._rolls.append(_roll(news.event))
+            self._rolling_in = None
+
+    def look(self, view: View) -> None:
+        """A roll that a power cut interrupts is shown at the next start, with no announcement."""
+        if self._rolling_in and view.phase != "rolling":
+            roll = view.roll if view.commitment == self._rolling_in else None
+            self._rolls.append(_roll(roll) if roll else _NEVER_SHOWN)
+            self._rolling_in = None
+
+    def script(self, view: View) -> str:
+        if self._size > _ROOM:
+            raise Problem("too much has been done to fit a script; restart the simulator")
+        rolls = self._rolls
+        dice = [
+            "dice " + " ".join(rolls[at : at + _ROLLS_A_LINE])
+            for at in range(0, len(rolls), _ROLLS_A_LINE)
+        ]
+        parts = (self._head + dice, self._lines + self._waits(), _expectations(view))
+        return "\n\n".join("\n".join(part) for part in parts) + "\n"

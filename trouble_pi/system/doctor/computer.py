@@ -1,0 +1,42 @@
+"""What every check is given, and what it gives back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from ...devices import Hardware
+
+REINSTALL = "In the project's folder, run: sudo systemd/install"
+
+
+@dataclass(frozen=True)
+class Computer:
+    root: Path
+    hardware: Hardware
+    model: str | None
+    service: str | None
+    """The installed service's state, or None if it is not installed."""
+    data_dir: Path
+
+    @property
+    def gpio_model(self) -> str | None:
+        """The model, if the board is on this Pi's own pins."""
+        return self.model if self.hardware.build == "gpio" else None
+
+
+class Result(NamedTuple):
+    verdict: Literal["ok", "note", "FAIL"]
+    what: str
+    cure: str = ""
+
+
+def ok(what: str) -> Result:
+    return Result("ok", what)
+
+
+def note(what: str, cure: str) -> Result:
+    return Result("note", what, cure)
+
+
+def fail(what: str, cure: str) -> Result:
+    return Result("FAIL", what, cure)
