@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..players.features import FEATURES, seen_from
+from ..players.features import FEATURES, SEATS, seen_from
 from ..players.network import GAIN, ONE, ZERO, Network
 from ..rules import Engine
-from ..rules.board import SEATS
 
 Floats = NDArray[np.float32]
 

@@ -11,7 +11,6 @@ from ..errors import Problem
 from ..players.games import check_kind, chooser, play
 from ..rules import Engine, Rules
 
-SEATINGS = {2: (0, 2), 3: (0, 1, 2), 4: (0, 1, 2, 3)}
 _Z = 1.96
 
 
@@ -25,11 +24,15 @@ class Match:
     def __post_init__(self) -> None:
         for kind in self.kinds:
             check_kind(kind)
-        count = len(self.kinds)
+        count, board = len(self.kinds), self.rules.board
         if self.rules.two_colours and count != 2:
             raise Problem(f"two_colours is for two players, not {count}; list two, as tips,tips")
-        if count not in SEATINGS:
-            raise Problem(f"a game has two to four players, not {count}; list them as tips,random")
+        if not 2 <= count <= len(board.seats):
+            allowed = ("two", "two or three", "two to four")[len(board.seats) - 2]
+            raise Problem(
+                f"a game on the {board.title} board has {allowed} players, not {count}; list them "
+                "as tips,random"
+            )
 
     def __str__(self) -> str:
         return f"{self.rules}{'' if self.bumps else ', no bumps'}"
@@ -117,9 +120,10 @@ class Result(NamedTuple):
 
 @lru_cache(maxsize=2)
 def engine_of(match: Match) -> Engine:
-    return Engine(
-        match.rules, SEATINGS[4 if match.rules.two_colours else len(match.kinds)], match.bumps
-    )
+    seats, count = match.rules.board.seats, len(match.kinds)
+    if not match.rules.two_colours:
+        seats = seats[:: len(seats) // count][:count]
+    return Engine(match.rules, seats, match.bumps)
 
 
 def tally(match: Match, seed: int, numbers: range) -> Tally:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ..players.reach import FACES, NO_MOVE
 from ..rules import Engine, Rules, State
-from ..rules.board import finish
 from .match import Estimate, Match, Tally
 
 _FOUR_TIPS = ("tips",) * 4
@@ -54,7 +53,7 @@ def exact_rows() -> list[Row]:
         Row("No peg out after 6 turns", "33%", (1 - out) ** 6, True),
         Row("Turns to the first peg out", "6", 1 / out),
     ]
-    finished = [finish(0, depth) for depth in (2, 3, 4)]
+    finished = [engine.rules.board.finish(0, depth) for depth in (2, 3, 4)]
     for nearest, published in ((1, "1 in 6"), (7, "1 in 36")):
         for case, others in (("last peg", finished), ("three in HOME", [])):
             question = f"Hit from {nearest}-{nearest + 5} behind, {case}"

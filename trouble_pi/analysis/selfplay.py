@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ..players.expert import Chances, Expert
+from ..players.features import SEATS
 from ..rules import Engine
-from ..rules.board import SEATS
 
 TRACE = 0.9
 """The λ of TD(λ): how much of a later position's error counts against this one."""

@@ -7,8 +7,9 @@ from msgspec import Meta
 from ..devices import Hardware, Wiring
 from ..lights import Look
 from ..referee.settings import PLAYERS, Settings
-from ..rules import EDITIONS, SWITCHES, Board
+from ..rules import EDITIONS, Board, Rules
 from ..rules.board import HOLE_COUNT
+from ..rules.editions import DECLARED, Switch
 
 COMPANION_PORT = 8080
 
@@ -36,30 +37,17 @@ def _number(default: float, about: str, low: float, high: float) -> Key:
     return Key(kind, default, about, f"{whole} from {low:g} to {high:g}")
 
 
-def _switch(name: str, about: str) -> Key:
-    default = _SETTINGS.rules.switches[name]
-    if isinstance(default, bool):
-        return _flag(default, about)
-    return _choice(default, about, *map(str, SWITCHES[name]))
+def _switch(name: str, switch: Switch) -> Key:
+    default = getattr(Rules, name)
+    if switch.choices:
+        return _choice(default, switch.help, *switch.choices)
+    return _flag(default, switch.help)
 
 
 _SETTINGS, _BOARD, _HARDWARE, _LOOK, _WIRING = Settings(), Board(), Hardware(), Look(), Wiring()
 _PIN = Annotated[int, Meta(ge=2, le=27)]
 _PIXEL = Annotated[int, Meta(ge=0, le=len(_WIRING.pixels) - 1)]
 _LINE = Annotated[int, Meta(ge=0, le=7)]
-_SWITCHES = {
-    "one": "A 1 moves one hole, or gives every other player a free entry.",
-    "sixes": "Every 6 earns another pop, or only the first of a turn.",
-    "finish": "How exactly a peg must count into FINISH.",
-    "first": "A roll-off decides who starts, or the players choose.",
-    "double_trouble": "Ending a move on XX earns another turn.",
-    "warp": "Ending a count on a warp carries the peg to its far end.",
-    "bump_bonus": "Sending a peg HOME earns another turn.",
-    "two_colours": "Two players take two opposite colours each.",
-    "play_on": "After a win the others play on for places.",
-    "power_die": "A symbol die pops with the number die.",
-    "dots": "The die shows dots, not numerals.",
-}
 
 SECTIONS: dict[str, dict[str, Key]] = {
     "rules": {
@@ -69,7 +57,7 @@ SECTIONS: dict[str, dict[str, Key]] = {
             "The edition. Each switch below follows it unless it is set here.",
             "one of " + ", ".join(f'"{name}"' for name in EDITIONS),
         ),
-        **{name: _switch(name, about) for name, about in _SWITCHES.items()},
+        **{name: _switch(name, switch) for name, switch in DECLARED.items()},
         "change_mind": _flag(_SETTINGS.change_mind, "A move can be withdrawn until the next pop."),
         "hints": _flag(_SETTINGS.hints, "A double press during a move shows the expert's choice."),
     },

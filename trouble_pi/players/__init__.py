@@ -4,6 +4,7 @@ from random import Random
 
 from ..rules import Engine, Move, State
 from .entries import take_entries
+from .expert import has_network
 from .games import KINDS, chooser, expert_for
 from .reasons import reason
 
@@ -16,8 +17,13 @@ def choose(kind: str, engine: Engine, state: State, die: int, symbol: str, seed:
 
 
 def chances(engine: Engine, state: State) -> dict[int, float]:
-    """Each player's chance of winning from a state between pops, if free entries are taken."""
+    """Each player's chance of winning from a state between pops, if free entries are taken.
+
+    Until somebody has won, it is empty on a board for which the expert has no network.
+    """
     if state.places:
         return {player: float(player == state.places[0]) for player in engine.players}
+    if not has_network(engine.rules.board):
+        return {}
     by_seat = expert_for(engine).chances(take_entries(engine, state)[0])
     return {player: by_seat[player] for player in engine.players}

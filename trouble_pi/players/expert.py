@@ -5,10 +5,9 @@ from math import exp
 from pathlib import Path
 from typing import NamedTuple
 
-from ..rules import EDITIONS, Engine, Move, Rules, State
-from ..rules.board import SEATS
+from ..rules import EDITIONS, Board, Engine, Move, Rules, State
 from .entries import take_entries
-from .features import SWITCHED, Features
+from .features import SEATS, SWITCHED, TRAINED_ON, Features
 from .network import Network
 from .reach import FACES, NO_MOVE
 
@@ -27,6 +26,10 @@ class NextPop(NamedTuple):
     best: list[tuple[State, Chances]]
     """For each face, the option that is best for whoever pops."""
     average: Chances
+
+
+def has_network(board: Board) -> bool:
+    return board.shape == TRAINED_ON.shape
 
 
 def network_name(rules: Rules) -> str:

@@ -6,9 +6,14 @@ in which holes are counted from its START, so that turning the board only reorde
 
 from itertools import accumulate
 
+from ..boards import Board
 from ..rules import Engine, State
-from ..rules.board import PEGS, SEATS, TRACK, TRACK_HOLES, finish
-from .reach import AT_HOME, EVERY_FACE, FACES, progress, reaches
+from .reach import AT_HOME, FACES, every_face, reaches
+
+TRAINED_ON = Board()
+"""The networks know boards of this shape alone, however they are printed."""
+SEATS, _PEGS, _TRACK = TRAINED_ON.seats, TRAINED_ON.pegs, TRAINED_ON.track
+_TRACK_HOLES, _EVERY_FACE = TRAINED_ON.track_holes, every_face(TRAINED_ON)
 
 SWITCHED = (
     ("one", "free-entry"),
@@ -27,13 +32,13 @@ SWITCHED = (
 _RACING = len(SWITCHED)
 _SHARED = _RACING + len(SEATS) - 1
 
-_STOCKS = [(lane, out) for lane in range(16) for out in range(PEGS - lane.bit_count() + 1)]
+_STOCKS = [(lane, out) for lane in range(1 << _PEGS) for out in range(_PEGS - lane.bit_count() + 1)]
 _STRETCH = 2
-_STRETCHES = TRACK // _STRETCH
+_STRETCHES = _TRACK // _STRETCH
 _PEG, _STOCK, _SHIELD, _EXPOSED, _TURN, _EARNED, _ABSENT, _BLOCK = accumulate(
     (
         0,
-        TRACK,  # a peg on this hole
+        _TRACK,  # a peg on this hole
         len(_STOCKS),  # which FINISH holes are full, and how many pegs are on the track
         _STRETCHES,  # the shield, on this stretch of track
         _STRETCHES * 3 * 2,  # a face lets this rival bump here, before or after the peg can flee
@@ -104,13 +109,13 @@ class Features:
         """The features that hold. One that holds twice over is listed twice."""
         pegs, turn, earned, shield, _, _ = state
         found = self._openings[turn, earned].copy()
-        bumpable = (pegs[0] | pegs[1] | pegs[2] | pegs[3]) & TRACK_HOLES & ~shield
+        bumpable = (pegs[0] | pegs[1] | pegs[2] | pegs[3]) & _TRACK_HOLES & ~shield
         for seat, stocks, lone, entry, preys in self._seats[turn]:
             own = pegs[seat]
             count = own.bit_count()
-            found.append(stocks[own & ~TRACK_HOLES | count])
-            reach = entry if count < PEGS else 0
-            left = own & TRACK_HOLES
+            found.append(stocks[own & ~_TRACK_HOLES | count])
+            reach = entry if count < _PEGS else 0
+            left = own & _TRACK_HOLES
             while left:
                 peg = left & -left
                 left ^= peg
@@ -118,11 +123,11 @@ class Features:
                 found.append(feature)
                 reach |= more
             if own & shield:
-                stretch = progress(seat, shield.bit_length() - 1) // _STRETCH
+                stretch = TRAINED_ON.progress(seat, shield.bit_length() - 1) // _STRETCH
                 found.append(_feature(seat, _SHIELD + stretch))
-            if reach := reach & (bumpable & ~own) * EVERY_FACE:
+            if reach := reach & (bumpable & ~own) * _EVERY_FACE:
                 for prey, exposures in preys:
-                    hits = reach & (pegs[prey] & TRACK_HOLES) * EVERY_FACE
+                    hits = reach & (pegs[prey] & _TRACK_HOLES) * _EVERY_FACE
                     while hits:
                         found.append(exposures[hits.bit_length() - 1])
                         hits ^= 1 << hits.bit_length() - 1
@@ -132,19 +137,21 @@ class Features:
 def _stocks(seat: int) -> dict[int, int]:
     """Keyed by a seat's full FINISH holes, with its count of pegs out of HOME in the low bits."""
     return {
-        lane << finish(seat, 1) | lane.bit_count() + out: _feature(seat, _STOCK + n)
+        lane << TRAINED_ON.finish(seat, 1) | lane.bit_count() + out: _feature(seat, _STOCK + n)
         for n, (lane, out) in enumerate(_STOCKS)
     }
 
 
 def _pegs(seat: int, lone: dict[int, int]) -> dict[int, tuple[int, int]]:
     return {
-        1 << hole: (_feature(seat, _PEG + progress(seat, hole)), lone[1 << hole])
-        for hole in range(TRACK)
+        1 << hole: (_feature(seat, _PEG + TRAINED_ON.progress(seat, hole)), lone[1 << hole])
+        for hole in range(_TRACK)
     }
 
 
 def _exposures(seat: int, rival: int, sooner: bool) -> list[int]:
     """For each bit of a rival's reach, the feature of this seat's peg standing there."""
     first = _feature(seat, _EXPOSED + (((rival - seat) % 4 - 1) * 2 + sooner) * _STRETCHES)
-    return [first + progress(seat, hole) // _STRETCH for hole in range(TRACK)] * len(FACES)
+    return [first + TRAINED_ON.progress(seat, hole) // _STRETCH for hole in range(_TRACK)] * len(
+        FACES
+    )

@@ -5,9 +5,9 @@ from functools import lru_cache
 from random import Random
 
 from ..errors import Problem
-from ..rules import NOBODY, Engine, Move, State
+from ..rules import NOBODY, Board, Engine, Move, State
 from .entries import take_entries
-from .expert import Expert
+from .expert import Expert, has_network
 from .tips import Tips
 
 KINDS = ("random", "tips", "expert")
@@ -26,8 +26,23 @@ def check_kind(kind: str) -> None:
         raise Problem(f"{kind[:20]!r} is not a computer player; use {', '.join(KINDS)}")
 
 
+def plays_as(kind: str, board: Board) -> str:
+    """The kind itself; or `tips`, standing in for one that cannot play here."""
+    return kind if kind in KINDS and (kind != "expert" or has_network(board)) else "tips"
+
+
+def stand_in_note(kind: str, board: Board) -> str | None:
+    """What to tell people, if `tips` stands in."""
+    if plays_as(kind, board) == kind:
+        return None
+    if kind == "expert":
+        return f"The expert has no network for the {board.title} board, so it plays as tips does."
+    return f"There is no computer player called “{kind}” here, so tips plays for it."
+
+
 def chooser(kind: str, engine: Engine, whim: Random) -> Chooser:
     check_kind(kind)
+    kind = plays_as(kind, engine.rules.board)
     if kind == "random":
         return lambda state, die, symbol, moves: whim.choice(moves)
     return (Tips(engine) if kind == "tips" else expert_for(engine)).choose
@@ -51,6 +66,5 @@ def play(
         state = engine.play(state, die, move, symbol)
         if state.entries:
             state, bumps = take_entries(engine, state)
-        pegs = state.pegs
-        out = pegs[0] | pegs[1] | pegs[2] | pegs[3]
+        out = sum(state.pegs)
         yield state, bumps

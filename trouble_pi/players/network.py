@@ -9,8 +9,7 @@ One addition then adds them all.
 import zlib
 from collections.abc import Iterable
 
-from ..rules.board import SEATS
-from .features import FEATURES, seen_from
+from .features import FEATURES, SEATS, seen_from
 
 ONE = 512
 """The stored weight that stands for 1."""

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ..rules import HOME, Engine, Move, State
-from ..rules.board import PEGS, TRACK, start
-from .reach import FACES, progress
+from .reach import FACES
 
 
 def reason(engine: Engine, state: State, die: int, symbol: str, move: Move) -> str:
@@ -15,16 +14,16 @@ def reason(engine: Engine, state: State, die: int, symbol: str, move: Move) -> s
 def _merits(engine: Engine, state: State, die: int, symbol: str, move: Move) -> Iterator[str]:
     """What can be said for a move, the best first."""
     after = engine.play(state, die, move, symbol)
-    player, seat = state.turn, move.seat
+    player, seat, board = state.turn, move.seat, engine.rules.board
     if player in after.places:
         yield "It gets your last peg into FINISH!" if state.places else "It wins the game!"
     if victims := engine.victims(state, move):
         yield f"It bumps {_pegs_of(engine, victims)} HOME."
     if len(engine.moves(state, die)) == 1:
         yield "It is the only move you have."
-    if move.source >= TRACK:
+    if move.source >= board.track:
         yield "It moves a peg deeper into FINISH, to make room behind it."
-    if move.target >= TRACK:
+    if move.target >= board.track:
         yield "It puts a peg safely in FINISH."
     if move.source == HOME:
         yield "It brings a peg out of HOME."
@@ -32,13 +31,13 @@ def _merits(engine: Engine, state: State, die: int, symbol: str, move: Move) -> 
         yield "It lands on XX, so you pop again."
     if symbol == "shield":
         yield "It gives this peg the shield, so nobody can bump it."
-    gain = progress(seat, move.target) - progress(seat, move.source)
+    gain = board.progress(seat, move.target) - board.progress(seat, move.source)
     if move.via is not None and gain > die:
         yield "It takes the warp, a short cut towards FINISH."
     exposed = _threats(engine, after, player, move.target)
     if not exposed and (chasers := _threats(engine, state, player, move.source)):
         yield f"It gets this peg away from {_colour(engine, chasers[0])}, who could bump it."
-    if move.source == start(seat) and state.pegs[seat].bit_count() < PEGS:
+    if move.source == board.start(seat) and state.pegs[seat].bit_count() < board.pegs:
         yield "It clears your START for the next peg."
     for onward in _moves(engine, after, player):
         if onward.source == move.target and (prey := engine.victims(after, onward)):

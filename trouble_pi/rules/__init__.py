@@ -1,6 +1,7 @@
 """The rules of Trouble: pure, and the only place that knows what is legal."""
 
-from .board import HOME, Board, RulesError
+from ..boards import HOME, Board
+from ..errors import RulesError
 from .editions import EDITIONS, SWITCHES, Rules
 from .engine import NOBODY, Engine, State, engine_for
 from .steps import Move

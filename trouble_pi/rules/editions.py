@@ -1,25 +1,30 @@
 """Editions, and the switches that can be set on top of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import Annotated, Any, NamedTuple, get_args
 
-from .board import Board, RulesError
+from ..boards import Board
+from ..errors import RulesError
 
-_ON_OFF = (False, True)
-SWITCHES: dict[str, tuple[str | bool, ...]] = {
-    "one": ("move", "free-entry"),
-    "sixes": ("unlimited", "once"),
-    "finish": ("exact", "easy", "any"),
-    "first": ("roll-off", "chosen"),
-    "double_trouble": _ON_OFF,
-    "warp": _ON_OFF,
-    "bump_bonus": _ON_OFF,
-    "two_colours": _ON_OFF,
-    "play_on": _ON_OFF,
-    "power_die": _ON_OFF,
-    "dots": _ON_OFF,
-}
+
+class Switch(NamedTuple):
+    """What the configuration, the scripts, the store and the pages need to know of a switch."""
+
+    label: str
+    help: str
+    choices: Mapping[str, str] = {}
+    """Each value with its label. A switch with none is on or off."""
+    colours: int = 2
+    """How many colours the board must have for it to be changed."""
+
+    @property
+    def values(self) -> tuple[str | bool, ...]:
+        return tuple(self.choices) or (False, True)
+
+    def fits(self, board: Board) -> bool:
+        return len(board.colours) >= self.colours
+
 
 _HASBRO: dict[str, Any] = {
     "one": "free-entry",
@@ -41,18 +46,58 @@ _TRUTHS = {"true": True, "on": True, "yes": True, "false": False, "off": False, 
 
 @dataclass(frozen=True)
 class Rules:
+    """Each switch is declared here and nowhere else.
+
+    Its default must be the game as it was before the switch existed, since that is how a stored
+    game without it is replayed. A new one goes below `board`: callers may pass these by position.
+    """
+
     edition: str = "classic"
-    one: str = "move"
-    sixes: str = "unlimited"
-    finish: str = "exact"
-    first: str = "roll-off"
-    double_trouble: bool = False
-    warp: bool = False
-    bump_bonus: bool = False
-    two_colours: bool = False
-    play_on: bool = False
-    power_die: bool = False
-    dots: bool = False
+    one: Annotated[
+        str,
+        Switch(
+            "Popping a 1",
+            "A 1 moves one hole, or gives every other player a free entry.",
+            {"move": "Moves one hole", "free-entry": "Lets the others out"},
+        ),
+    ] = "move"
+    sixes: Annotated[
+        str,
+        Switch(
+            "A 6 pops again",
+            "Every 6 earns another pop, or only the first of a turn.",
+            {"unlimited": "Every time", "once": "Once a turn"},
+        ),
+    ] = "unlimited"
+    finish: Annotated[
+        str,
+        Switch(
+            "Into FINISH",
+            "How exactly a peg must count into FINISH.",
+            {"exact": "By exact count", "easy": "May overshoot", "any": "By any count"},
+        ),
+    ] = "exact"
+    first: Annotated[
+        str,
+        Switch(
+            "Who starts",
+            "A roll-off decides who starts, or the players choose.",
+            {"roll-off": "Highest roll", "chosen": "The players choose"},
+        ),
+    ] = "roll-off"
+    double_trouble: Annotated[
+        bool, Switch("Double Trouble", "Landing on XX earns another turn.")
+    ] = False
+    warp: Annotated[bool, Switch("Warps", "A warp carries a peg to its far end.")] = False
+    bump_bonus: Annotated[bool, Switch("Bump bonus", "A bump earns another turn.")] = False
+    two_colours: Annotated[
+        bool, Switch("Two colours each", "Two players take two opposite colours each.", colours=4)
+    ] = False
+    play_on: Annotated[bool, Switch("Play on", "After a win, the others race for places.")] = False
+    power_die: Annotated[
+        bool, Switch("Power die", "A second die gives shields and extra turns.")
+    ] = False
+    dots: Annotated[bool, Switch("Dots", "The die shows dots, not numerals.")] = False
     board: Board = field(default_factory=Board)
 
     @classmethod
@@ -69,7 +114,14 @@ class Rules:
             raise RulesError(f"{edition[:20]!r} is not an edition; use {', '.join(EDITIONS)}")
         values = dict(EDITIONS[name])
         values.update(_switch(*pair) for pair in (switches or {}).items())
-        return cls(edition=name, board=board or Board(), **values)
+        rules = cls(edition=name, board=board or Board(), **values)
+        for key, value in values.items():
+            if value != getattr(cls, key) and not DECLARED[key].fits(rules.board):
+                raise RulesError(
+                    f"{key} needs {DECLARED[key].colours} colours, and the {rules.board.title} "
+                    f"board has {len(rules.board.colours)}; leave it out"
+                )
+        return rules
 
     @classmethod
     def parse(cls, text: str, board: Board | None = None) -> "Rules":
@@ -88,12 +140,26 @@ class Rules:
     @property
     def house_rules(self) -> dict[str, str | bool]:
         """The switches that differ from the edition's."""
-        plain = replace(Rules(), **EDITIONS[self.edition]).switches
+        plain = replace(Rules(board=self.board), **EDITIONS[self.edition]).switches
         return {name: value for name, value in self.switches.items() if value != plain[name]}
 
     def __str__(self) -> str:
         changes = (f"{name}={str(value).lower()}" for name, value in self.house_rules.items())
         return " ".join([self.edition, *changes])
+
+
+DECLARED: dict[str, Switch] = {
+    one.name: note
+    for one in fields(Rules)
+    for note in get_args(one.type)
+    if isinstance(note, Switch)
+}
+SWITCHES: dict[str, tuple[str | bool, ...]] = {name: one.values for name, one in DECLARED.items()}
+
+
+def switches_for(board: Board) -> dict[str, Switch]:
+    """The switches that can be changed on this board."""
+    return {name: switch for name, switch in DECLARED.items() if switch.fits(board)}
 
 
 def _switch(typed_name: str, typed_value: object) -> tuple[str, str | bool]:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from .board import FINISH_HOLES, HOME, PEGS, SEATS, TRACK_HOLES, RulesError, each, mask, start
+from ..bits import each, mask
+from ..boards import HOME
+from ..errors import RulesError
 from .editions import Rules
 from .steps import Move, step
 
@@ -39,52 +41,60 @@ class Engine:
 
     def __init__(self, rules: Rules, seats: Iterable[int], bumps: bool = True) -> None:
         self.rules = rules
+        board = rules.board
         self.seats = tuple(sorted(set(seats)))
         if rules.two_colours and len(self.seats) != 4:
             raise RulesError("two_colours needs all four colours on the board")
         if len(self.seats) < 2:
             raise RulesError("a game needs at least two colours")
+        if not set(self.seats) <= set(board.seats):
+            raise RulesError(f"the {board.title} board's seats are 0 to {board.seats[-1]}")
         self.players = (0, 1) if rules.two_colours else self.seats
-        self.seats_of = tuple((seat, seat ^ 2) if rules.two_colours else (seat,) for seat in SEATS)
+        self.seats_of = tuple(
+            (seat, seat ^ 2) if rules.two_colours else (seat,) for seat in board.seats
+        )
+        self._pegs = board.pegs
+        self._track = board.track_holes
+        self._lanes = board.finish_holes
         self._bumps = bumps
         self._paired = rules.two_colours
         self._once = rules.sixes == "once"
         self._free = rules.one == "free-entry"
         self._bump_bonus = rules.bump_bonus
         self._after = [
-            min(self.players, key=lambda other, seat=seat: (other - seat - 1) % 4)  # type: ignore[misc]
-            for seat in SEATS
+            next((other for other in self.players if other > seat), self.players[0])
+            for seat in board.seats
         ]
         self._entry = [
-            Move(seat, HOME, start(seat), xx=rules.double_trouble and start(seat) in rules.board.xx)
-            for seat in SEATS
+            Move(seat, HOME, start, xx=rules.double_trouble and start in board.xx)
+            for seat, start in enumerate(map(board.start, board.seats))
         ]
         self._steps = [
             [
-                {1 << hole: step(rules, seat, hole, die) for hole in each(TRACK_HOLES | lane)}
+                {1 << hole: step(rules, seat, hole, die) for hole in each(self._track | lane)}
                 if die
                 else {}
                 for die in range(7)
             ]
-            for seat, lane in enumerate(FINISH_HOLES)
+            for seat, lane in enumerate(self._lanes)
         ]
 
     def player(self, seat: int) -> int:
         return seat % 2 if self._paired else seat
 
     def start(self, first: int) -> State:
-        return State((0, 0, 0, 0), first)
+        return State((0,) * len(self._lanes), first)
 
     def position(self, pegs: Mapping[int, Iterable[int]], turn: int) -> State:
         """A checked position, from each seat's holes outside HOME."""
         board = self.rules.board
-        masks, taken = [0, 0, 0, 0], 0
+        masks, taken = [0] * len(board.seats), 0
         for seat, listed in pegs.items():
             holes = list(listed)
-            if seat not in self.seats or len(holes) > PEGS:
+            if seat not in self.seats or len(holes) > board.pegs:
                 raise RulesError(f"{board.colours[seat]} does not have {len(holes)} pegs in play")
             for hole in holes:
-                if not (TRACK_HOLES | FINISH_HOLES[seat]) >> hole & 1:
+                if not (self._track | self._lanes[seat]) >> hole & 1:
                     raise RulesError(
                         f"a {board.colours[seat]} peg cannot be on {board.names[hole]}"
                     )
@@ -113,7 +123,7 @@ class Engine:
 
     def _seat_moves(self, seat: int, die: int, left: int, barred: int) -> list[Move]:
         found = []
-        if die == 6 and left.bit_count() < PEGS and not self._entry[seat].lands & barred:
+        if die == 6 and left.bit_count() < self._pegs and not self._entry[seat].lands & barred:
             found.append(self._entry[seat])
         steps = self._steps[seat][die]
         while left:
@@ -140,14 +150,15 @@ class Engine:
         if move is not None:
             lands = move.lands
             after = list(pegs)
-            if (after[0] | after[1] | after[2] | after[3]) & lands and self._bumps:
+            # With bumps no two pegs share a hole, so the sum is the union.
+            if sum(pegs) & lands and self._bumps:
                 after = [holes & ~lands for holes in after]
                 fresh = fresh or self._bump_bonus
             after[move.seat] ^= move.flip
             pegs = tuple(after)
             if symbol == "shield" or shield & move.carries:
-                shield = 1 << move.target & TRACK_HOLES
-            if after[move.seat] == FINISH_HOLES[move.seat] and self._finished(after, player):
+                shield = 1 << move.target & self._track
+            if after[move.seat] == self._lanes[move.seat] and self._finished(after, player):
                 places = (*places, player)
                 going_on = self.rules.play_on and len(places) < len(self.players) - 1
                 turn = self._next(player, places) if going_on else NOBODY
@@ -173,7 +184,8 @@ class Engine:
             found += [
                 self._entry[seat]
                 for seat in seats
-                if state.pegs[seat].bit_count() < PEGS and not self._entry[seat].lands & barred
+                if state.pegs[seat].bit_count() < self._pegs
+                and not self._entry[seat].lands & barred
             ]
         return found
 
@@ -185,7 +197,7 @@ class Engine:
         return state._replace(pegs=tuple(pegs), entries=left)
 
     def _finished(self, pegs: list[int], player: int) -> bool:
-        return all(pegs[seat] == FINISH_HOLES[seat] for seat in self.seats_of[player])
+        return all(pegs[seat] == self._lanes[seat] for seat in self.seats_of[player])
 
     def _next(self, player: int, places: tuple[int, ...]) -> int:
         player = self._after[player]

@@ -1,6 +1,6 @@
 """Every move that a peg could ever make under some rules, worked out once."""
 
-from .board import HOME, TRACK, finish, start
+from ..boards import HOME
 from .editions import Rules
 
 
@@ -31,18 +31,20 @@ class Move:
 
 def step(rules: Rules, seat: int, source: int, die: int) -> Move | None:
     """Where a count takes a peg from a track hole or its own FINISH, on an empty board."""
-    inside = source >= TRACK
+    board = rules.board
+    inside = source >= board.track
     if inside and rules.finish == "any":
         return None
-    progress = TRACK + source - finish(seat, 1) if inside else (source - start(seat)) % TRACK
-    depth = progress + die - TRACK + 1
+    already = source - board.finish(seat, 0) if inside else 0
+    depth = die + (already if inside else board.progress(seat, source) - board.track + 1)
     if depth < 1:
-        move: Move | None = _along_track(rules, seat, source, (source + die) % TRACK)
+        move: Move | None = _along_track(rules, seat, source, (source + die) % board.track)
     else:
-        move = _into_finish(rules, seat, source, depth, already=max(0, progress - TRACK + 1))
+        move = _into_finish(rules, seat, source, depth, already)
     if die == 1 and rules.one == "free-entry":
-        # With an exact finish the last peg may need a 1, so that one move survives.
-        return move if rules.finish == "exact" and depth == 1 and not inside else None
+        # The last peg may need a 1, unless it can overshoot the lane. So that one move survives.
+        needed = rules.finish == "exact" or (rules.finish == "easy" and board.pegs >= 6)
+        return move if needed and depth == 1 and not inside else None
     return move
 
 
@@ -54,11 +56,12 @@ def _along_track(rules: Rules, seat: int, source: int, counted: int) -> Move:
 
 
 def _into_finish(rules: Rules, seat: int, source: int, depth: int, already: int) -> Move | None:
-    choices = [depth] if depth <= 4 else []
-    if rules.finish == "any" or (rules.finish == "easy" and depth > 4):
-        choices += [deep for deep in range(4, already, -1) if deep != depth]
+    deepest = rules.board.pegs
+    choices = [depth] if depth <= deepest else []
+    if rules.finish == "any" or (rules.finish == "easy" and depth > deepest):
+        choices += [deep for deep in range(deepest, already, -1) if deep != depth]
     best = None
     for deep in reversed(choices):
-        move = Move(seat, source, finish(seat, deep))
+        move = Move(seat, source, rules.board.finish(seat, deep))
         move.otherwise, best = best, move
     return best

@@ -8,8 +8,9 @@ from ..config import Config
 from ..referee.game import Game
 from ..referee.settings import NAME_LIMIT, PLAYERS
 from ..referee.view import View
-from ..rules import EDITIONS, SWITCHES, Board, Rules
+from ..rules import EDITIONS, Board, Rules
 from ..rules.board import FINISH_HOLES, HOME_HOLES, PEGS, SEATS, TRACK, each, start
+from ..rules.editions import switches_for
 from ..service.snapshot import snapshot
 from .source import Scene
 
@@ -35,7 +36,9 @@ def kit(config: Config) -> dict[str, Any]:
         "gamma": config.look.gamma,
         "current_ma": config.look.current_ma,
         "editions": {name: Rules.of(name).switches for name in EDITIONS},
-        "switches": SWITCHES,
+        "switches": {
+            name: one._asdict() for name, one in switches_for(config.settings.board).items()
+        },
         "players": PLAYERS,
         "name_limit": NAME_LIMIT,
     }

@@ -71,7 +71,10 @@ function rulesInForce(kit, { edition, switches }) {
   const changed = Object.entries(switches).filter(
     ([name, value]) => kit.editions[edition][name] !== value,
   );
-  const labels = [editionName(edition), ...changed.map((pair) => switchName(...pair))];
+  const labels = [
+    editionName(edition),
+    ...changed.map(([name, value]) => switchName(kit.switches[name], value)),
+  ];
   return labels.map((label) => html("span", { class: "chip" }, capital(label)));
 }
 

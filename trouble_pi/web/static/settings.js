@@ -1,7 +1,7 @@
 // The Settings panel. Each control sends its own change, and shows what the board then has.
 
 import { $, capital, html, options, tell, toast } from "./dom.js";
-import { aboutSwitch, editionName, PLAYERS } from "./labels.js";
+import { editionName, PLAYERS } from "./labels.js";
 import { badge } from "./shapes.js";
 
 const labelled = (values, label) => options(Object.fromEntries(values.map((v) => [v, label(v)])));
@@ -53,16 +53,11 @@ export function showSettings({ kit, live, command }) {
     ];
   }
 
-  function houseRule([name, values]) {
-    const [title, about] = aboutSwitch(name);
-    const flag = typeof values[0] === "boolean";
+  function houseRule([name, { label, help, choices }]) {
+    const flag = !Object.keys(choices).length;
     const control = flag
       ? html("input", { type: "checkbox", role: "switch" })
-      : html(
-          "select",
-          {},
-          labelled(values, (value) => about[value] ?? value),
-        );
+      : html("select", {}, options(choices));
     bind(
       control,
       (now) => now.house_rules[name] ?? kit.editions[now.edition][name],
@@ -71,7 +66,7 @@ export function showSettings({ kit, live, command }) {
     return html(
       "label",
       { class: "setting" },
-      html("span", {}, title, flag && html("small", {}, about)),
+      html("span", {}, label, flag && html("small", {}, help)),
       control,
     );
   }
