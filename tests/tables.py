@@ -2,9 +2,13 @@
 
 from random import Random
 
+from trouble_pi.boards import Board
+from trouble_pi.lights.displays import Matrix5
 from trouble_pi.sim import hands
 from trouble_pi.sim.script import Script, state_of
 from trouble_pi.sim.simulator import Simulator
+
+CLASSIC = Board()
 
 
 def secrets(seed):
@@ -49,3 +53,8 @@ class Table:
 
     def play_to_the_end(self):
         return self.play_until(lambda view: view.phase == "over")
+
+
+def glyph(name, board=CLASSIC):
+    """The pixels of a frame that show a picture to the first seat."""
+    return {board.hole_count + pixel for pixel in Matrix5().picture(name)}

@@ -100,3 +100,4 @@ DOME = _dome()
 """The 5×5 matrix in reading order from the first seat, then the ring clockwise from that seat."""
 
 PIXEL_COUNT = len(HOLES) + len(DOME)
+MATRIX, RING, RING_SIZE = 60, 85, 12

@@ -1,7 +1,7 @@
 import pytest
 
+from tests.tables import glyph
 from trouble_pi.diagnosis.power_on import PowerOn
-from trouble_pi.lights.glyphs import glyph
 
 
 @pytest.fixture(params=["gpio", "pico"])
@@ -22,7 +22,7 @@ def switch_on(request, make_table):
 
 def prompting(table):
     pixels = table.sim.electronics.pixels
-    return {n for n in range(97) if any(pixels[3 * n : 3 * n + 3])} == set(glyph("question", 0))
+    return {n for n in range(97) if any(pixels[3 * n : 3 * n + 3])} == glyph("question")
 
 
 def test_letting_go_on_the_prompt_asks_for_the_self_test(switch_on):

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.tables import glyph
 from trouble_pi.cli import main
 from trouble_pi.config import Config
 from trouble_pi.devices import Hardware, Wiring
@@ -12,7 +13,6 @@ from trouble_pi.diagnosis.findings import Code
 from trouble_pi.diagnosis.reeds import Grid
 from trouble_pi.diagnosis.selftest import SelfTest
 from trouble_pi.errors import Problem
-from trouble_pi.lights.glyphs import glyph
 from trouble_pi.rules import Board
 from trouble_pi.sim.faulty_board import FaultyBoard, rewired
 
@@ -167,7 +167,7 @@ def test_the_board_itself_shows_the_faults_number_and_its_hole():
         return usual(Ask.GO_ON)
 
     examine("stuck-reed:T9", "order:bgr", prepare=instead(Ask.GO_ON, look))
-    assert shown == [({9, *glyph("2", 0)}, 330), (set(glyph("4", 0)), 330)]
+    assert shown == [({9, *glyph("2")}, 330), (glyph("4"), 330)]
 
 
 def test_a_pico_that_is_unplugged_ends_the_test_with_the_drivers_cure():

@@ -2,7 +2,7 @@ from collections import deque
 
 import pytest
 
-from trouble_pi.referee.news import Notice
+from trouble_pi.referee.news import Signal
 from trouble_pi.referee.referee import Referee
 from trouble_pi.referee.settings import Settings
 from trouble_pi.rules.board import HOME_HOLES
@@ -41,7 +41,7 @@ def test_a_long_hold_offers_to_shut_down_only_where_that_is_allowed(allowed):
     table = Referee(0, Settings(), loaded=deque(), can_shut_down=allowed)
     for now, down in ((0, False), (100, True), (8200, False), (9000, True), (9100, False)):
         table.sense(now, HOME_HOLES[0], down)
-    assert (Notice("shut-down") in table.collect().news) == allowed
+    assert (Signal.SHUT_DOWN in table.collect().news) == allowed
 
 
 def test_a_dome_stuck_down_at_boot_does_nothing(gpio):

@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from tests.tables import secrets
 from trouble_pi.cli import main
-from trouble_pi.referee import playing, reeds
+from trouble_pi.referee import playing, reed_watcher, reeds
 from trouble_pi.rules.board import FIELD
 from trouble_pi.sim import soak
 from trouble_pi.sim.simulator import Simulator
@@ -76,7 +76,7 @@ def test_a_soak_is_the_same_for_the_same_seed():
     ("owner", "name", "value", "complaint"),
     [
         (reeds, "SETTLE_MS", 0, "wrong move"),
-        (reeds, "SIGHTING_MS", 5000, "move was missed"),
+        (reed_watcher, "SIGHTING_MS", 5000, "move was missed"),
         (Journal, "saved", True, "lost in a power cut"),
     ],
 )

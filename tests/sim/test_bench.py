@@ -10,9 +10,9 @@ from trouble_pi.config import Config
 from trouble_pi.errors import Problem
 from trouble_pi.referee.settings import Settings
 from trouble_pi.rules import RulesError
+from trouble_pi.service.commands import ChangeSettings, Leave, Resume, Undo
 from trouble_pi.sim.bench.realtime import Bench
 from trouble_pi.sim.script import state_of
-from trouble_pi.web.commands import Changes
 
 
 class Driven:
@@ -34,7 +34,7 @@ class Driven:
         return self
 
     def set(self, **changes):
-        self.done(self.bench.configure(Changes(**changes).to))
+        self.done(self.bench.submit(ChangeSettings(**changes)))
 
     @property
     def script(self):
@@ -67,7 +67,7 @@ def test_a_computers_peg_moves_by_itself_and_a_persons_does_not(bench):
 def test_play_for_me_stops_at_the_win_and_can_be_asked_for_again(bench):
     bench("position red=T26,RF2,RF3,RF4 green=; dice 2; auto on; wait 9000")
     bench.table("expect places red; expect phase over")
-    assert not bench.bench.scene.bench["auto"]
+    assert not bench.bench.scene.extra["auto"]
     won = bench.sim.view.commitment
     bench("auto on; wait 6000")
     assert bench.sim.view.commitment != won
@@ -76,7 +76,7 @@ def test_play_for_me_stops_at_the_win_and_can_be_asked_for_again(bench):
 
 def test_a_spill_is_tidied_back_to_the_position(bench):
     bench("position red=T2 green=T20; spill; wait 500")
-    assert bench.bench.scene.bench["pegs"] == {}
+    assert bench.bench.scene.extra["pegs"] == {}
     bench("tidy; wait 2000")
     assert bench.sim.view.in_place
 
@@ -132,8 +132,8 @@ def test_whatever_is_done_at_the_bench_replays_to_the_same_state(make_table, wir
     names = bench.sim.view.rules.board.names
 
     def resume():
-        record = bench.sim.controller.journal.ask(lambda archive: archive.record(1)).result()
-        return record and bench.done(bench.bench.resume(record))
+        record = bench.sim.journal.ask(lambda archive: archive.record(1)).result()
+        return record and bench.done(bench.bench.submit(Resume(record)))
 
     actions = [
         *[lambda: bench("auto on; wait 2500")] * 4,
@@ -147,8 +147,8 @@ def test_whatever_is_done_at_the_bench_replays_to_the_same_state(make_table, wir
         lambda: bench("spill; wait 200; tidy; wait 1000"),
         lambda: bench("position red=T3 blue=T5 green=T20"),
         lambda: bench.set(edition="power-die", players={"blue": "random"}, hints=True),
-        lambda: bench.done(bench.bench.undo()),
-        lambda: bench.done(bench.bench.leave()),
+        lambda: bench.done(bench.bench.submit(Undo())),
+        lambda: bench.done(bench.bench.submit(Leave())),
         resume,
     ]
     for _ in range(150 if wiring == "ideal" else 25):

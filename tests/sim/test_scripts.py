@@ -131,7 +131,7 @@ def test_a_data_dir_resumes_with_the_pegs_where_the_game_has_them(run, tmp_path)
 def test_record_takes_up_an_exported_game(make_table):
     theirs = make_table()("rules power-die").play_until(lambda v: v.game and v.game.pops > 60)
     theirs.play_until(lambda view: view.phase == "move")
-    stored = theirs.sim.controller.journal.ask(lambda archive: archive.record(1)).result()
+    stored = theirs.sim.journal.ask(lambda archive: archive.record(1)).result()
     ours = make_table(seed=1)(f"record {json.dumps(records.export(stored)['events'])}")
     for key in ("phase", "turn", "die", "pegs", "moves", "cues", "shield", "rules"):
         assert ours.state[key] == theirs.state[key]

@@ -63,7 +63,7 @@ def test_whatever_the_damage_the_board_starts_and_saves(make_table, tmp_path, tw
         "position red=T20 blue=;dice 5;pop;power off;power on;wait 500;expect cue destination T25"
     )
     assert table.state["warning"] is None
-    listed = table.sim.controller.journal.ask(lambda archive: list(archive.summaries())).result()
+    listed = table.sim.journal.ask(lambda archive: list(archive.summaries())).result()
     assert listed[0].commitment == table.state["commitment"]
 
 
@@ -77,7 +77,7 @@ def test_one_wrong_byte_that_sqlite_accepts_is_still_noticed(
     make_table, tmp_path, two_games, at, value
 ):
     table = start_on(make_table, tmp_path, two_games[:at] + bytes([value]) + two_games[at + 1 :])
-    listed = table.sim.controller.journal.ask(lambda archive: list(islice(archive.summaries(), 9)))
+    listed = table.sim.journal.ask(lambda archive: list(islice(archive.summaries(), 9)))
     assert [summary.number for summary in listed.result()] == [2, 1]
     assert table("expect die 2;move T9 T11").state["warning"] is None
 

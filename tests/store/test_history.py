@@ -1,6 +1,5 @@
 import copy
 import json
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +7,7 @@ from hypothesis import strategies as st
 
 from tests.tables import Table
 from trouble_pi.cli import main
+from trouble_pi.service.commands import ChangeSettings
 from trouble_pi.store import database, records, summary
 
 HOSTILE = "[red]=1+1 <b>:smile:"
@@ -18,8 +18,7 @@ def folder(tmp_path_factory):
     """Game 1 is finished and fair; game 2 is loaded and unfinished."""
     folder = tmp_path_factory.mktemp("history")
     table = Table(data_dir=folder)("rules power-die")
-    named = replace(table.view.settings, names=(HOSTILE, "Zoë", "", ""))
-    table.sim.command(lambda controller: controller.table.configure(named))
+    table.sim.command(ChangeSettings(names={"red": HOSTILE, "blue": "Zoë"}))
     table.play_to_the_end()("position red=T6 blue=T9;dice 3;pop;move T9 BH4;move T6 T9")
     table("move T9 T6;move BH4 T9").sim.close()
     return folder

@@ -9,6 +9,7 @@ from trouble_pi import workers
 from trouble_pi.config import Config
 from trouble_pi.errors import Problem
 from trouble_pi.referee.settings import Settings
+from trouble_pi.service.commands import Resume
 
 CUT = ";power off;power on;wait 500;"
 FACTS = ("phase", "turn", "die", "pegs", "moves", "cues", "places", "shield", "commitment")
@@ -109,8 +110,8 @@ def test_putting_the_pegs_back_instead_goes_on_with_the_old_game(table):
 def test_a_game_that_was_left_stays_left_but_can_be_resumed(stored):
     before = facts(stored("position red=T1 blue=T9;dice 3;pop"))
     stored("leave" + CUT + "expect phase setup")
-    record = stored.sim.controller.journal.ask(lambda archive: archive.record(1)).result()
-    stored.sim.command(lambda controller: controller.resume(record))
+    record = stored.sim.journal.ask(lambda archive: archive.record(1)).result()
+    stored.sim.command(Resume(record))
     assert facts(stored(CUT)) == before
 
 

@@ -6,10 +6,9 @@ import threading
 from contextlib import closing
 from dataclasses import dataclass
 
-from tests.tables import Table, secrets
+from tests.tables import Table, glyph, secrets
 from trouble_pi import workers
 from trouble_pi.layout import PIXEL_COUNT
-from trouble_pi.lights.glyphs import glyph
 from trouble_pi.rules.board import HOLE_COUNT
 from trouble_pi.service import clock
 from trouble_pi.sim.bench import routes
@@ -25,7 +24,7 @@ def digit_on_dome(pixels):
     """What someone at the table would read there, if it is a digit."""
     assert len(pixels) == 3 * PIXEL_COUNT
     lit = {n for n in MATRIX if any(pixels[3 * n : 3 * n + 3])}
-    return next((digit for digit in "0123456789" if set(glyph(digit, 0)) == lit), None)
+    return next((digit for digit in "0123456789" if glyph(digit) == lit), None)
 
 
 @dataclass
@@ -97,7 +96,7 @@ class ServedBoard(Served):
             ):
                 with self._lock:
                     self.table(part)
-                    while not (journal := self.sim.controller.journal).saved:
+                    while not (journal := self.sim.journal).saved:
                         journal.ask(lambda _: None).result()
                         journal.flush(self.sim.now)
 

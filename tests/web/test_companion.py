@@ -33,7 +33,7 @@ def test_no_route_tells_a_roll_before_the_dome_does_nor_the_secret(board):
     board.do("position red=T2 green=T8")
     before = {path: board.get(f"/api/{path}").json for path in READS[1:]}
     board.do("press; wait 80; release; wait 300")
-    stored = board.sim.controller.journal.ask(lambda archive: archive.record(1)).result()
+    stored = board.sim.journal.ask(lambda archive: archive.record(1)).result()
     assert stored.events[-1].die, "the roll is already on disk"
     assert {path: board.get(f"/api/{path}").json for path in READS[1:]} == before
     assert board.get("/api/state").json["die"] is None

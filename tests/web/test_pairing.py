@@ -4,7 +4,8 @@ import aiohttp
 import pytest
 
 from tests.web.served import ServedBoard, digit_on_dome
-from trouble_pi.web.pairing import CODE_S, PAIRINGS_LIMIT, TRIES, Codes
+from trouble_pi.service.remembered import PAIRINGS_LIMIT
+from trouble_pi.web.pairing import CODE_S, TRIES, Codes
 from trouble_pi.web.refusals import Refusal
 
 

@@ -18,7 +18,7 @@ from . import child, seeded_game
 def fill(folder: Path, games: int) -> None:
     """Add copies of one whole game under other secrets, and leave the last one unfinished."""
     with closing(seeded_game.played(0, "ideal")) as sim:
-        record = sim.controller.journal.ask(lambda archive: archive.record(1)).result()
+        record = sim.journal.ask(lambda archive: archive.record(1)).result()
     assert record is not None
     start, *events = record.events
     assert isinstance(start, Started)

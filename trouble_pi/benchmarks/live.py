@@ -34,9 +34,9 @@ class Disk(ThreadPoolExecutor):
         return super().submit(slowly)
 
 
-class LiveBoard:
+class TimedRig:
     def __init__(self, config: Config, wiring: str, folder: Path, stack: ExitStack) -> None:
-        board = self.electronics = Electronics(
+        self.electronics = Electronics(
             config.settings.board, config.wiring, config.hardware.pixel_order
         )
         self.loaded = LoadedDice()
@@ -51,7 +51,8 @@ class LiveBoard:
         self._showing: set[bytes] = set()
         self._shown = threading.Event()
         self._shown_at = 0.0
-        self._receive, board.chain.receive = board.chain.receive, self._time_write  # type: ignore[method-assign]
+        chain = self.electronics.chain
+        self._receive, chain.receive = chain.receive, self._time_write  # type: ignore[method-assign]
         driver = self._open(config, wiring, stack)
         journal = Journal(Database(folder), self.disk)
         self.controller = Controller(

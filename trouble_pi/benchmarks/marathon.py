@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+from ..referee.game import Phase
 from ..sim import hands
 from ..sim.script import Script
 from ..sim.simulator import Simulator
@@ -26,10 +27,10 @@ def main(port: str, games: str) -> None:
         stop, script = start_companion(sim.controller, "127.0.0.1"), Script(sim)
         sys.stdin.readline()
         while len(peaks) < int(games):
-            was_over = sim.view.phase == "over"
+            was_over = sim.view.phase == Phase.OVER
             script.run(hands.next_lines(sim.tabletop, sim.view, random))
             sim.draw()
-            if sim.view.phase == "over" and not was_over:
+            if sim.view.phase == Phase.OVER and not was_over:
                 peaks.append(child.megabytes())
         stop()
     print(json.dumps({"early": peaks[len(peaks) // 10], "late": peaks[-1]}))

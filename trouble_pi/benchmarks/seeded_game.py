@@ -2,6 +2,7 @@
 
 from random import Random
 
+from ..referee.game import Phase
 from ..sim import hands
 from ..sim.script import Script
 from ..sim.simulator import Simulator
@@ -12,6 +13,6 @@ def played(seed: int, wiring: str) -> Simulator:
     random = Random(seed)
     sim = Simulator(wiring=wiring, new_secret=lambda: random.randbytes(32))
     script = Script(sim)
-    while sim.view.phase != "over":
+    while sim.view.phase != Phase.OVER:
         script.run(hands.next_lines(sim.tabletop, sim.view, random))
     return sim

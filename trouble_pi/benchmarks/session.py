@@ -6,7 +6,6 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from itertools import cycle, pairwise
 from math import ceil
@@ -15,12 +14,13 @@ from random import Random
 
 from .. import workers
 from ..lights import FULL_RATE
-from ..referee.game import Game
+from ..referee import starts
+from ..referee.game import Game, Phase
 from ..referee.view import View
 from ..service import clock
-from ..sim.simulator import pegs_for
+from ..service.commands import BeginAt, Leave, Reconfigure
 from . import child
-from .live import LiveBoard
+from .live import TimedRig
 
 _LATE_MS = 1.5 * 1000 / FULL_RATE
 _MID_GAME = {0: [1, 9], 1: [12, 18], 2: [20], 3: [25]}
@@ -31,10 +31,10 @@ def _worst_hundredth(samples: list[float]) -> float:
 
 
 class Session:
-    def __init__(self, board: LiveBoard, scale: float) -> None:
-        self._board = board
-        self._controller = board.controller
-        self._top = board.electronics.tabletop
+    def __init__(self, rig: TimedRig, scale: float) -> None:
+        self._rig = rig
+        self._controller = rig.controller
+        self._top = rig.electronics.tabletop
         self._scale = scale
         self._random = Random(0)
         self._found: dict[str, float] = {}
@@ -47,14 +47,13 @@ class Session:
         self._position(_MID_GAME, 3)
         self._pop()
         self._processor("waiting", lambda: time.sleep(10 * self._scale))
-        for name, self._board.disk.delay_s in (("animating", 0.0), ("slow_disk", 0.3)):
+        for name, self._rig.disk.delay_s in (("animating", 0.0), ("slow_disk", 0.3)):
             self._position({0: [], 2: []})
             self._processor(name, partial(self._animate, name))
-        dimming = replace(self._controller.view.settings, idle_minutes=0.01)
-        self._controller.submit(lambda board: board.table.configure(dimming))
+        self._controller.submit(Reconfigure(idle_minutes=0.01))
         self._until(lambda view: view.dimmed)
         self._processor("dimmed", lambda: time.sleep(10 * self._scale))
-        return self._found | {"first_light": self._board.first_light, "memory": child.megabytes()}
+        return self._found | {"first_light": self._rig.first_light, "memory": child.megabytes()}
 
     def _until(self, done: Callable[[View], bool], poll_s: float = 0.02) -> None:
         deadline = clock() + 20_000
@@ -69,21 +68,21 @@ class Session:
 
     def _position(self, pegs: dict[int, list[int]], *dice: int, turn: int = 0) -> None:
         submit = self._controller.submit
-        submit(lambda board: board.table.leave())
-        start = submit(lambda board: board.table.position_start(pegs, turn)).result()
-        self._top.arrange(pegs_for(Game.begin(start)))
+        submit(Leave()).result()
+        start = starts.from_position(self._controller.view.settings.rules, pegs, turn)
+        self._top.arrange(Game.begin(start).laid_out)
         self._until(lambda view: view.full == self._top.steady)
-        self._board.loaded.clear()
-        self._board.loaded.extend((die, "blank") for die in dice)
-        submit(lambda board: board.table.begin_at(start)).result()
+        self._rig.loaded.clear()
+        self._rig.loaded.extend((die, "blank") for die in dice)
+        submit(BeginAt(start)).result()
         time.sleep(1)
 
     def _pop(self) -> None:
         self._top.press(True)
-        self._until(lambda view: view.phase == "rolling")
+        self._until(lambda view: view.phase == Phase.ROLLING)
         self._pause(60)
         self._top.press(False)
-        self._until(lambda view: view.phase != "rolling")
+        self._until(lambda view: view.phase != Phase.ROLLING)
 
     def _expert_moves(self) -> None:
         self._position(_MID_GAME, 2, turn=1)
@@ -92,7 +91,7 @@ class Session:
     def _latencies(self) -> None:
         self._position(_MID_GAME, 3)
         self._pop()
-        top, timed = self._top, self._board.ms_to_pixels
+        top, timed = self._top, self._rig.ms_to_pixels
         holes = cycle(list(top.pegs))
         lifts, presses = [], []
         for _ in range(ceil(200 * self._scale)):
@@ -113,13 +112,13 @@ class Session:
         self._pop()
         times = []
         for _ in range(ceil(20 * self._scale)):
-            for source, target, phase in ((1, 4, "pop"), (4, 1, "move")):
+            for source, target, phase in ((1, 4, Phase.POP), (4, 1, Phase.MOVE)):
                 self._top.lift(source)
                 self._pause(400)
                 began = clock()
                 self._top.place(target)
                 self._until(partial(_is_in, phase), 0.001)
-                times += [clock() - began] * (phase == "pop")
+                times += [clock() - began] * (phase == Phase.POP)
                 self._pause(300)
         self._found["move"] = max(times)
 
@@ -127,10 +126,10 @@ class Session:
         """Pop after pop, timing the frames while the die tumbles."""
         gaps: list[float] = []
         for _ in range(ceil(25 * self._scale)):
-            self._board.loaded.append((2, "blank"))
+            self._rig.loaded.append((2, "blank"))
             began = clock()
             self._pop()
-            frames = [at for at in self._board.writes[-80:] if began + 150 < at < began + 690]
+            frames = [at for at in self._rig.writes[-80:] if began + 150 < at < began + 690]
             gaps += [later - earlier for earlier, later in pairwise(frames)]
         self._found[f"{name}_fps"] = 1000 * len(gaps) / sum(gaps)
         self._found[f"{name}_late"] = 100 * sum(gap > _LATE_MS for gap in gaps) / len(gaps)
@@ -138,7 +137,7 @@ class Session:
     def _processor(self, name: str, during: Callable[[], None]) -> None:
         def used() -> tuple[float, float, float]:
             hands = time.thread_time()
-            return time.perf_counter(), time.process_time() - hands, self._board.simulated_seconds()
+            return time.perf_counter(), time.process_time() - hands, self._rig.simulated_seconds()
 
         time.sleep(0.5)
         before = used()
@@ -152,16 +151,16 @@ def _is_empty(hole: int, view: View) -> bool:
     return not view.full >> hole & 1
 
 
-def _is_in(phase: str, view: View) -> bool:
+def _is_in(phase: Phase, view: View) -> bool:
     return view.phase == phase
 
 
 def main(port: str, wiring: str, scale: str) -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        board = LiveBoard(child.config(int(port)), wiring, folder, stack)
-        found = workers.thread("hands").submit(Session(board, float(scale)).measure)
-        board.run_until(found.done)
+        rig = TimedRig(child.config(int(port)), wiring, folder, stack)
+        found = workers.thread("hands").submit(Session(rig, float(scale)).measure)
+        rig.run_until(found.done)
     print(json.dumps(found.result()))
 
 

@@ -32,6 +32,10 @@ def on_track(key: str, names: Iterable[str]) -> tuple[int, ...]:
     return tuple(int(name[1:]) for name in names)
 
 
+def warp_ends(pairs: Iterable[Sequence[str]]) -> tuple[tuple[int, int], ...]:
+    return tuple((near, far) for near, far in (on_track("warps", pair) for pair in pairs))
+
+
 @dataclass(frozen=True)
 class Board:
     """All that the rules need to know of a board. Each error begins with the key at fault.

@@ -57,6 +57,8 @@ def _who(player: Player) -> str:
 
 
 def _result(summary: Summary) -> str:
+    if summary.problem:
+        return f"cannot be replayed: {summary.problem}"
     winners = [f"{player.colour} won" for player in summary.players if player.place == 1]
     notes = ["unfinished"] * (not summary.over) + ["loaded"] * summary.loaded
     return ", ".join(winners + notes + ["gap in saving"] * bool(summary.gaps))
@@ -66,11 +68,12 @@ def _print_table(summaries: list[Summary]) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    table = Table("Game", "Started", "Rules", "Players", "Pops", "Result", box=None)
+    table = Table("Game", "Started", "Board", "Rules", "Players", "Pops", "Result", box=None)
     for summary in summaries:
         table.add_row(
             str(summary.number),
             f"{datetime.fromisoformat(summary.started_at).astimezone():%Y-%m-%d %H:%M}",
+            summary.board,
             summary.rules,
             ", ".join(map(_who, summary.players)),
             str(summary.pops),

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..boards.layout import Layout
 from ..devices import Hardware, Wiring
 from ..errors import Problem
+from ..layout import HOLES
 from ..lights import Look
+from ..lights.displays import DISPLAYS
 from ..referee.settings import Settings
 from ..rules import SWITCHES, Board, RulesError
 from ..rules.board import HOLE_COUNT
@@ -24,6 +27,12 @@ class Config:
     wiring: Wiring = field(default_factory=Wiring)
     companion: bool = True
     companion_port: int = COMPANION_PORT
+    layout = Layout.of(Board(), [(hole.x, hole.y) for hole in HOLES])
+    die = DISPLAYS["matrix5"]
+
+    @property
+    def board(self) -> Board:
+        return self.settings.board
 
 
 def build(given: Mapping[str, Any]) -> Config:

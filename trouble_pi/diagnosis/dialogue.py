@@ -11,7 +11,7 @@ from ..devices import Driver
 from ..errors import Problem
 from ..layout import PIXEL_COUNT
 from ..lights.canvas import Colour
-from ..lights.glyphs import glyph
+from ..lights.displays import Matrix5
 from ..lights.output import for_pixels
 from ..lights.sound import TUNES, Tune
 
@@ -97,7 +97,7 @@ class Dialogue:
         return {self.config.wiring.pixels[pixel]: colour for pixel in pixels}
 
     def sign(self, name: str, colour: Colour) -> dict[int, Colour]:
-        return self.at(glyph(name, 0), colour)
+        return self.at([60 + n for n in Matrix5().picture(name)], colour)
 
     def show(self, picture: Picture) -> None:
         if picture != self._picture:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from ..lights.canvas import MATRIX, RING, RING_SIZE, WHITE
+from ..layout import MATRIX, RING, RING_SIZE
+from ..lights.canvas import WHITE
 from .dialogue import FAINT, RUN_MS, Ask, Dialogue
 from .pixels import YES_NO
 

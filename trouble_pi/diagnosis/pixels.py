@@ -1,7 +1,7 @@
 """Testing the pixels, with the maker's eyes."""
 
-from ..layout import PIXEL_COUNT
-from ..lights.canvas import MATRIX, RING, WHITE
+from ..layout import MATRIX, PIXEL_COUNT, RING
+from ..lights.canvas import WHITE
 from .dialogue import BLUE, CHAIN, FAINT, GREEN, RED, Ask, Dialogue
 from .findings import Code, Finding
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..config import Config
 from ..devices import Driver, Reading
 from ..lights.canvas import WHITE, Canvas
-from ..lights.glyphs import glyph
+from ..lights.displays import Matrix5
 from ..lights.output import for_pixels
 
 PROMPT_FROM_MS = 1000
@@ -52,8 +52,8 @@ class PowerOn:
 
     def show(self, now: float, chain: bytes, tone: int) -> None:
         if self._prompting(now):
-            config, canvas = self._config, Canvas()
-            canvas.paint(glyph("question", 0), WHITE, 1)
+            config, canvas = self._config, Canvas(97)
+            canvas.paint([60 + n for n in Matrix5().picture("question")], WHITE, 1)
             pixels = for_pixels(bytes(canvas), config.look, config.settings.brightness)
             chain, tone = config.wiring.chain(pixels), _CHIRP * (now % 500 < 100)
         self._driver.show(now, chain, tone)

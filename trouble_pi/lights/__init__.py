@@ -1,4 +1,4 @@
-"""The table's view and the time in; a frame of pixels and a tone out. It does no I/O."""
+"""The referee's view and the time in; a frame of pixels and a tone out. It does no I/O."""
 
 from .output import Look, milliamps
 from .show import FULL_RATE, Frame, Lights

@@ -1,11 +1,8 @@
-"""The 97 pixels as the eye sees them, before gamma: the 60 holes, the matrix, then the ring."""
+"""Pixels as the eye sees them, before gamma."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from math import cos, pi
-
-from ..layout import PIXEL_COUNT
-from ..rules.board import HOLE_COUNT
 
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
@@ -13,9 +10,6 @@ AMBER: Colour = (255, 140, 0)
 VIOLET: Colour = (190, 70, 255)
 ICE: Colour = (130, 235, 255)
 
-MATRIX = HOLE_COUNT
-RING = MATRIX + 25
-RING_SIZE = 12
 _DARK = bytes(3)
 _LEVELS = 127
 
@@ -37,8 +31,8 @@ def breath(now: float, period: float) -> float:
 
 
 class Canvas:
-    def __init__(self) -> None:
-        self._pixels = [_DARK] * PIXEL_COUNT
+    def __init__(self, size: int) -> None:
+        self._pixels = [_DARK] * size
 
     def paint(self, pixels: Iterable[int], colour: Colour, level: float) -> None:
         shade, canvas = _ramp(colour)[int(level * _LEVELS)], self._pixels

@@ -1,18 +1,20 @@
-"""The matrix and ring under the dome: the die, whose turn it is, offers and choices."""
+"""What shows under the dome: the die, whose turn it is, offers and choices."""
 
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
 
+from ..referee.choices import Choice, Topic
 from ..referee.events import PERSON
+from ..referee.game import Phase
 from ..referee.gestures import HOLD_MS, LONG_HOLD_MS
+from ..referee.offers import OfferKind
 from ..referee.playing import ROLL_MS
-from ..referee.setting_up import Choice
 from ..referee.settings import PLAYERS
 from ..referee.view import View
-from .canvas import AMBER, ICE, MATRIX, RING, RING_SIZE, WHITE, Canvas, Colour, breath, pale
-from .glyphs import glyph
+from .canvas import AMBER, ICE, WHITE, Canvas, Colour, breath, pale
+from .displays import DieDisplay
 
 TUMBLES_MS = (60, 115, 180, 260, 355, 465, 590)
 """When the tumbling die turns over: less and less often."""
@@ -22,9 +24,7 @@ _FLASH_MS = 110
 _DIGIT_MS = 1100
 _LEAN_MS = 1500
 _HURRIED_MS = 1400
-_WHOLE_MATRIX = range(MATRIX, RING)
-_WHOLE_RING = range(RING, RING + RING_SIZE)
-_OFFERS = {"leave": "house", "pegs-are-right": "tick", "shut-down": "power"}
+_OFFERS = {OfferKind.LEAVE: "house", OfferKind.PEGS_ARE_RIGHT: "tick", OfferKind.SHUT_DOWN: "power"}
 
 
 @dataclass
@@ -42,147 +42,154 @@ class Moments:
         self.popped, self.hurried = now, now - self.popped < _HURRIED_MS
 
 
-def paint(
-    canvas: Canvas, now: float, view: View, colours: Sequence[Colour], moments: Moments
-) -> None:
-    if view.phase == "rolling":
-        seat = view.turn or 0
-        _tumble(canvas, now - moments.popped, seat, colours[seat], moments.hurried)
-        return
-    if view.phase == "setup":
-        _setup(canvas, now, view, colours)
-    elif view.turn is None:
-        _winner(canvas, now, view, colours)
-    else:
-        _pointer(canvas, view.turn, colours[view.turn], 0.7 + 0.3 * breath(now, 2000))
-        name, seat, colour, level = _picture(now, view, view.turn, colours, moments)
-        canvas.paint(glyph(name, seat), colour, level)
-    if view.offer:
-        _show(canvas, _OFFERS[view.offer.kind], view.turn or 0, AMBER, 0.5 + 0.4 * breath(now, 800))
-    # A press that popped lets the face be seen before the ring begins to fill.
-    if view.held_since is not None and max(view.held_since, now - _LEAN_MS) > moments.popped:
-        _held(canvas, now - view.held_since)
+class DomeCanvas(Canvas):
+    """One frame of the die's display."""
 
+    def __init__(
+        self, display: DieDisplay, turns: Sequence[float], colours: Sequence[Colour]
+    ) -> None:
+        """`turns` is how far round the board each seat is."""
+        super().__init__(display.pixel_count)
+        self._display = display
+        self._ring = display.ring
+        self._turns = turns
+        self._colours = colours
 
-def paint_code(canvas: Canvas, elapsed: float, code: str) -> None:
-    """A pairing code, a digit at a time; the ring fills to say which digit this is."""
-    index, into = divmod(elapsed % ((len(code) + 1) * _DIGIT_MS), _DIGIT_MS)
-    canvas.paint(range(MATRIX, RING + RING_SIZE), WHITE, 0)
-    if index < len(code):
-        canvas.paint(_WHOLE_RING[: (int(index) + 1) * RING_SIZE // len(code)], ICE, 0.5)
-        canvas.paint(glyph(code[int(index)], 0), ICE, 0.9 if into < _DIGIT_MS - 200 else 0)
+    def paint_view(self, now: float, view: View, moments: Moments) -> None:
+        if view.phase == Phase.ROLLING:
+            self._tumble(now - moments.popped, view.turn or 0, moments.hurried)
+            return
+        if view.game is None:
+            self._setup(now, view)
+        elif view.turn is None:
+            self._winner(now, view.game.state.places)
+        else:
+            self._pointer(view.turn, 0.7 + 0.3 * breath(now, 2000))
+            self._picture(*self._between_rolls(now, view, view.turn, moments))
+        if view.offer:
+            self.paint(self._display.face, WHITE, 0)
+            level = 0.5 + 0.4 * breath(now, 800)
+            self._picture(_OFFERS[view.offer.kind], view.turn or 0, AMBER, level)
+        # A press that popped lets the face be seen before the ring begins to fill.
+        if view.held_since is not None and max(view.held_since, now - _LEAN_MS) > moments.popped:
+            self._held(now - view.held_since)
 
+    def paint_code(self, elapsed: float, code: str) -> None:
+        """A pairing code, a digit at a time; the ring fills to say which digit this is."""
+        index, into = divmod(elapsed % ((len(code) + 1) * _DIGIT_MS), _DIGIT_MS)
+        self.paint(range(self._display.pixel_count), WHITE, 0)
+        if index < len(code):
+            self.paint(self._ring[: (int(index) + 1) * len(self._ring) // len(code)], ICE, 0.5)
+            self._picture(code[int(index)], 0, ICE, 0.9 if into < _DIGIT_MS - 200 else 0)
 
-def paint_warning(canvas: Canvas, now: float) -> None:
-    """The game is not being saved: the ring's spare pixels swell amber."""
-    if now % 3000 < 1000:
-        for pixel in _WHOLE_RING:
-            canvas.glow(pixel, AMBER, 0.45 * breath(now, 1000))
+    def paint_warning(self, now: float) -> None:
+        """A game is not being saved, or was not resumed: the ring's spare pixels swell amber."""
+        if now % 3000 < 1000:
+            for pixel in self._ring:
+                self.glow(pixel, AMBER, 0.45 * breath(now, 1000))
 
+    def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
+        self.paint(self._display.picture(name, self._turns[seat]), colour, level)
 
-def _show(canvas: Canvas, name: str, seat: int, colour: Colour, level: float) -> None:
-    canvas.paint(_WHOLE_MATRIX, WHITE, 0)
-    canvas.paint(glyph(name, seat), colour, level)
+    def _place_of(self, seat: int) -> int:
+        return round(self._turns[seat] * len(self._ring))
 
+    def _arc(self, seat: int, steps: Iterable[int]) -> list[int]:
+        """The ring's pixels at these steps clockwise from a seat."""
+        ring, place = self._ring, self._place_of(seat)
+        return [ring[(place + step) % len(ring)] for step in steps]
 
-def _ring(places: Iterable[int]) -> list[int]:
-    return [RING + place % RING_SIZE for place in places]
+    def _pointer(self, seat: int, level: float) -> None:
+        before, own, after = self._arc(seat, (-1, 0, 1))
+        self.paint((before, after), self._colours[seat], level * 0.6)
+        self.paint((own,), pale(self._colours[seat], 0.25), level)
 
+    def _tumble(self, elapsed: float, seat: int, hurried: bool) -> None:
+        """The same for every roll, so that it tells nothing of the result."""
+        colour, size = self._colours[seat], len(self._ring)
+        flash, turn = max(0.0, 1 - elapsed / _FLASH_MS), max(bisect(TUMBLES_MS, elapsed) - 1, 0)
+        if hurried:
+            # With the last pop's flashes, the full show would make more than three in a second.
+            flash, turn = 0, max(turn, 5)
+        self.paint(range(self._display.pixel_count), pale(colour, 0.62), 0.85 * flash)
+        for pixel in self._display.picture(f"tumble{turn}", self._turns[seat]):
+            self.glow(pixel, pale(colour, 0.62), 0.85)
+        # One lap, slowing to rest at the player; it goes on while a slow disk holds up the face.
+        laps, through = divmod(elapsed / ROLL_MS, 1)
+        head = self._place_of(seat) + size * (laps + 1 - (1 - through) ** 1.6)
+        for place, pixel in enumerate(self._ring):
+            behind = (head - place + 1) % size
+            self.glow(pixel, colour, min(behind, (4.5 - behind) / 3.5))
 
-def _pointer(canvas: Canvas, seat: int, colour: Colour, level: float) -> None:
-    canvas.paint(_ring((3 * seat - 1, 3 * seat + 1)), colour, level * 0.6)
-    canvas.paint(_ring((3 * seat,)), pale(colour, 0.25), level)
+    def _between_rolls(
+        self, now: float, view: View, turn: int, moments: Moments
+    ) -> tuple[str, int, Colour, float]:
+        """The picture, whom it faces, and how it is lit."""
+        roll, since = view.roll, now - moments.shown
+        if view.to_confirm and now % 1600 > 800:
+            return "tick", turn, AMBER, 0.8
+        if roll and (view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or since < FACE_MS):
+            ink = pale(self._colours[roll.player], 0.62)
+            beat = since % 2000 if since < inf else now % 2000
+            if roll.symbol in ("shield", "again") and beat > 1200:
+                return roll.symbol, roll.player, ICE, 0.7
+            return f"dots{roll.die}" if view.rules.dots else str(roll.die), roll.player, ink, 0.85
+        if roll and moments.missed and since < FACE_MS + _CROSS_MS:
+            again = roll.symbol == "again"
+            return "again" if again else "cross", roll.player, ICE if again else WHITE, 0.5
+        if not view.in_place:
+            return "attention", turn, WHITE, 0.45
+        name = "robot" if view.game and view.game.is_computer(turn) else "arrow"
+        return name, turn, self._colours[turn], 0.45 + 0.3 * breath(now, 2000)
 
+    def _winner(self, now: float, places: Sequence[int]) -> None:
+        ink = pale(self._colours[places[0]], 0.25)
+        self._picture("crown", places[0], ink, 0.6 + 0.2 * breath(now, 2000))
+        for place, player in enumerate(places):
+            self._pointer(player, 1 - 0.25 * place)
 
-def _tumble(canvas: Canvas, elapsed: float, seat: int, colour: Colour, hurried: bool) -> None:
-    """The same for every roll, so that it tells nothing of the result."""
-    flash, turn = max(0.0, 1 - elapsed / _FLASH_MS), max(bisect(TUMBLES_MS, elapsed) - 1, 0)
-    if hurried:
-        # With the last pop's flashes, the full show would make more than three in a second.
-        flash, turn = 0, max(turn, 5)
-    canvas.paint(range(MATRIX, RING + RING_SIZE), pale(colour, 0.62), 0.85 * flash)
-    for pixel in glyph(f"tumble{turn}", seat):
-        canvas.glow(pixel, pale(colour, 0.62), 0.85)
-    # One lap, slowing to rest at the player; it keeps going while a slow disk holds up the face.
-    laps, through = divmod(elapsed / ROLL_MS, 1)
-    head = 3 * seat + RING_SIZE * (laps + 1 - (1 - through) ** 1.6)
-    for place in range(RING_SIZE):
-        behind = (head - place + 1) % RING_SIZE
-        canvas.glow(RING + place, colour, min(behind, (4.5 - behind) / 3.5))
+    def _setup(self, now: float, view: View) -> None:
+        settings = view.settings
+        if view.choice:
+            self._choice(view, view.choice)
+            return
+        for seat in view.seats:
+            by_rule = settings.rules.first == "chosen" and seat == view.turn
+            chosen = settings.first == seat or by_rule
+            self._pointer(seat, 0.7 + 0.3 * breath(now, 2000) if chosen else 0.45)
+            if settings.players[seat] != PERSON:
+                self.paint(self._arc(seat, (0,)), WHITE, 0.6)
+        if view.in_place:
+            self._picture("play", 0, WHITE, 0.4 + 0.3 * breath(now, 2000))
+        else:
+            self._picture("house", 0, WHITE, 0.4)
 
+    def _choice(self, view: View, choice: Choice) -> None:
+        """A picture of the setting; the ring is a gauge of its value."""
+        settings, seat = view.settings, choice.seat
+        match choice.topic:
+            case Topic.FIRST:
+                name, share = "1", float(settings.first == seat)
+            case Topic.PLAYER:
+                share = PLAYERS.index(settings.players[seat]) / (len(PLAYERS) - 1)
+                name = "robot" if share else "person"
+            case Topic.EDITION:
+                name, share = settings.rules.edition, 1
+            case Topic.BRIGHTNESS:
+                name, share = "sun", settings.brightness / 100
+            case Topic.SOUND:
+                name, share = "note", not settings.mute
+            case Topic.HINTS:
+                name, share = "question", settings.hints
+        ink = self._colours[seat] if choice.topic.by_seat else WHITE
+        self._picture(name, seat, ink, 0.8 if share or name == "person" else 0.3)
+        self.paint(self._arc(seat, range(ceil(share * len(self._ring)))), ink, 0.5)
 
-def _picture(
-    now: float, view: View, turn: int, colours: Sequence[Colour], moments: Moments
-) -> tuple[str, int, Colour, float]:
-    """What the matrix shows between rolls, whom it faces, and how."""
-    roll, since = view.roll, now - moments.shown
-    if view.to_confirm and now % 1600 > 800:
-        return "tick", turn, AMBER, 0.8
-    if roll and (view.phase in ("move", "free-entry") or since < FACE_MS):
-        ink = pale(colours[roll.player], 0.62)
-        beat = since % 2000 if since < inf else now % 2000
-        if roll.symbol in ("shield", "again") and beat > 1200:
-            return roll.symbol, roll.player, ICE, 0.7
-        return f"dots{roll.die}" if view.rules.dots else str(roll.die), roll.player, ink, 0.85
-    if roll and moments.missed and since < FACE_MS + _CROSS_MS:
-        again = roll.symbol == "again"
-        return "again" if again else "cross", roll.player, ICE if again else WHITE, 0.5
-    if not view.in_place:
-        return "attention", turn, WHITE, 0.45
-    thinking = view.game is not None and view.game.is_computer(turn)
-    return "robot" if thinking else "arrow", turn, colours[turn], 0.45 + 0.3 * breath(now, 2000)
-
-
-def _winner(canvas: Canvas, now: float, view: View, colours: Sequence[Colour]) -> None:
-    assert view.game is not None
-    winner = view.game.state.places[0]
-    canvas.paint(glyph("crown", winner), pale(colours[winner], 0.25), 0.6 + 0.2 * breath(now, 2000))
-    for place, player in enumerate(view.game.state.places):
-        _pointer(canvas, player, colours[player], 1 - 0.25 * place)
-
-
-def _setup(canvas: Canvas, now: float, view: View, colours: Sequence[Colour]) -> None:
-    settings = view.settings
-    if view.choice:
-        _choice(canvas, view, view.choice, colours[view.choice.seat])
-        return
-    for seat in view.seats:
-        chosen = settings.first == seat or (settings.rules.first == "chosen" and seat == view.turn)
-        _pointer(canvas, seat, colours[seat], 0.7 + 0.3 * breath(now, 2000) if chosen else 0.45)
-        if settings.players[seat] != PERSON:
-            canvas.paint(_ring((3 * seat,)), WHITE, 0.6)
-    if view.in_place:
-        canvas.paint(glyph("play", 0), WHITE, 0.4 + 0.3 * breath(now, 2000))
-    else:
-        canvas.paint(glyph("house", 0), WHITE, 0.4)
-
-
-def _choice(canvas: Canvas, view: View, choice: Choice, colour: Colour) -> None:
-    """A picture of the setting; the ring is a gauge of its value."""
-    settings, seat = view.settings, choice.seat
-    match choice.topic:
-        case "first":
-            name, share = "1", float(settings.first == seat)
-        case "player":
-            share = PLAYERS.index(settings.players[seat]) / (len(PLAYERS) - 1)
-            name = "robot" if share else "person"
-        case "edition":
-            name, share = settings.rules.edition, 1
-        case "brightness":
-            name, share = "sun", settings.brightness / 100
-        case "sound":
-            name, share = "note", not settings.mute
-        case "hints":
-            name, share = "question", settings.hints
-    ink = colour if choice.topic in ("first", "player") else WHITE
-    canvas.paint(glyph(name, seat), ink, 0.8 if share or name == "person" else 0.3)
-    canvas.paint(_ring(range(3 * seat, 3 * seat + ceil(share * RING_SIZE))), ink, 0.5)
-
-
-def _held(canvas: Canvas, elapsed: float) -> None:
-    """A press lights the ring; a hold fills it, white to three seconds and then amber to eight."""
-    for pixel in _WHOLE_RING:
-        canvas.glow(pixel, WHITE, 0.25)
-    canvas.paint(_WHOLE_RING[: int(RING_SIZE * elapsed / HOLD_MS)], WHITE, 0.6)
-    beyond = max(0.0, elapsed - HOLD_MS) / (LONG_HOLD_MS - HOLD_MS)
-    canvas.paint(_WHOLE_RING[: int(RING_SIZE * beyond)], AMBER, 0.7)
+    def _held(self, elapsed: float) -> None:
+        """A press lights the ring; a hold fills it, white to three seconds, then amber to eight."""
+        ring = self._ring
+        for pixel in ring:
+            self.glow(pixel, WHITE, 0.25)
+        self.paint(ring[: int(len(ring) * elapsed / HOLD_MS)], WHITE, 0.6)
+        beyond = max(0.0, elapsed - HOLD_MS) / (LONG_HOLD_MS - HOLD_MS)
+        self.paint(ring[: int(len(ring) * beyond)], AMBER, 0.7)

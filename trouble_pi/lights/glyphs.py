@@ -1,9 +1,6 @@
-"""Pictures for the 5×5 matrix, and turning them towards a seat."""
+"""Pictures for the die's display, five cells square."""
 
-from functools import cache
-
-from .canvas import MATRIX
-
+SIDE = 5
 _PICTURES = {
     "0": ".###. .#.#. .#.#. .#.#. .###.",
     "1": "..#.. .##.. ..#.. ..#.. .###.",
@@ -52,11 +49,7 @@ _PICTURES = {
 }
 
 
-@cache
-def glyph(name: str, seat: int) -> tuple[int, ...]:
-    """The pixels of a picture, the right way up for someone at that seat."""
+def lit_cells(name: str) -> list[tuple[int, int]]:
+    """Each as its row from the top, and its place from the left."""
     lines = _PICTURES[name].split()
-    lit = [(y, x) for y in range(5) for x in range(5) if lines[y][x] == "#"]
-    for _ in range(seat):
-        lit = [(x, 4 - y) for y, x in lit]
-    return tuple(MATRIX + 5 * y + x for y, x in lit)
+    return [(y, x) for y in range(SIDE) for x in range(SIDE) if lines[y][x] == "#"]

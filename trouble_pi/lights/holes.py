@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..referee.cues import Cue
+from ..bits import each
+from ..referee.choices import choices_on
+from ..referee.cues import Cue, CueKind
+from ..referee.game import Phase
 from ..referee.outcomes import origins
-from ..referee.setting_up import CHOICES
 from ..referee.view import View
-from ..rules.board import HOME_HOLES, each, start
 from .canvas import AMBER, ICE, VIOLET, WHITE, Canvas, Colour, breath, pale
 
 CEILING = 0.62
@@ -14,21 +15,23 @@ CEILING = 0.62
 _MARK = 0.15
 _PEG = 0.26
 _ROLL_CALL_MS = 800
+_POPPING = (Phase.ROLL_OFF, Phase.POP, Phase.ROLLING)
+_OF_A_MOVE = (CueKind.SOURCE, CueKind.DESTINATION, CueKind.BUMP)
 
 
 def paint_ground(canvas: Canvas, now: float, view: View, colours: Sequence[Colour]) -> None:
     """What is always there: XX and warp holes, and each peg in its owner's colour."""
-    rules, game = view.rules, view.game
+    rules, game, homes = view.rules, view.game, view.board.home_holes
     if rules.double_trouble:
         canvas.paint(rules.board.xx, WHITE, _MARK)
     if rules.warp:
         canvas.paint((end for warp in rules.board.warps for end in warp), ICE, _MARK)
     called, swell = _roll_call(now, view)
     for seat in view.seats:
-        pegs = view.full & HOME_HOLES[seat] | (game.state.pegs[seat] if game else 0)
+        pegs = view.full & homes[seat] | (game.state.pegs[seat] if game else 0)
         level = _PEG
         if seat == called:
-            pegs |= HOME_HOLES[seat]
+            pegs |= homes[seat]
             level += 0.3 * swell
         elif game and called is None and _has_the_turn(view, seat):
             level += 0.14 * breath(now, 2000)
@@ -41,23 +44,24 @@ def paint_ground(canvas: Canvas, now: float, view: View, colours: Sequence[Colou
         shimmer = pale(colours[game.owners[hole]], round(breath(now, 1500) * 8) / 8)
         canvas.paint([hole], shimmer, 0.48)
     for seat, score in zip(game.contenders, game.scores, strict=False):
-        canvas.paint(range(start(seat), start(seat) + score), colours[seat], 0.45)
+        bar = ((game.board.start(seat) + step) % game.board.track for step in range(score))
+        canvas.paint(bar, colours[seat], 0.45)
 
 
 def _has_the_turn(view: View, seat: int) -> bool:
-    popping = view.phase in ("roll-off", "pop", "rolling")
+    popping = view.phase in _POPPING
     return popping and view.game is not None and view.game.engine.player(seat) == view.turn
 
 
 def _paint_choices(canvas: Canvas, view: View, colours: Sequence[Colour]) -> None:
-    for hole, choice in CHOICES.items():
-        colour = colours[choice.seat] if choice.topic in ("first", "player") else WHITE
+    for hole, choice in choices_on(view.board).items():
+        colour = colours[choice.seat] if choice.topic.by_seat else WHITE
         canvas.paint([hole], colour, 0.55 if choice == view.choice else _MARK)
 
 
 def _roll_call(now: float, view: View) -> tuple[int | None, float]:
     """Whose missing pegs and HOME are swelling now, and how far."""
-    owed = sorted({cue.seat or 0 for cue in view.cues.values() if cue.kind == "restore"})
+    owed = sorted({cue.seat or 0 for cue in view.cues.values() if cue.kind == CueKind.RESTORE})
     if not owed:
         return None, 0
     slot = int(now // _ROLL_CALL_MS) % max(len(owed), 2)
@@ -69,9 +73,9 @@ def paint_cues(canvas: Canvas, now: float, view: View, colours: Sequence[Colour]
     hinted = _hinted(view)
     for hole, cue in view.cues.items():
         colour, level = _shade(cue, now, colours, swell if cue.seat == called else 0)
-        if cue.kind == "source" and not (view.full | view.faulty) >> hole & 1:
+        if cue.kind == CueKind.SOURCE and not (view.full | view.faulty) >> hole & 1:
             level *= 0.6
-        if hinted and cue.kind in ("source", "destination", "bump") and not hinted >> hole & 1:
+        if hinted and cue.kind in _OF_A_MOVE and not hinted >> hole & 1:
             level *= 0.4
         canvas.paint((hole,), colour, level)
     if view.offer:
@@ -80,23 +84,23 @@ def paint_cues(canvas: Canvas, now: float, view: View, colours: Sequence[Colour]
 
 def _hinted(view: View) -> int:
     hint = view.game.hint if view.game else None
-    return hint.lands | origins(hint) if hint else 0
+    return hint.lands | origins(view.board, hint) if hint else 0
 
 
 def _shade(cue: Cue, now: float, colours: Sequence[Colour], swell: float) -> tuple[Colour, float]:
     own = WHITE if cue.seat is None else colours[cue.seat]
     match cue.kind:
-        case "destination":
+        case CueKind.DESTINATION:
             return pale(own, 0.62), 1.0
-        case "source":
+        case CueKind.SOURCE:
             return pale(own, 0.15), 0.42 + (CEILING - 0.42) * breath(now, 1000)
-        case "bump":
+        case CueKind.BUMP:
             return pale(own, 0.25), CEILING if now % 400 < 200 else 0.12
-        case "home":
+        case CueKind.HOME:
             return pale(own, 0.15), 0.16 + 0.42 * (now % 600) / 600
-        case "remove":
+        case CueKind.REMOVE:
             return WHITE, 0.55 if now % 1200 < 520 and now % 360 < 160 else 0.0
-        case "restore":
+        case CueKind.RESTORE:
             return pale(own, 0.3), 0.34 + (CEILING - 0.34) * swell
-        case "fault":
+        case CueKind.FAULT:
             return VIOLET, 0.45 if now % 2000 < 150 else _MARK

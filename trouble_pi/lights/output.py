@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..layout import PIXEL_COUNT
 from .canvas import Colour
 
 _IDLE_MA = 1.0
@@ -27,7 +26,7 @@ class Look:
 
 def milliamps(pixels: bytes) -> float:
     """An estimate for WS2812B pixels: 1 mA each, and 20 mA for each channel fully on."""
-    return PIXEL_COUNT * _IDLE_MA + sum(pixels) * _CHANNEL_MA / 255
+    return len(pixels) // 3 * _IDLE_MA + sum(pixels) * _CHANNEL_MA / 255
 
 
 @lru_cache(maxsize=16)
@@ -41,7 +40,7 @@ def _curve(gamma: float, brightness: float) -> bytes:
 
 def for_pixels(seen: bytes, look: Look, brightness: float) -> bytes:
     pixels = seen.translate(_curve(look.gamma, brightness))
-    dark, wanted = milliamps(b""), milliamps(pixels)
+    dark, wanted = milliamps(bytes(len(pixels))), milliamps(pixels)
     if wanted <= look.current_ma:
         return pixels
     scale = (look.current_ma - dark) / (wanted - dark)

@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from ..referee.events import Entered, Hinted, Left, Moved, Popped, Resumed, Started, Withdrawn
-from ..referee.news import News, Notice, Played
-from ..rules.board import TRACK
+from ..referee.game import Phase
+from ..referee.news import News, Played, ReedJudged, Signal
 from .dome import TUMBLES_MS
 
 Tune = tuple[tuple[int, int], ...]
@@ -57,15 +57,17 @@ TUNES: dict[str, Tune] = {
 
 
 def name_for(news: News) -> str | None:
-    if isinstance(news, Notice):
-        return news.kind
+    if isinstance(news, Signal):
+        return news.value
+    if isinstance(news, ReedJudged):
+        return "faulty" if news.faulty else "trusted"
     match news.event:
         case Started() | Resumed():
             return "start"
         case Left():
             return "leave"
         case Popped(die=die):
-            if news.after.phase == "free-entry":
+            if news.after.phase == Phase.FREE_ENTRY:
                 return "free-entry"
             return "no-move" if missed(news) else "six" if die == 6 else "face"
         case Moved() | Entered():
@@ -89,7 +91,7 @@ def _for_move(played: Played) -> str:
         return "win"
     if before.bumps(move):
         return "bump"
-    if move.source < TRACK <= move.target:
+    if move.source < before.board.track <= move.target:
         return "finish"
     if move.via is not None:
         return "warp"
@@ -98,7 +100,7 @@ def _for_move(played: Played) -> str:
     return "again" if before.to_move and after.state.turn == before.state.turn else "move"
 
 
-class Buzzer:
+class TunePlayer:
     def __init__(self) -> None:
         self._tune: Tune = ()
         self._began = self.ends = 0.0

@@ -1,1 +1,1 @@
-"""The referee: holes, presses and the time in; events, news and a view out. It does no I/O."""
+"""The referee: readings and the time in; events, news and a view out. It does no I/O."""

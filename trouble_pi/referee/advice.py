@@ -1,10 +1,11 @@
-"""What the table asks of the computer players, and how long they wait before popping."""
+"""What the referee asks of the computer players, and how long they wait before popping."""
 
 from typing import NamedTuple
 
 from ..rules import Engine, State
 from .game import Game
 
+HINTER = "expert"
 _BEAT_MS = 1200
 _CHANGE_OF_MIND_MS = 2500
 _FREE_ENTRY_MS = 5000

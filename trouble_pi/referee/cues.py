@@ -1,23 +1,26 @@
 """Which holes to light, and why."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple
 
+from ..bits import each
 from ..rules import HOME, Move
-from ..rules.board import HOME_HOLES, SEATS, each
-from .game import Game
-from .outcomes import shape_of
 from .reeds import Reeds, Shape
-from .timer import Timer
 
-TAP_MS = 600
-"""Children count by tapping each hole, so a peg may stay this long in a wrong one."""
 
-Kind = Literal["source", "destination", "bump", "home", "remove", "restore", "fault"]
+class CueKind(StrEnum):
+    SOURCE = "source"
+    DESTINATION = "destination"
+    BUMP = "bump"
+    HOME = "home"
+    REMOVE = "remove"
+    RESTORE = "restore"
+    FAULT = "fault"
 
 
 class Cue(NamedTuple):
-    kind: Kind
+    kind: CueKind
     seat: int | None = None
     """Whose peg it is about."""
 
@@ -25,9 +28,9 @@ class Cue(NamedTuple):
 class Cues:
     """One look at the holes. Moves are marked first; `correct` then flags what is left over."""
 
-    def __init__(self, reeds: Reeds, timer: Timer, shape: Shape, owners: Mapping[int, int]) -> None:
+    def __init__(self, reeds: Reeds, shape: Shape, owners: Mapping[int, int]) -> None:
         self._reeds = reeds
-        self._timer = timer
+        self._homes = reeds.board.home_holes
         self._shape = shape
         self._owners = owners
         self._in_play = 0
@@ -35,7 +38,7 @@ class Cues:
         self._most = list(shape.homes)
         self._marks: dict[int, Cue] = {}
 
-    def mark(self, holes: int, kind: Kind, seat: int | None = None) -> None:
+    def mark(self, holes: int, kind: CueKind, seat: int | None = None) -> None:
         self._marks.update(dict.fromkeys(each(holes), Cue(kind, seat)))
 
     def excuse(self, holes: int = 0, borrowed_from: int | None = None) -> None:
@@ -79,37 +82,39 @@ class Cues:
         return not move.carries & self._reeds.full
 
     def _mark_source(self, move: Move, begun: bool, lifted: bool) -> None:
-        home = HOME_HOLES[move.seat]
+        home = self._homes[move.seat]
         if begun and lifted:
             from_home = move.source == HOME
             self.excuse(move.carries, move.seat if from_home else None)
             left = self._latest(home & ~self._reeds.full, 1) if from_home else move.carries
-            self.mark(left, "source", move.seat)
+            self.mark(left, CueKind.SOURCE, move.seat)
         elif not lifted:
             pegs = home & self._reeds.full if move.source == HOME else move.carries
-            self.mark(pegs, "source", move.seat)
+            self.mark(pegs, CueKind.SOURCE, move.seat)
 
     def _mark_landing(self, move: Move, lifted: bool) -> None:
         reeds, target = self._reeds, 1 << move.target
         arrived = lifted and self._arrived(move)
         for hole in each(self._victims(move) & ~self._gone() & ~(target if arrived else 0)):
-            self.mark(1 << hole, "bump", self._owners[hole])
+            self.mark(1 << hole, CueKind.BUMP, self._owners[hole])
         if not target & reeds.field and not target & reeds.faulty & self._shape.field:
-            self.mark(target, "destination", move.seat)
+            self.mark(target, CueKind.DESTINATION, move.seat)
         if lifted:
             self.excuse(target)
 
     def _mark_bumps(self, begun: Sequence[Move]) -> None:
+        if not begun:
+            return
         reeds = self._reeds
         victims = 0
         for move in begun:
             victims |= self._victims(move)
         self.excuse(victims)
-        for seat in SEATS:
+        for seat in reeds.board.seats:
             theirs = [1 << hole for hole in each(victims) if self._owners[hole] == seat]
             self._most[seat] += sum(bool(p & reeds.faulty or reeds.sighted(p)) for p in theirs)
             if theirs and reeds.home_count(seat)[0] < self._shape.homes[seat] + len(theirs):
-                self.mark(HOME_HOLES[seat] & ~reeds.full, "home", seat)
+                self.mark(self._homes[seat] & ~reeds.full, CueKind.HOME, seat)
 
     def _latest(self, holes: int, count: int) -> int:
         """The holes that changed last: in HOME, the ones that a player will think of as wrong."""
@@ -120,39 +125,18 @@ class Cues:
         """Flag whatever no move explains, and give every cue."""
         reeds = self._reeds
         for hole in each(self._gone() & ~self._in_play):
-            self.mark(1 << hole, "restore", self._owners[hole])
+            self.mark(1 << hole, CueKind.RESTORE, self._owners[hole])
         stray = reeds.field & ~self._shape.field & ~self._in_play
-        for seat in SEATS:
+        for seat in reeds.board.seats:
             fewest, most = reeds.home_count(seat)
-            trusted = HOME_HOLES[seat] & ~reeds.faulty
+            trusted = self._homes[seat] & ~reeds.faulty
             if most < self._fewest[seat]:
-                free = trusted & ~reeds.full & ~self._marked("source")
-                self.mark(self._latest(free, self._fewest[seat] - most), "restore", seat)
+                free = trusted & ~reeds.full & ~self._marked(CueKind.SOURCE)
+                self.mark(self._latest(free, self._fewest[seat] - most), CueKind.RESTORE, seat)
             elif fewest > self._most[seat]:
                 stray |= self._latest(trusted & reeds.full, fewest - self._most[seat])
-        for hole in each(stray):
-            if self._timer.reached(reeds.changed[hole] + TAP_MS):
-                self.mark(1 << hole, "remove")
-        return dict.fromkeys(each(reeds.faulty), Cue("fault")) | self._marks
+        self.mark(reeds.stayed(stray), CueKind.REMOVE)
+        return dict.fromkeys(each(reeds.faulty), Cue(CueKind.FAULT)) | self._marks
 
-    def _marked(self, kind: Kind) -> int:
+    def _marked(self, kind: CueKind) -> int:
         return sum(1 << hole for hole, cue in self._marks.items() if cue.kind == kind)
-
-
-def in_play(
-    reeds: Reeds, timer: Timer, game: Game, moves: Sequence[Move], misplaced: int
-) -> dict[int, Cue]:
-    """The cues during a game. `misplaced` holes are rightly full, but of the wrong peg."""
-    cues = Cues(reeds, timer, shape_of(game), game.owners)
-    cues.offer(moves, together=not game.to_move)
-    cues.mark(misplaced & reeds.full, "remove")
-    return cues.correct()
-
-
-def clearing_up(reeds: Reeds, timer: Timer, game: Game) -> dict[int, Cue]:
-    """After a game: every peg out of the field and back to HOME."""
-    homes = tuple(reeds.home_count(seat)[0] for seat in SEATS)
-    cues = Cues(reeds, timer, Shape(0, homes), {})
-    for seat in game.engine.seats:
-        cues.mark(HOME_HOLES[seat] & ~reeds.full & ~reeds.faulty, "home", seat)
-    return cues.correct()

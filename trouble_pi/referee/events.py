@@ -1,82 +1,135 @@
-"""What a journal keeps. A game is nothing but these, replayed in order by `Game.apply`."""
+"""What a journal keeps. A game is nothing but these, replayed in order by `Game.apply`.
 
+Each event is declared here alone: its `tag` and its fields are also its JSON.
+"""
+
+import unicodedata
 from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Annotated, ClassVar, NamedTuple
 
-from ..rules import Rules
+from ..boards import SYMBOLS
+from ..rules import Rules, RulesError
 
 PERSON = "person"
+NAME_LIMIT = 24
+_PLAYER_LIMIT = 120
+
+
+class Form(Enum):
+    """What a field holds, where its JSON has the board's names in place of numbers."""
+
+    SEAT = auto()
+    HOLE = auto()
+    SOURCE = auto()
+    """A hole, or the HOME of the event's `seat`."""
+    HOLES = auto()
+    BY_SEAT = auto()
+
+
+class Json(NamedTuple):
+    form: Form
+    key: str | None = None
+    """If it is not the field's own name."""
+    absent: str = ""
+    """For BY_SEAT, what a seat that is left out has."""
+
+
+Seat = Annotated[int, Json(Form.SEAT, "colour")]
+Source = Annotated[int, Json(Form.SOURCE, "from")]
+Target = Annotated[int, Json(Form.HOLE, "to")]
+Holes = Annotated[tuple[int, ...], Json(Form.HOLES)]
+
+
+class Event:
+    tag: ClassVar[str]
+    kinds: ClassVar[dict[str, type["Event"]]] = {}
+    """Every kind of event, by its tag."""
+
+    def __init_subclass__(cls, tag: str) -> None:
+        cls.tag, Event.kinds[tag] = tag, cls
 
 
 @dataclass(frozen=True)
-class Started:
+class Started(Event, tag="start"):
+    """It brings the board whose names the others use, so the store writes this one by hand."""
+
     rules: Rules
     seats: tuple[int, ...]
     first: int | None
     """None when a roll-off decides."""
     commitment: str
-    pegs: tuple[int, ...] = (0, 0, 0, 0)
-    """Anything but all in HOME is a position set up in the simulator."""
+    pegs: tuple[int, ...] = ()
+    """For each seat, any pegs that the simulator set up outside HOME."""
 
 
 @dataclass(frozen=True)
-class Seated:
-    """Who sits in each of the four seats, from now on."""
+class Seated(Event, tag="seats"):
+    """Who sits in each seat, from now on."""
 
-    names: tuple[str, ...]
-    players: tuple[str, ...]
-    """PERSON, or a kind of computer player."""
+    names: Annotated[tuple[str, ...], Json(Form.BY_SEAT)]
+    players: Annotated[tuple[str, ...], Json(Form.BY_SEAT, absent=PERSON)]
+    """PERSON, or a computer player's name. It is only text, and may be unknown to this program."""
+
+    def __post_init__(self) -> None:
+        for words, limit in ((self.names, NAME_LIMIT), (self.players, _PLAYER_LIMIT)):
+            if any(len(word) > limit for word in words):
+                raise RulesError(f"a name can have at most {limit} characters")
+            if any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in "".join(words)):
+                raise RulesError("a name cannot hold line breaks or other control characters")
 
 
 @dataclass(frozen=True)
-class Popped:
-    player: int
+class Popped(Event, tag="pop"):
+    player: Annotated[int, Json(Form.SEAT)]
     die: int
     symbol: str | None = None
     loaded: bool = False
 
-
-@dataclass(frozen=True)
-class Moved:
-    seat: int
-    source: int
-    target: int
-    bumps: tuple[int, ...] = ()
+    def __post_init__(self) -> None:
+        if not 1 <= self.die <= 6 or self.symbol not in (None, *SYMBOLS):
+            raise RulesError(f"a pop has a die from 1 to 6, and a symbol of {', '.join(SYMBOLS)}")
 
 
 @dataclass(frozen=True)
-class Entered:
+class Moved(Event, tag="move"):
+    seat: Seat
+    source: Source
+    target: Target
+    bumps: Holes = ()
+
+
+@dataclass(frozen=True)
+class Entered(Event, tag="entry"):
     """A free entry."""
 
-    seat: int
-    bumps: tuple[int, ...] = ()
+    seat: Seat
+    bumps: Holes = ()
 
 
 @dataclass(frozen=True)
-class Withdrawn:
+class Withdrawn(Event, tag="withdraw"):
     undo: bool = False
     """Asked for on the companion, so the pegs were not yet back."""
 
 
 @dataclass(frozen=True)
-class Hinted:
-    seat: int
-    source: int
-    target: int
+class Hinted(Event, tag="hint"):
+    seat: Seat
+    source: Source
+    target: Target
 
 
 @dataclass(frozen=True)
-class Left:
+class Left(Event, tag="leave"):
     """The players went back to setting up."""
 
 
 @dataclass(frozen=True)
-class Resumed:
+class Resumed(Event, tag="resume"):
     """A game that was left is taken up again."""
 
 
 @dataclass(frozen=True)
-class Gap:
+class Gap(Event, tag="gap"):
     """Saving failed about here: events were stored late, or lost to a damaged store."""
-
-
-Event = Started | Seated | Popped | Moved | Entered | Withdrawn | Hinted | Left | Resumed | Gap

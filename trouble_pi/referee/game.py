@@ -2,17 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property, reduce
 
 from .. import dice
+from ..bits import each
 from ..rules import HOME, NOBODY, Board, Engine, Move, Rules, RulesError, State, engine_for
-from ..rules.board import each, start
 from .events import PERSON, Entered, Event, Hinted, Moved, Popped, Seated, Started, Withdrawn
 
 
+class Phase(StrEnum):
+    SETUP = "setup"
+    ROLL_OFF = "roll-off"
+    POP = "pop"
+    ROLLING = "rolling"
+    MOVE = "move"
+    FREE_ENTRY = "free-entry"
+    OVER = "over"
+
+
 def from_red(board: Board, players: Sequence[int]) -> tuple[int, ...]:
-    """Players in clockwise order, beginning at red's seat."""
-    return tuple(sorted(players, key=lambda player: (player - board.seat("red")) % 4))
+    """Players in clockwise order, beginning at red's seat, or on a board without red at T0's."""
+    first = board.seat("red") if "red" in board.colours else 0
+    return tuple(sorted(players, key=lambda player: (player < first, player)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +32,7 @@ class Game:
     engine: Engine
     commitment: str
     state: State
-    seated: Seated = Seated(("",) * 4, (PERSON,) * 4)  # noqa: RUF009
+    seated: Seated
     pops: int = 0
     roll: Popped | None = None
     """The last pop."""
@@ -44,7 +56,8 @@ class Game:
             {seat: each(holes) for seat, holes in enumerate(started.pegs) if holes},
             contenders[0] if started.first is None else started.first,
         )
-        return cls(engine, started.commitment, state, contenders=contenders)
+        seated = Seated(("",) * len(state.pegs), (PERSON,) * len(state.pegs))
+        return cls(engine, started.commitment, state, seated, contenders=contenders)
 
     @classmethod
     def replay(cls, events: Sequence[Event]) -> "Game":
@@ -57,18 +70,23 @@ class Game:
         return self.engine.rules
 
     @property
+    def board(self) -> Board:
+        return self.engine.rules.board
+
+    @property
     def over(self) -> bool:
         return self.state.turn == NOBODY
 
     @property
-    def phase(self) -> str:
+    def phase(self) -> Phase:
+        """Any but SETUP and ROLLING, which only the referee knows of."""
         if self.over:
-            return "over"
+            return Phase.OVER
         if self.contenders:
-            return "roll-off"
+            return Phase.ROLL_OFF
         if self.to_move:
-            return "move"
-        return "free-entry" if self.moves else "pop"
+            return Phase.MOVE
+        return Phase.FREE_ENTRY if self.moves else Phase.POP
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:
@@ -81,6 +99,15 @@ class Game:
     def owners(self) -> dict[int, int]:
         """The seat whose peg is in each full hole outside HOME."""
         return {hole: seat for seat in self.engine.seats for hole in each(self.state.pegs[seat])}
+
+    @property
+    def laid_out(self) -> dict[int, int]:
+        """The seat of the peg in every full hole, with each HOME filled from its first."""
+        pegs, board = dict(self.owners), self.board
+        for seat in self.engine.seats:
+            waiting = board.pegs - self.state.pegs[seat].bit_count()
+            pegs |= dict.fromkeys(list(each(board.home_holes[seat]))[:waiting], seat)
+        return pegs
 
     def is_computer(self, seat: int) -> bool:
         return self.seated.players[self.engine.player(seat)] != PERSON
@@ -107,7 +134,7 @@ class Game:
             case Moved():
                 return self._move(self._legal(event, event.source, event.target))
             case Entered():
-                entry = self._legal(event, HOME, start(event.seat))
+                entry = self._legal(event, HOME, self.board.start(event.seat))
                 return replace(self, state=self.engine.enter(self.state, entry), last_move=entry)
             case Hinted():
                 return replace(self, hint=self._legal(event, event.source, event.target))
@@ -119,10 +146,10 @@ class Game:
                 return self
 
     def _legal(self, event: Moved | Entered | Hinted, source: int, target: int) -> Move:
-        board = self.rules.board
+        board = self.board
         text = f"{board.colours[event.seat]} {board.name(source, event.seat)}"
         text += f" to {board.names[target]}"
-        due = "free-entry" if isinstance(event, Entered) else "move"
+        due = Phase.FREE_ENTRY if isinstance(event, Entered) else Phase.MOVE
         if self.phase != due:
             raise RulesError(f"{text} came when no {due.replace('-', ' ')} was due")
         for move in self.moves:
@@ -134,7 +161,7 @@ class Game:
         raise RulesError(f"{text} is not a legal move")
 
     def _pop(self, roll: Popped) -> "Game":
-        colours = self.rules.board.colours
+        colours = self.board.colours
         if self.over or self.to_move:
             reason = "the game was over" if self.over else "a move was due"
             raise RulesError(f"{colours[roll.player]} popped when {reason}")
@@ -156,7 +183,7 @@ class Game:
 
     def fair_pop(self, secret: bytes) -> Popped:
         """The next pop, as the secret fixed it."""
-        symbol = self.rules.board.symbols[dice.symbol_face(secret, self.pops) - 1]
+        symbol = self.board.symbols[dice.symbol_face(secret, self.pops) - 1]
         die = dice.roll(secret, self.pops)
         return Popped(self.state.turn, die, symbol if self.uses_symbol else None)
 

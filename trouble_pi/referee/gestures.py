@@ -1,20 +1,23 @@
 """The dome's contact, read as presses and holds."""
 
+from collections.abc import Iterator
+from enum import Enum, auto
 from math import inf
-from typing import Literal
-
-from .timer import Timer
 
 HOLD_MS = 3000
 LONG_HOLD_MS = 8000
 _LOCKOUT_MS = 40
 
-Gesture = Literal["down", "short", "hold", "long-hold"]
+
+class Gesture(Enum):
+    DOWN = auto()
+    SHORT_PRESS = auto()
+    HOLD = auto()
+    LONG_HOLD = auto()
 
 
-class Dome:
-    def __init__(self, timer: Timer) -> None:
-        self._timer = timer
+class GestureReader:
+    def __init__(self) -> None:
         self._down = False
         self._changed = -inf
         self.contact = False
@@ -25,18 +28,22 @@ class Dome:
         self._down = self.contact = contact
         self.held_since = None
 
-    def gesture(self) -> Gesture | None:
-        # A worn switch can bounce for longer than the drivers allow for.
-        if self.contact == self._down or not self._timer.reached(self._changed + _LOCKOUT_MS):
+    def take(self, now: float) -> Gesture | None:
+        # A worn switch can bounce for longer than the devices allow for.
+        if self.contact == self._down or now < self._changed + _LOCKOUT_MS:
             return None
-        now, began = self._timer.now, self.held_since
+        began = self.held_since
         self._down, self._changed = self.contact, now
         self.held_since = now if self._down else None
         if self._down:
-            return "down"
+            return Gesture.DOWN
         if began is None:
             return None
         if now - began > LONG_HOLD_MS:
-            return "long-hold"
+            return Gesture.LONG_HOLD
         # The scan can clip a few milliseconds off a hold of exactly three seconds.
-        return "hold" if now - began >= HOLD_MS - _LOCKOUT_MS / 2 else "short"
+        return Gesture.HOLD if now - began >= HOLD_MS - _LOCKOUT_MS / 2 else Gesture.SHORT_PRESS
+
+    def wake_times(self) -> Iterator[float]:
+        if self.contact != self._down:
+            yield self._changed + _LOCKOUT_MS

@@ -1,7 +1,7 @@
-"""What the table announces as it happens, for the lights, the buzzer and the log."""
+"""What the referee announces as it happens, for the lights, the buzzer and the log."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from enum import StrEnum
 
 from .events import Event
 from .game import Game
@@ -17,21 +17,31 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Notice:
+class ReedJudged:
+    hole: int
+    faulty: bool
+    """Whether it is ignored from now on, or believed again."""
+
+
+class Signal(StrEnum):
     """Something that does not change the game."""
 
-    kind: Literal[
-        "lift",
-        "rolling",
-        "refused",
-        "mistake",
-        "offer",
-        "setting",
-        "faulty",
-        "trusted",
-        "shut-down",
-    ]
-    hole: int | None = None
+    LIFT = "lift"
+    ROLLING = "rolling"
+    REFUSED = "refused"
+    MISTAKE = "mistake"
+    OFFER = "offer"
+    SETTING = "setting"
+    SHUT_DOWN = "shut-down"
 
 
-News = Played | Notice
+News = Played | ReedJudged | Signal
+
+
+@dataclass
+class Outbox:
+    """Where the referee leaves what it has to say, until the controller collects it."""
+
+    journal: list[tuple[bytes, Event]] = field(default_factory=list)
+    """Each event with its game's secret. A pop is here before its face shows."""
+    news: list[News] = field(default_factory=list)

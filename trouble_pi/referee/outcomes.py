@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from ..rules import HOME, Move
-from ..rules.board import HOME_HOLES, mask
+from ..bits import mask
+from ..rules import HOME, Board, Move
 from .events import Entered, Event, Withdrawn
 from .game import Game
 from .reeds import Reeds, Shape
@@ -48,13 +48,9 @@ class Outcome:
         return seat is not None and reeds.home_count(seat)[0] < self.shape.homes[seat]
 
 
-def shape_of(game: Game) -> Shape:
-    return Shape.of(game.engine, game.state)
-
-
-def origins(move: Move) -> int:
-    """The hole that a move starts from, or the four that it could."""
-    return HOME_HOLES[move.seat] if move.source == HOME else move.carries
+def origins(board: Board, move: Move) -> int:
+    """The hole that a move starts from, or those in HOME that it could."""
+    return board.home_holes[move.seat] if move.source == HOME else move.carries
 
 
 def outcomes(game: Game, moves: Iterable[Move], change_mind: bool) -> list[Outcome]:
@@ -73,9 +69,9 @@ def _outcome(game: Game, events: list[Event], needs: int, swaps: Iterable[int]) 
     for event in events:
         after = after.apply(event)
         if not isinstance(event, Withdrawn) and after.last_move:
-            sources |= origins(after.last_move)
-    shape = shape_of(after)
-    swapped = mask(swaps) & shape.field & shape_of(game).field
+            sources |= origins(game.board, after.last_move)
+    shape = Shape.of(after)
+    swapped = mask(swaps) & shape.field & Shape.of(game).field
     needs &= shape.field | mask(swaps)
     return Outcome(tuple(events), after, shape, swapped, needs, sources)
 
@@ -100,7 +96,7 @@ def _free_entries(game: Game) -> list[Outcome]:
     """Each different end that some run of entries reaches, the shortest runs first."""
     found: list[Outcome] = []
     seen = {(game.state.pegs, game.state.entries)}
-    entered_for = {shape_of(game): 0}
+    entered_for = {Shape.of(game): 0}
     runs: list[tuple[Game, list[Event], int, tuple[int, ...], int]] = [(game, [], 0, (), 0)]
     for here, events, lands, bumps, seats in runs:
         for entry in here.moves:

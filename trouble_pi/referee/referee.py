@@ -1,25 +1,41 @@
-"""The table from one game to the next: setting up, play, offers and idling."""
+"""From one game to the next: which stage the referee is in, and what moves it to another.
+
+    SettingUp ── a press ──► Playing ── a win ──► Over ── the field is cleared ──► SettingUp
+
+Asking a part anything changes nothing. A part that is waiting on the clock says so in its
+`wake_times`, and the earliest of those is the referee's `due`.
+"""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 
 from .. import dice
-from ..rules import Move, RulesError, engine_for
-from . import cues
+from ..errors import Problem
+from ..rules import Move, RulesError
 from .advice import Question
-from .events import Event, Left, Resumed, Started, Withdrawn
+from .choices import stepped
+from .cues import CueKind
+from .events import Left, Resumed, Started, Withdrawn
 from .game import Game
-from .gestures import Dome, Gesture
-from .news import Notice, Played
-from .offers import Offer, Offers
-from .outbox import Outbox
-from .playing import LoadedDice, Playing
-from .reeds import Reeds
-from .setting_up import SettingUp, first_player, stepped
+from .gestures import Gesture, GestureReader
+from .news import Outbox, Played, Signal
+from .offers import OFFER_MS, Offer, OfferKind
+from .over import Over
+from .playing import LoadedDice, Playing, Press
+from .reed_watcher import ReedWatcher
+from .reeds import Reeds, Shape
+from .setting_up import SettingUp
 from .settings import Settings
-from .timer import Timer
+from .starts import check_resumable
 from .view import View
+
+Stage = SettingUp | Playing | Over
+
+
+class DieRolling(Problem):
+    """Putting a game aside now would let its history show the roll before the dome does."""
 
 
 class Referee:
@@ -36,231 +52,254 @@ class Referee:
         can_shut_down: bool = False,
     ) -> None:
         self.settings = settings
+        self.due = now
+        """When `tick` next has something to do, if no reading comes first."""
         self._new_secret = new_secret
         self._loaded = deque() if loaded is None else loaded
-        self._timer = Timer(now)
+        self._can_shut_down = can_shut_down
         self._outbox = Outbox()
-        self._reeds = Reeds(self._timer, faulty)
-        self._dome = Dome(self._timer)
-        self._setup = SettingUp(self._reeds, self._timer)
+        self._watcher = ReedWatcher(settings.board, now, faulty)
+        self._dome = GestureReader()
         self._next_secret = new_secret()
-        self._referee: Playing | None = None
-        self._offers = Offers(self._reeds, self._timer, can_shut_down)
-        self._clearing_up = False
+        self._offer: Offer | None = None
+        self._offer_ends = -inf
         self._press_spent = False
         self._touched = now
         self._blind = True
+        self._stage: Stage = SettingUp(settings, self._next_secret)
         self.view = self._look()
 
     @property
-    def due(self) -> float:
-        """When `tick` next has something to do, if no reading comes first."""
-        return self._timer.due
+    def _reeds(self) -> Reeds:
+        return self._watcher.reeds
 
     def collect(self) -> Outbox:
         taken = Outbox(self._outbox.journal, self._outbox.news)
         self._outbox.journal, self._outbox.news = [], []
         return taken
 
-    # What the board says
+    # What the sensors say
 
     def sense(self, now: float, holes: int, dome: bool, saved: bool = True) -> None:
-        self._timer.begin(now)
+        self._watcher.advance(now)
         if self._blind:
             self._blind = False
-            self._reeds.look_afresh(holes)
+            self._watcher.look_afresh(holes)
             self._dome.look_afresh(dome)
-        self._outbox.news += self._reeds.sense(holes)
+        self._outbox.news += self._watcher.sense(holes)
         self._dome.contact = dome
         self.tick(now, saved)
 
     def lose_sight(self) -> None:
-        """The link is down: decide nothing until the next reading."""
-        self._blind = True
-        self._timer.due = self._timer.now
+        """The sensors cannot be read: decide nothing until the next reading."""
+        self._blind, self.due = True, self._reeds.now
 
     def tick(self, now: float, saved: bool = True) -> None:
         """`saved` is whether everything collected so far is safely stored."""
-        self._timer.begin(now)
-        if self._referee:
-            self._referee.land(saved)
+        self._watcher.advance(now)
+        now = self._reeds.now
+        if isinstance(self._stage, Playing):
+            self._stage.land(now, saved)
         if not self._blind:
             self._watch()
-            if gesture := self._dome.gesture():
-                self._touched = self._timer.now
+            if gesture := self._dome.take(now):
+                self._touched = now
                 self._respond(gesture)
                 self._watch()
         before, self.view = self.view, self._look()
-        if any(c.kind == "remove" and before.cues.get(h) != c for h, c in self.view.cues.items()):
-            self._outbox.news += [] if self._clearing_up else [Notice("mistake")]
+        if not isinstance(self._stage, Over) and _new_mistake(before, self.view):
+            self._outbox.news.append(Signal.MISTAKE)
+        self.due = min([when for when in self._wake_times() if when > now], default=inf)
+
+    def _wake_times(self) -> list[float]:
+        return [
+            *self._stage.wake_times(self._reeds),
+            *self._watcher.wake_times(),
+            *self._dome.wake_times(),
+            self._offer_ends if self._offer else inf,
+            self._dims_at,
+        ]
 
     def _watch(self) -> None:
-        referee, reeds = self._referee, self._reeds
-        if referee is None:
-            self._setup.observe()
-            if reeds.settled and reeds.fits(shape := self._setup.shape(self.settings)):
-                self._outbox.news += reeds.rest(shape)
-        elif referee.game.over:
-            self._clearing_up |= not referee.in_place
+        stage, reeds = self._stage, self._reeds
+        if isinstance(stage, SettingUp):
+            stage.observe(reeds)
+            if reeds.settled and reeds.fits(shape := stage.shape(reeds)):
+                self._rest(shape)
+        elif isinstance(stage, Playing):
+            if not stage.standing_offer(reeds):
+                stage.count_move(reeds)
+                if reeds.settled and stage.awaited.in_place(reeds):
+                    self._rest(stage.awaited.position)
+                    stage.at_rest(reeds)
+            if stage.game.over:
+                self._stage = Over(stage.game, stage.secret)
+        if isinstance(self._stage, Over):
+            self._stage.observe(self._reeds)
             if not reeds.field and reeds.settled:
                 self._set_up()
-        elif not self._offers.standing(referee):
-            referee.watch()
-        self._offers.review(self._referee or self._setup, self._dome.held_since is not None)
+        self._review_offer()
+
+    def _rest(self, shape: Shape) -> None:
+        self._outbox.news += self._watcher.rest(shape)
 
     def _respond(self, gesture: Gesture) -> None:
-        referee, offer = self._referee, self._offers.open
-        if gesture == "down":
-            self._press_spent = False
-            if referee and not offer:
-                self._press_spent = referee.press()
-                self._clearing_up |= referee.game.over and not self._press_spent
-                if not self._press_spent and not referee.rolling:
-                    self._outbox.news.append(Notice("refused"))
-        elif self._press_spent and gesture != "long-hold":
+        if gesture == Gesture.DOWN:
+            self._press_spent = not self._offer and self._press()
+        elif gesture == Gesture.LONG_HOLD:
+            self._make_offer(Offer(OfferKind.SHUT_DOWN) if self._can_shut_down else None)
+        elif self._press_spent:
             return
-        elif gesture != "short":
-            self._offers.make(gesture == "long-hold", referee or self._setup)
-            self._outbox.news += [Notice("offer")] if self._offers.open else []
-        elif offer:
-            self._accept(offer)
-        elif not referee:
-            self._press_in_setup()
+        elif gesture == Gesture.HOLD:
+            self._make_offer(self._stage.offer(self._reeds))
+        elif self._offer:
+            self._accept(self._offer)
+        elif isinstance(self._stage, SettingUp):
+            self._press_in_setup(self._stage)
 
-    def _press_in_setup(self) -> None:
-        if choice := self._setup.choice:
+    def _press(self) -> bool:
+        """The dome went down. Returns whether that did anything."""
+        stage, press = self._stage, Press.IGNORED
+        if isinstance(stage, Playing):
+            press = stage.press(self._reeds)
+            if press == Press.CONFIRMED:
+                self._rest(stage.awaited.position)
+        elif isinstance(stage, Over):
+            stage.clearing_up, press = True, Press.REFUSED
+        if press == Press.REFUSED:
+            self._outbox.news.append(Signal.REFUSED)
+        return press in (Press.TAKEN, Press.CONFIRMED)
+
+    def _press_in_setup(self, stage: SettingUp) -> None:
+        if choice := stage.choice(self._reeds):
             self.configure(stepped(self.settings, choice))
-        elif self._setup.ready(self.settings):
-            self._begin(self._setup.started(self.settings, dice.commitment(self._next_secret)))
+        elif stage.ready(self._reeds):
+            self._begin(stage.started(self._reeds))
         else:
-            self._outbox.news.append(Notice("refused"))
+            self._outbox.news.append(Signal.REFUSED)
+
+    # Offers
+
+    def _make_offer(self, offer: Offer | None) -> None:
+        self._offer, self._offer_ends = offer, self._reeds.now + OFFER_MS
+        if offer:
+            self._outbox.news.append(Signal.OFFER)
+
+    def _review_offer(self) -> None:
+        """An offer lapses with time, unless a press has begun, or when the pegs move."""
+        offer, stage, reeds = self._offer, self._stage, self._reeds
+        if offer:
+            lapsed = self._dome.held_since is None and reeds.now >= self._offer_ends
+            if lapsed or (offer.kind != OfferKind.SHUT_DOWN and offer != stage.offer(reeds)):
+                offer = None
+        self._offer = offer or (stage.standing_offer(reeds) if isinstance(stage, Playing) else None)
 
     def _accept(self, offer: Offer) -> None:
-        self._offers.open = None
-        if offer.kind == "shut-down":
-            self._outbox.news.append(Notice("shut-down"))
-        elif offer.kind == "leave":
-            self.leave()
-        else:
-            self._outbox.news += self._reeds.distrust(offer.suspects)
-            if self._referee:
-                self._referee.record(*offer.events)
+        self._offer = None
+        match offer.kind:
+            case OfferKind.SHUT_DOWN:
+                self._outbox.news.append(Signal.SHUT_DOWN)
+            case OfferKind.LEAVE:
+                self.leave()
+            case OfferKind.PEGS_ARE_RIGHT:
+                self._outbox.news += self._watcher.distrust(offer.suspects)
+                if isinstance(self._stage, Playing):
+                    self._stage.record(self._reeds.now, *offer.events)
 
     # Commands. Each takes effect in the view at the next tick, which it makes due.
 
     def configure(self, settings: Settings) -> None:
         self.settings = settings
-        self._outbox.news.append(Notice("setting"))
-        if self._referee:
-            self._referee.configure(settings)
-        self.wake()
+        self._outbox.news.append(Signal.SETTING)
+        if not isinstance(self._stage, Over):
+            self._stage.configure(self._reeds.now, settings)
+        self._touch()
 
     def undo(self) -> None:
-        if not self._referee or not self._referee.can_undo:
+        if not (isinstance(self._stage, Playing) and self._stage.awaited.can_undo):
             raise RulesError("there is no move to undo: a move is final once the next player pops")
-        self._referee.record(Withdrawn(undo=True))
-        self.wake()
+        self._stage.record(self._reeds.now, Withdrawn(undo=True))
+        self._touch()
 
     def leave(self) -> None:
         """Go to `setup`. An unfinished game can be resumed later."""
-        if self._referee and not self._referee.game.over:
-            self._referee.record(Left())
+        if isinstance(self._stage, Playing):
+            if self._stage.awaited.rolling:
+                raise DieRolling("the die is still rolling; try again when it has landed")
+            self._stage.record(self._reeds.now, Left())
         self._set_up()
-        self.wake()
+        self._touch()
 
-    def resume(self, secret: bytes, events: Sequence[Event], at_start: bool = False) -> None:
-        game = Game.replay(events)
-        if game.over:
-            raise RulesError("that game is over, so it cannot be resumed")
+    def wake_to(self, secret: bytes, game: Game) -> None:
+        """Go on with the game that was in play when the power went."""
+        check_resumable(game, self.settings.board)
+        self._take_up(game, secret, woken_to=True)
+
+    def resume(self, secret: bytes, game: Game) -> None:
+        """Put any game aside, and take up this one with its own players."""
+        check_resumable(game, self.settings.board)
         self.leave()
-        referee = self._take_up(game, secret)
-        if at_start:
-            self._offers.found_at_start = referee
-        else:
-            referee.record(Resumed())
-            seated = game.seated
-            self.configure(replace(self.settings, names=seated.names, players=seated.players))
-
-    def position_start(self, pegs: Mapping[int, Sequence[int]], turn: int) -> Started:
-        """Check a position for `begin_at`, under the next game's rules."""
-        rules = self.settings.rules
-        seats = {*pegs, *(seat ^ 2 for seat in pegs if rules.two_colours)}
-        engine = engine_for(rules, tuple(sorted(seats)))
-        state = engine.position(pegs, turn)
-        return Started(rules, engine.seats, state.turn, "", state.pegs)
+        self._take_up(game, secret).record(self._reeds.now, Resumed())
+        self.configure(self.settings.seating(game.seated))
 
     def begin_at(self, start: Started) -> None:
         """Start from a position whose pegs are already in place."""
         self.leave()
-        self._reeds.look_afresh(self._reeds.full)
+        self._watcher.look_afresh(self._reeds.full)
         self._begin(replace(start, commitment=dice.commitment(self._next_secret)))
 
     @property
     def question(self) -> Question | None:
-        return self._referee.question if self._referee else None
+        return self._stage.question if isinstance(self._stage, Playing) else None
 
     def answer(self, question: Question, move: Move) -> None:
-        if self._referee:
-            self._referee.answer(question, move)
-        self.wake()
+        if isinstance(self._stage, Playing):
+            self._stage.answer(self._reeds.now, question, move)
+        self._touch()
 
-    def wake(self) -> None:
-        self._touched = self._timer.due = self._timer.now
+    def _touch(self) -> None:
+        self._touched = self.due = self._reeds.now
 
     def _set_up(self) -> None:
-        self._referee = self._offers.open = None
-        self._clearing_up = False
-        self._setup = SettingUp(self._reeds, self._timer)
-        self._setup.observe()
+        self._stage, self._offer = SettingUp(self.settings, self._next_secret), None
+        self._stage.observe(self._reeds)
 
     def _begin(self, started: Started) -> None:
         secret, self._next_secret = self._next_secret, self._new_secret()
         game = Game.begin(started)
         self._outbox.journal.append((secret, started))
         self._outbox.news.append(Played(started, game, game))
-        self._take_up(game, secret).record(self.settings.seated)
+        self._take_up(game, secret).record(self._reeds.now, self.settings.seated)
 
-    def _take_up(self, game: Game, secret: bytes) -> Playing:
-        self._referee = Playing(
-            game, secret, self.settings, self._reeds, self._timer, self._outbox, self._loaded
+    def _take_up(self, game: Game, secret: bytes, woken_to: bool = False) -> Playing:
+        now, outbox = self._reeds.now, self._outbox
+        self._stage = Playing(
+            now, game, secret, self.settings, outbox, self._loaded, woken_to=woken_to
         )
-        return self._referee
+        return self._stage
 
     # What the players see
 
+    @property
+    def _dims_at(self) -> float:
+        return max(self._touched, self._reeds.still_since) + self.settings.idle_minutes * 60_000
+
     def _look(self) -> View:
-        reeds, referee, settings = self._reeds, self._referee, self.settings
-        touched = max(self._touched, reeds.still_since)
-        seats = self._setup.seats
-        view = View(
-            "setup",
-            settings,
-            dice.commitment(self._next_secret),
-            seats,
-            first_player(settings, seats)[0] if seats else None,
-            reeds.full,
-            reeds.faulty,
-            offer=self._offers.open,
+        reeds = self._reeds
+        return View(
+            **vars(self._stage.progress(reeds)),
+            settings=self.settings,
+            full=reeds.full,
+            faulty=reeds.faulty,
+            offer=self._offer,
             held_since=self._dome.held_since,
-            dimmed=self._timer.reached(touched + settings.idle_minutes * 60_000),
+            dimmed=reeds.now >= self._dims_at,
             blind=self._blind,
         )
-        if referee is None:
-            ready, choice = self._setup.ready(settings), self._setup.choice
-            return replace(view, cues=self._setup.cues(settings), in_place=ready, choice=choice)
-        game = referee.game
-        clearing = game.over and self._clearing_up
-        return replace(
-            view,
-            phase="rolling" if referee.rolling else game.phase,
-            commitment=game.commitment,
-            seats=game.engine.seats,
-            turn=None if game.over else game.state.turn,
-            cues=cues.clearing_up(reeds, self._timer, game) if clearing else referee.cues(),
-            game=game,
-            moves=referee.moves,
-            secret=referee.secret if game.over else None,
-            in_place=referee.in_place,
-            can_undo=referee.can_undo,
-            to_confirm=referee.to_confirm is not None,
-        )
+
+
+def _new_mistake(before: View, after: View) -> bool:
+    return any(
+        cue.kind == CueKind.REMOVE and before.cues.get(hole) != cue
+        for hole, cue in after.cues.items()
+    )

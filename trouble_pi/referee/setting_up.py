@@ -1,124 +1,101 @@
-"""Before a game: who is playing, and choosing settings with a peg and the dome."""
+"""Before a game: who is playing, and whether a press would start it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple, TypeVar
 
-from ..rules import EDITIONS
-from ..rules.board import HOME_HOLES, PEGS, SEATS, finish
-from .cues import Cue, Cues
+from .. import dice
+from . import offers
+from .choices import Choice, choices_on
+from .cues import Cue, CueKind, Cues
 from .events import Started
-from .game import from_red
+from .game import Phase, from_red
+from .offers import Offer
 from .reeds import Reeds, Shape
-from .settings import PLAYERS, Settings
-from .timer import Timer
-
-T = TypeVar("T")
-Topic = Literal["first", "player", "edition", "brightness", "sound", "hints"]
-BRIGHTNESS_STEPS = (20, 40, 60, 80, 100)
+from .settings import Settings
+from .view import Progress
 
 
-class Choice(NamedTuple):
-    """What a peg in one of the FINISH holes chooses."""
-
-    topic: Topic
-    seat: int
-
-
-_INNERMOST: tuple[Topic, ...] = ("edition", "brightness", "sound", "hints")
-CHOICES = {
-    **{finish(seat, 1): Choice("first", seat) for seat in SEATS},
-    **{finish(seat, 2): Choice("player", seat) for seat in SEATS},
-    **{finish(seat, 4): Choice(topic, seat) for seat, topic in enumerate(_INNERMOST)},
-}
+def _seats(reeds: Reeds) -> tuple[int, ...]:
+    """The colours with a peg in HOME, believing faulty reeds only when most agree."""
+    board = reeds.board
+    return tuple(
+        seat
+        for seat, home in enumerate(board.home_holes)
+        if reeds.full & home & ~reeds.faulty or 2 * (reeds.full & home).bit_count() > board.pegs
+    )
 
 
-def _after(current: T, values: Sequence[T]) -> T:
-    return values[(values.index(current) + 1) % len(values)]
-
-
-def stepped(settings: Settings, choice: Choice) -> Settings:
-    """The settings after one press of the dome with a peg on that choice."""
-    seat = choice.seat
-    match choice.topic:
-        case "first":
-            return replace(settings, first=None if settings.first == seat else seat)
-        case "player":
-            players = list(settings.players)
-            players[seat] = _after(players[seat], PLAYERS)
-            return replace(settings, players=tuple(players))
-        case "edition":
-            return replace(settings, edition=_after(settings.rules.edition, list(EDITIONS)))
-        case "brightness":
-            brighter = [step for step in BRIGHTNESS_STEPS if step > settings.brightness]
-            return replace(settings, brightness=(brighter or BRIGHTNESS_STEPS)[0])
-        case "sound":
-            return replace(settings, mute=not settings.mute)
-        case "hints":
-            return replace(settings, hints=not settings.hints)
-
-
-def first_player(settings: Settings, seats: Sequence[int]) -> tuple[int, bool]:
-    """Who pops first, and whether that is only to open a roll-off."""
-    rules = settings.rules
-    chosen = settings.first if settings.first in seats else None
-    seat = from_red(rules.board, seats)[0] if chosen is None else chosen
-    return seat % 2 if rules.two_colours else seat, chosen is None and rules.first == "roll-off"
+def _full_homes(reeds: Reeds, seats: Sequence[int]) -> Shape:
+    return Shape(0, tuple(reeds.board.pegs * (seat in seats) for seat in reeds.board.seats))
 
 
 class SettingUp:
-    def __init__(self, reeds: Reeds, timer: Timer) -> None:
-        self._reeds = reeds
-        self._timer = timer
+    def __init__(self, settings: Settings, secret: bytes) -> None:
+        """`secret` is the next game's."""
+        self._settings = settings
+        self._commitment = dice.commitment(secret)
         # A peg left in FINISH from last week must not turn a press into a change of settings.
         self._cleared = False
 
-    def observe(self) -> None:
-        self._cleared = self._cleared or not self._reeds.field
+    def configure(self, now: float, settings: Settings) -> None:
+        self._settings = settings
 
-    @property
-    def seats(self) -> tuple[int, ...]:
-        """The colours with a peg in HOME, believing faulty reeds only when most agree."""
-        reeds = self._reeds
-        return tuple(
-            seat
-            for seat in SEATS
-            if reeds.home_count(seat)[0] or (reeds.full & HOME_HOLES[seat]).bit_count() >= 3
-        )
+    def observe(self, reeds: Reeds) -> None:
+        self._cleared |= not reeds.field
 
-    @property
-    def choice(self) -> Choice | None:
-        field = self._reeds.field
-        if self._cleared and field.bit_count() == 1:
-            return CHOICES.get(field.bit_length() - 1)
+    def choice(self, reeds: Reeds) -> Choice | None:
+        if self._cleared and reeds.field.bit_count() == 1:
+            return choices_on(reeds.board).get(reeds.field.bit_length() - 1)
         return None
 
-    def shape(self, settings: Settings) -> Shape:
+    def shape(self, reeds: Reeds) -> Shape:
         """Full HOMEs for those who are playing; for everyone while too few are."""
-        seats = self.seats
-        enough = len(seats) >= (4 if settings.rules.two_colours else 2)
-        return Shape(0, tuple(PEGS if seat in seats or not enough else 0 for seat in SEATS))
+        seats = _seats(reeds)
+        enough = len(seats) >= self._settings.rules.fewest_colours
+        return _full_homes(reeds, seats if enough else reeds.board.seats)
 
-    @property
-    def nearest_shape(self) -> Shape:
-        """Each HOME full or empty, whichever it is nearer."""
-        full = [seat for seat in self.seats if self._reeds.home_count(seat)[1] > 1]
-        return Shape(0, tuple(PEGS if seat in full else 0 for seat in SEATS))
+    def ready(self, reeds: Reeds) -> bool:
+        enough = len(_seats(reeds)) >= self._settings.rules.fewest_colours
+        return enough and reeds.fits(self.shape(reeds))
 
-    def ready(self, settings: Settings) -> bool:
-        return len(self.seats) >= 2 and self._reeds.fits(self.shape(settings))
+    def started(self, reeds: Reeds) -> Started:
+        seats, rules = _seats(reeds), self._settings.rules
+        if self._settings.first not in seats and rules.first == "roll-off":
+            return Started(rules, seats, None, self._commitment)
+        first = self._first_to_pop(seats)
+        return Started(replace(rules, first="chosen"), seats, first, self._commitment)
 
-    def started(self, settings: Settings, commitment: str) -> Started:
-        first, roll_off = first_player(settings, self.seats)
-        rules = settings.rules if roll_off else replace(settings.rules, first="chosen")
-        return Started(rules, self.seats, None if roll_off else first, commitment)
+    def _first_to_pop(self, seats: Sequence[int]) -> int:
+        chosen, rules = self._settings.first, self._settings.rules
+        seat = from_red(rules.board, seats)[0] if chosen is None or chosen not in seats else chosen
+        return seat % 2 if rules.two_colours else seat
 
-    def cues(self, settings: Settings) -> dict[int, Cue]:
-        reeds = self._reeds
-        cues = Cues(reeds, self._timer, self.shape(settings), {})
-        if self.choice:
-            short = [seat for seat in self.seats if reeds.home_count(seat)[1] == PEGS - 1]
+    def offer(self, reeds: Reeds) -> Offer | None:
+        """Each HOME is taken to be full or empty, whichever it is nearer."""
+        full = [seat for seat in _seats(reeds) if 2 * reeds.home_count(seat)[1] >= reeds.board.pegs]
+        return offers.for_one_reed(reeds, _full_homes(reeds, full))
+
+    def progress(self, reeds: Reeds) -> Progress:
+        seats = _seats(reeds)
+        return Progress(
+            Phase.SETUP,
+            self._commitment,
+            seats,
+            self._first_to_pop(seats) if seats else None,
+            self._cues(reeds),
+            self.ready(reeds),
+            choice=self.choice(reeds),
+        )
+
+    def _cues(self, reeds: Reeds) -> dict[int, Cue]:
+        board, shape = reeds.board, self.shape(reeds)
+        cues = Cues(reeds, shape, {})
+        if self.choice(reeds):
+            short = [n for n in board.seats if reeds.home_count(n)[1] == shape.homes[n] - 1]
             cues.excuse(reeds.field, short[0] if short else None)
             for seat in short[:1]:
-                cues.mark(HOME_HOLES[seat] & ~reeds.full & ~reeds.faulty, "home", seat)
+                cues.mark(board.home_holes[seat] & ~reeds.full & ~reeds.faulty, CueKind.HOME, seat)
         return cues.correct()
+
+    def wake_times(self, reeds: Reeds) -> Iterator[float]:
+        return reeds.wake_times(reeds.unexpected(self.shape(reeds)))

@@ -1,15 +1,13 @@
 """What the players choose, with pegs and dome or on the companion."""
 
-import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..rules import Board, Rules, RulesError
 from .events import PERSON, Seated
 
 PLAYERS = (PERSON, "random", "tips", "expert")
-NAME_LIMIT = 24
 
 
 @dataclass(frozen=True)
@@ -21,8 +19,9 @@ class Settings:
     house_rules: Mapping[str, str | bool] = field(default_factory=dict)
     first: int | None = None
     """A seat that starts with no roll-off, or None to follow the rules."""
-    players: tuple[str, ...] = (PERSON,) * 4
-    names: tuple[str, ...] = ("",) * 4
+    players: tuple[str, ...] = ()
+    """By seat, like `names`. Left empty, they are people with no names."""
+    names: tuple[str, ...] = ()
     hints: bool = False
     change_mind: bool = True
     brightness: int = 60
@@ -30,22 +29,28 @@ class Settings:
     idle_minutes: float = 10
 
     def __post_init__(self) -> None:
-        _ = self.rules
-        if self.first not in (None, 0, 1, 2, 3):
-            raise RulesError("the first player must be one of the four colours")
-        if len(self.players) != 4 or not set(self.players) <= set(PLAYERS):
+        seats = self.board.seats
+        object.__setattr__(self, "players", self.players or (PERSON,) * len(seats))
+        object.__setattr__(self, "names", self.names or ("",) * len(seats))
+        if self.first not in (None, *seats):
+            raise RulesError("the first player must be one of the board's colours")
+        if not set(self.players) <= set(PLAYERS):
             raise RulesError(f"each seat must be one of {', '.join(PLAYERS)}")
+        if not len(self.players) == len(self.names) == len(seats):
+            raise RulesError(f"the board has {len(seats)} seats")
         if not 1 <= self.brightness <= 100:
             raise RulesError("brightness must be from 1 to 100")
-        if len(self.names) != 4 or any(len(name) > NAME_LIMIT for name in self.names):
-            raise RulesError(f"a name can have at most {NAME_LIMIT} characters")
-        if any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in "".join(self.names)):
-            raise RulesError("a name cannot hold line breaks or other control characters")
+        _ = self.rules, self.seated
 
     @cached_property
     def rules(self) -> Rules:
         return Rules.of(self.edition, self.house_rules, self.board)
 
-    @property
+    @cached_property
     def seated(self) -> Seated:
         return Seated(self.names, self.players)
+
+    def seating(self, seated: Seated) -> "Settings":
+        """With a game's names and players, and `tips` for any player that is unknown here."""
+        players = tuple(player if player in PLAYERS else "tips" for player in seated.players)
+        return replace(self, names=seated.names, players=players)

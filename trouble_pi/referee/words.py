@@ -1,13 +1,15 @@
-"""The table in plain words: what has happened, and what it is waiting for."""
+"""In plain words: what has happened, and what the referee is waiting for."""
 
 from collections.abc import Sequence
 
+from ..bits import each
 from ..rules import HOME, Board
-from ..rules.board import TRACK, each
+from .choices import Choice, Topic
+from .cues import CueKind
 from .events import PERSON, Entered, Gap, Hinted, Left, Moved, Popped, Resumed, Started, Withdrawn
-from .game import Game
-from .news import News, Notice, Played
-from .setting_up import Choice
+from .game import Game, Phase
+from .news import News, Played, ReedJudged, Signal
+from .offers import OfferKind
 from .view import View
 
 _PLACES = ("wins", "comes second", "comes third")
@@ -19,20 +21,20 @@ def _listed(words: Sequence[str]) -> str:
 
 def name(game: Game, seat: int) -> str:
     player = game.engine.player(seat)
-    return game.seated.names[player] or game.rules.board.colours[player].capitalize()
+    return game.seated.names[player] or game.board.colours[player].capitalize()
 
 
 def story(news: News, board: Board) -> str | None:
     """A line for the log, if this is worth one."""
-    if isinstance(news, Notice):
-        if news.hole is None or news.kind == "lift":
-            return None
-        state = "is faulty, and is ignored" if news.kind == "faulty" else "is working again"
+    if isinstance(news, Signal):
+        return None
+    if isinstance(news, ReedJudged):
+        state = "is faulty, and is ignored" if news.faulty else "is working again"
         return f"The reed under {board.names[news.hole]} {state}."
     before, after = news.before, news.after
     match news.event:
         case Started():
-            colours = _listed([after.rules.board.colours[seat] for seat in after.engine.seats])
+            colours = _listed([after.board.colours[seat] for seat in after.engine.seats])
             return f"A new game for {colours}: {after.rules}."
         case Popped() as roll:
             return _pop(roll, before, after)
@@ -59,7 +61,7 @@ def _pop(roll: Popped, before: Game, after: Game) -> str:
         if not after.contenders:
             return f"{line}. {name(after, after.state.turn)} goes first."
         return f"{line}." if after.scores else f"{line}. It is a tie: pop again."
-    if after.phase == "free-entry":
+    if after.phase == Phase.FREE_ENTRY:
         return f"{line}: the others may bring a peg out."
     return f"{line}." if after.to_move else f"{line} and cannot move."
 
@@ -67,10 +69,10 @@ def _pop(roll: Popped, before: Game, after: Game) -> str:
 def _move(played: Played) -> str:
     before, after, move = played.before, played.after, played.after.last_move
     assert move is not None
-    who, names = name(before, move.seat), before.rules.board.names
+    who, names = name(before, move.seat), before.board.names
     if move.source == HOME:
         line = f"{who} brings a peg out"
-    elif move.source < TRACK <= move.target:
+    elif move.source < before.board.track <= move.target:
         line = f"{who} moves a peg into FINISH"
     else:
         verb = "moves" if move.via is None else "warps"
@@ -93,7 +95,7 @@ def waiting_for(view: View) -> str:
         return (
             f"{_choice(view, view.choice)} Press the dome to change it, or put the peg back HOME."
         )
-    if view.phase == "rolling":
+    if view.phase == Phase.ROLLING:
         return "The die is rolling…"
     if view.to_confirm:
         return "A reed is faulty here. When the pegs are right, press the dome to confirm the move."
@@ -106,41 +108,47 @@ def waiting_for(view: View) -> str:
     return _mistakes(view) or _turn(view, game, view.turn)
 
 
-def _cued(view: View, kind: str) -> list[str]:
-    return [view.rules.board.names[h] for h, cue in sorted(view.cues.items()) if cue.kind == kind]
+def _cued(view: View, kind: CueKind) -> list[str]:
+    return [view.board.names[h] for h, cue in sorted(view.cues.items()) if cue.kind == kind]
 
 
 def _offer(view: View) -> str:
     assert view.offer is not None
-    holes = " or ".join(view.rules.board.names[hole] for hole in each(view.offer.suspects))
+    holes = " or ".join(view.board.names[hole] for hole in each(view.offer.suspects))
     return {
-        "leave": "Press the dome to put this game aside and set up a new one.",
-        "pegs-are-right": f"If the pegs are right, press the dome to ignore the reed at {holes}.",
-        "shut-down": "Press the dome to shut the board down. The game is kept.",
+        OfferKind.LEAVE: "Press the dome to put this game aside and set up a new one.",
+        OfferKind.PEGS_ARE_RIGHT: (
+            f"If the pegs are right, press the dome to ignore the reed at {holes}."
+        ),
+        OfferKind.SHUT_DOWN: "Press the dome to shut the board down. The game is kept.",
     }[view.offer.kind]
 
 
 def _choice(view: View, choice: Choice) -> str:
     settings = view.settings
     colour, player = settings.board.colours[choice.seat].capitalize(), settings.players[choice.seat]
+    goes = "goes" if settings.first == choice.seat else "need not go"
+    kind = "a person" if player == PERSON else f"a computer ({player})"
     return {
-        "first": f"{colour} {'goes' if settings.first == choice.seat else 'need not go'} first.",
-        "player": f"{colour} is {'a person' if player == PERSON else f'a computer ({player})'}.",
-        "edition": f"The edition is {settings.rules.edition}.",
-        "brightness": f"Brightness is {settings.brightness}%.",
-        "sound": f"Sound is {'off' if settings.mute else 'on'}.",
-        "hints": f"Hints are {'on' if settings.hints else 'off'}.",
+        Topic.FIRST: f"{colour} {goes} first.",
+        Topic.PLAYER: f"{colour} is {kind}.",
+        Topic.EDITION: f"The edition is {settings.rules.edition}.",
+        Topic.BRIGHTNESS: f"Brightness is {settings.brightness}%.",
+        Topic.SOUND: f"Sound is {'off' if settings.mute else 'on'}.",
+        Topic.HINTS: f"Hints are {'on' if settings.hints else 'off'}.",
     }[choice.topic]
 
 
 def _setup(view: View) -> str:
     if view.in_place:
-        colours = _listed([view.rules.board.colours[seat] for seat in view.seats])
+        colours = _listed([view.board.colours[seat] for seat in view.seats])
         return f"Press the dome to start a game for {colours}."
-    if strays := _cued(view, "remove"):
+    if strays := _cued(view, CueKind.REMOVE):
         return f"Take the peg out of {_few(strays)}: every peg starts in HOME."
     if view.rules.two_colours:
         return "Fill all four HOMEs: each player takes two colours."
+    if len(view.board.seats) == 2:
+        return "Fill both HOMEs."
     return "Fill the HOME of each colour that is playing, two at least, and empty the others."
 
 
@@ -149,11 +157,11 @@ def _few(holes: Sequence[str]) -> str:
 
 
 def _mistakes(view: View) -> str | None:
-    wrong, missing = _cued(view, "remove"), _cued(view, "restore")
+    wrong, missing = _cued(view, CueKind.REMOVE), _cued(view, CueKind.RESTORE)
     if wrong:
         return f"No peg belongs where it blinks white ({_few(wrong)}). Follow the lights."
     owners = {
-        view.rules.board.colours[c.seat or 0] for c in view.cues.values() if c.kind == "restore"
+        view.board.colours[c.seat or 0] for c in view.cues.values() if c.kind == CueKind.RESTORE
     }
     if len(missing) == 1:
         return f"Put a {owners.pop()} peg back in {missing[0]}."
@@ -162,22 +170,24 @@ def _mistakes(view: View) -> str | None:
 
 def _turn(view: View, game: Game, turn: int) -> str:
     who, computer = name(game, turn), game.is_computer(turn)
-    if view.phase == "free-entry":
+    if view.phase == Phase.FREE_ENTRY:
         others = _listed(list(dict.fromkeys(name(game, entry.seat) for entry in view.moves)))
         if any(game.is_computer(entry.seat) for entry in view.moves):
             return f"Free entry for {others}. Move the computer's peg from HOME to its START."
         return f"{others} may bring a peg from HOME to START. Then {who} pops."
-    if view.phase != "move" or game.roll is None:
+    if view.phase != Phase.MOVE or game.roll is None:
         if computer:
             return f"{who}, the computer, is about to pop."
-        purpose = " to see who goes first" if view.phase == "roll-off" else ""
+        purpose = " to see who goes first" if view.phase == Phase.ROLL_OFF else ""
         return f"{who}: press the dome{purpose}."
     if not view.moves:
         return f"{who} is thinking…"
-    if _cued(view, "home"):
+    if _cued(view, CueKind.HOME):
         return "Bump! Send the other peg to its lit HOME, and take its hole."
     how = (
-        "to the bright hole" if _cued(view, "destination") else "onto the flashing peg, to bump it"
+        "to the bright hole"
+        if _cued(view, CueKind.DESTINATION)
+        else "onto the flashing peg, to bump it"
     )
     if computer:
         return f"{who}, the computer, popped a {game.roll.die}. Its lit peg goes {how}."

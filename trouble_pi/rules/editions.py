@@ -143,6 +143,10 @@ class Rules:
         plain = replace(Rules(board=self.board), **EDITIONS[self.edition]).switches
         return {name: value for name, value in self.switches.items() if value != plain[name]}
 
+    @property
+    def fewest_colours(self) -> int:
+        return 4 if self.two_colours else 2
+
     def __str__(self) -> str:
         changes = (f"{name}={str(value).lower()}" for name, value in self.house_rules.items())
         return " ".join([self.edition, *changes])

@@ -1,4 +1,4 @@
-"""The loop that joins the drivers, the table, the lights, the store and the computer players."""
+"""The loop that joins the devices, the referee, the lights, the store and the computer players."""
 
 from .controller import Controller
 from .loop import clock, keep_running

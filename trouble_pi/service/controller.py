@@ -1,49 +1,46 @@
-"""One step of the loop that makes every decision. Time is an argument, as it is at the table."""
+"""One step of the loop that makes every decision. Time is an argument, as for the referee."""
 
-import logging
 import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from itertools import count
+from functools import partial
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import assert_never
 
 from .. import dice, workers
 from ..config import Config
 from ..devices import Driver, next_tick
-from ..layout import PIXEL_COUNT
 from ..lights import Frame, Lights
-from ..referee import words
-from ..referee.advice import Question
-from ..referee.news import News, Notice
+from ..referee.events import Resumed, Started
+from ..referee.game import Phase
+from ..referee.news import News, Played, Signal
 from ..referee.playing import LoadedDice
 from ..referee.referee import Referee
-from ..rules import Move
-from ..rules.board import each, mask
+from ..rules import RulesError
 from ..store.journal import Journal
 from ..store.records import Record
-from . import preferences
+from . import commands
+from .announcements import (
+    Announcement,
+    GameFound,
+    GameNotResumed,
+    Log,
+    LogLine,
+    StandIn,
+    StoreRescued,
+    WarningChanged,
+)
+from .commands import Command, PairedDevice
+from .remembered import Remembered
+from .stored_games import StoredGames
+from .thinker import Thinker
 
-T = TypeVar("T")
-LOG_LINES = 200
 _THINKING_POLL_MS = 10
-logger = logging.getLogger("trouble_pi")
-
-
-class LogLine(NamedTuple):
-    number: int
-    text: str
-
-
-def _think(question: Question) -> Move:
-    from .. import players
-
-    return players.choose(*question)
 
 
 class Controller:
-    """Only `submit` may be called from another thread; `view`, `frame` and `log` may be read."""
+    """Another thread may `submit` commands, ask `games`, and read whatever is public."""
 
     def __init__(
         self,
@@ -56,147 +53,196 @@ class Controller:
         new_secret: Callable[[], bytes] = dice.new_secret,
         loaded: LoadedDice | None = None,
         shut_down: Callable[[], None] | None = None,
+        listeners: list[Callable[[Announcement], None]] | None = None,
         draws: bool = True,
     ) -> None:
         """`shut_down` powers the Pi off, where that is allowed. Without `draws`, call `draw`."""
         self.config = config
-        self.journal = journal
-        self.table = Referee(
+        self.now = now
+        self.games = StoredGames(journal, lambda: self.view)
+        self.listeners = [] if listeners is None else listeners
+        self.watchers: list[Callable[[], None]] = []
+        """Called in the loop after each frame is drawn. They must not block."""
+        self.wake_up = threading.Event()
+        self._journal = journal
+        self._remembered = Remembered(journal, config.settings)
+        self._referee = Referee(
             now,
-            preferences.restore(journal.kept.get("settings", {}), config.settings),
-            faulty=mask(journal.kept.get("faulty", ())),
+            self._remembered.settings(),
+            faulty=self._remembered.faulty(),
             new_secret=new_secret,
             loaded=loaded,
             can_shut_down=shut_down is not None,
         )
-        self.lights = Lights(now, config.look)
-        self.now = now
-        self.view = self.table.view
-        self.frame = Frame(bytes(3 * PIXEL_COUNT), 0, 1)
-        self.log: tuple[LogLine, ...] = ()
-        self.warning: str | None = None
-        """What is wrong with the store or the link just now."""
-        self.listeners: list[Callable[[News], None]] = []
-        self.watchers: list[Callable[[], None]] = []
-        """Called in the loop after each frame is drawn. They must not block."""
-        self.wake_up = threading.Event()
+        self._lights = Lights(now, config.board, config.layout, config.die, config.look)
+        self._log = Log()
         self._driver = driver
-        self._thinker = thinker
+        self._thinker = Thinker(thinker)
         self._shut_down = shut_down
         self._draws = draws
-        self._commands: deque[Callable[[], None]] = deque()
-        self._thought: tuple[Question, Future[Move]] | None = None
+        self._commands: deque[tuple[Command, Future[None]]] = deque()
         self._frame_due = now
-        self._numbers = count(1)
+        self._fault: str | None = None
+        self._not_resumed: GameNotResumed | None = None
         self._rescues_told = 0
-        if record := journal.unfinished:
-            self.table.resume(record.secret, record.events, at_start=True)
-            self._say("The last game goes on from where it stopped.")
+        self.view = self._referee.view
+        self.frame = Frame(bytes(3 * len(config.wiring.pixels)), 0, 1)
+        self._go_on_with_the_last_game()
 
-    def submit(self, command: Callable[["Controller"], T]) -> Future[T]:
-        """Have the loop run a command at its next step."""
-        future: Future[T] = Future()
-        self._commands.append(lambda: workers.fulfil(future, lambda: command(self)))
+    @property
+    def log(self) -> tuple[LogLine, ...]:
+        return self._log.lines
+
+    @property
+    def warning(self) -> str | None:
+        """What is wrong with the store or the link; or else that the last game was not resumed."""
+        return self._fault or (str(self._not_resumed) if self._not_resumed else None)
+
+    @property
+    def pairings(self) -> list[PairedDevice]:
+        return self._remembered.pairings()
+
+    def submit(self, command: Command) -> Future[None]:
+        """Have the loop carry out a command at its next step. It is done once `view` shows it."""
+        future: Future[None] = Future()
+        self._commands.append((command, future))
         self.wake_up.set()
         return future
-
-    def resume(self, record: Record) -> None:
-        """Put any game aside and take up this one."""
-        self._pass_on()
-        record = self.journal.latest(record)
-        if self.view.commitment != dice.commitment(record.secret):
-            self.table.resume(record.secret, record.events)
-            self.journal.adopt(record)
 
     def step(self, now: float) -> float:
         """Read, decide, store and draw. Returns when there will next be something to do."""
         self.now = now
-        table, journal, driver, seen = self.table, self.journal, self._driver, self.view
-        if now >= journal.due or self.view.phase == "rolling":
+        referee, journal, driver, seen = self._referee, self._journal, self._driver, self.view
+        if now >= journal.due or seen.phase is Phase.ROLLING:
             journal.flush(now)
-        for reading in driver.read(now, self.view.dimmed):
+        for reading in driver.read(now, seen.dimmed):
             holes = self.config.wiring.holes(reading.matrix)
-            table.sense(reading.at, holes, reading.dome, journal.saved)
+            referee.sense(reading.at, holes, reading.dome, journal.saved)
             self._pass_on()
-        if driver.trouble and not table.view.blind:
-            table.lose_sight()
+        if driver.trouble and not referee.view.blind:
+            referee.lose_sight()
         while self._commands:
-            # The table's clock stands still between ticks, and a command must not see it stale.
-            table.tick(now, journal.saved)
-            self._pass_on()
-            self._commands.popleft()()
-            table.tick(now, journal.saved)
-            self._pass_on()
-        if now >= table.due:
-            table.tick(now, journal.saved)
-            self._pass_on()
-        if self._thought or self.view is not seen:
+            command, future = self._commands.popleft()
+            # The referee's clock stands still between ticks, and a command must not see it stale.
+            self._tick()
+            workers.fulfil(future, partial(self._obey, command))
+        if now >= referee.due:
+            self._tick()
+        if self._thinker.busy or self.view is not seen:
             self._consult()
         if not self._draws:
             self._warn()
         elif now >= self._frame_due:
             self._warn()
             self.draw()
-        thinking = now + _THINKING_POLL_MS if self._thought else inf
+        thinking = now + _THINKING_POLL_MS if self._thinker.busy else inf
         frame = self._frame_due if self._draws else inf
-        return max(now, min(driver.due, table.due, journal.due, frame, thinking))
+        return max(now, min(driver.due, referee.due, journal.due, frame, thinking))
 
     def draw(self) -> None:
-        self.frame = frame = self.lights.frame(self.now, self.view)
+        self.frame = frame = self._lights.frame(self.now, self.view)
         self._driver.show(self.now, self.config.wiring.chain(frame.pixels), frame.tone)
         self._frame_due = next_tick(self.now, frame.rate)
         for watcher in self.watchers:
             watcher()
-
-    def _pass_on(self) -> None:
-        """Hand what the table has said to the store, the lights and the log."""
-        outbox, view, journal = self.table.collect(), self.table.view, self.journal
-        for secret, event in outbox.journal:
-            journal.append(secret, event)
-        if view is not self.view:
-            if view.faulty != self.view.faulty:
-                journal.keep("faulty", list(each(view.faulty)))
-            if view.settings is not self.view.settings:
-                journal.keep("settings", preferences.to_keep(view.settings, self.config.settings))
-            self.view, self._frame_due = view, self.now
-        journal.flush(self.now)
-        for news in outbox.news:
-            self.lights.hear(self.now, news, view)
-            if line := words.story(news, view.rules.board):
-                self._say(line, logging.WARNING if isinstance(news, Notice) else logging.DEBUG)
-            for listener in self.listeners:
-                listener(news)
-            if news == Notice("shut-down") and self._shut_down:
-                self._shut_down()
-
-    def _consult(self) -> None:
-        """Put the table's question to a computer player, and bring back the answer."""
-        if self._thought is None and (question := self.table.question):
-            self._thought = question, self._thinker.submit(_think, question)
-        if self._thought and self._thought[1].done():
-            (question, answer), self._thought = self._thought, None
-            self.table.answer(question, answer.result())
-
-    def _warn(self) -> None:
-        saving = self.journal.warning
-        warning = self._driver.trouble or saving
-        self.lights.warning = saving is not None
-        if warning != self.warning:
-            self.warning = warning
-            self._say(warning or "The board is connected and saving.", logging.WARNING)
-        for path in self.journal.set_aside[self._rescues_told :]:
-            self._rescues_told += 1
-            line = f"The store was damaged. What could be read is kept; the old file is {path}."
-            self._say(line, logging.WARNING)
-
-    def _say(self, text: str, level: int = logging.INFO) -> None:
-        self.log = (*self.log[1 - LOG_LINES :], LogLine(next(self._numbers), text))
-        logger.log(level, "%s", text)
 
     def close(self, tidily: bool = True) -> None:
         """Lights off and everything stored; or, to stand for a power cut, nothing more stored."""
         try:
             self._driver.close()
         finally:
-            self._thinker.shutdown(cancel_futures=True)
-            self.journal.close(tidily)
+            self._thinker.close()
+            self._journal.close(tidily)
+
+    def _go_on_with_the_last_game(self) -> None:
+        why, record = self._journal.why_not_resumed, self._journal.unfinished
+        if record:
+            try:
+                self._referee.wake_to(record.secret, record.game)
+            except RulesError as error:
+                why = f"{error}. It is kept as game {record.number}"
+            else:
+                self._journal.adopt(record)
+                self._announce(GameFound())
+        if why:
+            self._not_resumed = GameNotResumed(why)
+            self._announce(self._not_resumed)
+
+    def _obey(self, command: Command) -> None:
+        referee = self._referee
+        match command:
+            case commands.ChangeSettings():
+                referee.configure(command.applied_to(referee.settings))
+            case commands.Undo():
+                referee.undo()
+            case commands.Leave():
+                referee.leave()
+            case commands.Resume(record):
+                self._resume(self._journal.latest(record))
+            case commands.BeginAt(start):
+                referee.begin_at(start)
+            case commands.ShowCode(digits):
+                self._lights.show_code(self.now, digits)
+                self.draw()
+            case commands.Pair(device):
+                self._remembered.pair(device)
+            case commands.Revoke(digest):
+                self._remembered.revoke(digest)
+            case _:
+                assert_never(command)
+        self._tick()
+
+    def _resume(self, record: Record) -> None:
+        if self.view.commitment != dice.commitment(record.secret):
+            self._referee.resume(record.secret, record.game)
+            self._journal.adopt(record)
+
+    def _tick(self) -> None:
+        self._referee.tick(self.now, self._journal.saved)
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        """Hand what the referee has said to the store, the lights and the log."""
+        outbox, view = self._referee.collect(), self._referee.view
+        for secret, event in outbox.journal:
+            self._journal.append(secret, event)
+        if view is not self.view:
+            if view.faulty != self.view.faulty:
+                self._remembered.keep_faulty(view.faulty)
+            if view.settings is not self.view.settings:
+                self._remembered.keep_settings(view.settings)
+            self.view, self._frame_due = view, self.now
+        self._journal.flush(self.now)
+        for news in outbox.news:
+            self._act_on(news)
+
+    def _act_on(self, news: News) -> None:
+        self._lights.hear(self.now, news, self.view)
+        self._announce(news)
+        if news is Signal.SHUT_DOWN and self._shut_down:
+            self._shut_down()
+        elif isinstance(news, Played) and isinstance(news.event, Started | Resumed):
+            self._not_resumed = None
+
+    def _announce(self, announcement: Announcement) -> None:
+        self._log.hear(announcement, self.view.board)
+        for listener in self.listeners:
+            listener(announcement)
+
+    def _consult(self) -> None:
+        """Put the referee's question to a computer player, and bring back the answer."""
+        for player in self._thinker.newly_replaced(self.view):
+            self._announce(StandIn(player))
+        if answered := self._thinker.consider(self._referee.question):
+            self._referee.answer(*answered)
+
+    def _warn(self) -> None:
+        saving = self._journal.warning
+        fault = self._driver.trouble or saving
+        self._lights.warning = bool(saving or self._not_resumed)
+        if fault != self._fault:
+            self._fault = fault
+            self._announce(WarningChanged(fault))
+        for path in self._journal.set_aside[self._rescues_told :]:
+            self._rescues_told += 1
+            self._announce(StoreRescued(path))

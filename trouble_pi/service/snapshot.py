@@ -2,24 +2,24 @@
 
 from typing import Any
 
+from ..bits import each
 from ..referee import words
 from ..referee.view import View
 from ..rules import HOME
-from ..rules.board import HOLE_COUNT, PEGS, each
 
 
 def snapshot(view: View, pixels: bytes, time_ms: float) -> dict[str, Any]:
-    """`pixels` has red, green and blue for the 60 holes and then the dome's 37."""
-    board, game, roll = view.rules.board, view.game, view.roll
+    """`pixels` has red, green and blue for each hole, and then for the die's display."""
+    board, game, roll = view.board, view.game, view.roll
     names, colours = board.names, board.colours
     shades = [list(pixels[at : at + 3]) for at in range(0, len(pixels), 3)]
     pegs = {}
     for seat in view.seats:
         out = [names[hole] for hole in each(game.state.pegs[seat])] if game else []
-        pegs[colours[seat]] = [board.name(HOME, seat)] * (PEGS - len(out)) + out
+        pegs[colours[seat]] = [board.name(HOME, seat)] * (board.pegs - len(out)) + out
     return {
         "time_ms": round(time_ms),
-        "phase": view.phase,
+        "phase": view.phase.value,
         "turn": None if view.turn is None else colours[view.turn],
         "die": roll.die if roll else None,
         "symbol": roll.symbol if roll else None,
@@ -34,12 +34,12 @@ def snapshot(view: View, pixels: bytes, time_ms: float) -> dict[str, Any]:
             for move in view.moves
             if game
         ],
-        "cues": {names[hole]: cue.kind for hole, cue in sorted(view.cues.items())},
+        "cues": {names[hole]: cue.kind.value for hole, cue in sorted(view.cues.items())},
         "pixels": dict(zip(names, shades, strict=False)),
-        "dome_pixels": shades[HOLE_COUNT:],
+        "dome_pixels": shades[board.hole_count :],
         "places": [colours[player] for player in game.state.places] if game else [],
         "faulty": [names[hole] for hole in each(view.faulty)],
-        "offer": view.offer.kind if view.offer else None,
+        "offer": view.offer.kind.value if view.offer else None,
         "rules": str(view.rules),
         "waiting": words.waiting_for(view),
         "commitment": view.commitment,

@@ -1,14 +1,15 @@
 """The `expect` command."""
 
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import Any
 
 from ..errors import Problem
-from ..referee.cues import Kind
+from ..referee.cues import CueKind
+from ..referee.game import Phase
+from ..referee.offers import OfferKind
 from ..rules import Board
 from . import phrases
 
-_PHASES = ("setup", "roll-off", "pop", "rolling", "move", "free-entry", "over")
-_OFFERS = ("leave", "pegs-are-right", "shut-down")
 FIELDS = ("phase", "turn", "die", "pegs", "cue", "faulty", "places", "offer", "shield")
 
 
@@ -41,7 +42,12 @@ def _compare(
         return sorted(set(wanted)), sorted(found)
     if kind == "places":
         return [board.colours[board.seat(word)] for word in words], state["places"]
-    choices = {"phase": _PHASES, "turn": board.colours, "die": list("123456"), "offer": _OFFERS}
+    choices: dict[str, Sequence[str]] = {
+        "phase": list(Phase),
+        "turn": board.colours,
+        "die": list("123456"),
+        "offer": list(OfferKind),
+    }
     wanted = [phrases.one_of(word, choices[kind]) for word in words if word != "null"]
     return wanted, [] if state[kind] is None else [str(state[kind])]
 
@@ -51,6 +57,6 @@ def _holes_found(kind: str, which: str, state: dict[str, Any], board: Board) -> 
         pegs = state["pegs"].get(board.colours[board.seat(which)], [])
         return [name for name in pegs if not name.endswith("H")]
     if kind == "cue":
-        phrases.one_of(which, get_args(Kind))
+        phrases.one_of(which, list(CueKind))
         return [name for name, cue in state["cues"].items() if cue == which]
     return state["faulty"] if kind == "faulty" else [name for name in [state["shield"]] if name]

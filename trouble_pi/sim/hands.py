@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from random import Random
 
-from ..referee.game import Game
+from ..bits import each
+from ..referee.game import Game, Phase
+from ..referee.offers import OfferKind
 from ..referee.view import View
 from ..rules import Move
-from ..rules.board import FIELD, HOME_HOLES, PEGS, SEATS, each
 from .tabletop import Tabletop
 
 Carry = tuple[int | None, int | None, int]
@@ -20,11 +21,11 @@ _VOUCH = ["press", "wait 3200", "release", "wait 200"]
 
 def carries(tabletop: Tabletop, wanted: Mapping[int, int], seats: tuple[int, ...]) -> list[Carry]:
     """What to carry where, in order, to have these pegs out and the seats' others in HOME."""
-    pegs, plan = dict(tabletop.pegs), []
+    pegs, plan, homes = dict(tabletop.pegs), [], tabletop.board.home_holes
     spare = Counter(tabletop.hand)
 
     def belongs(hole: int) -> bool:
-        in_home = pegs[hole] in seats and bool(HOME_HOLES[pegs[hole]] >> hole & 1)
+        in_home = pegs[hole] in seats and bool(homes[pegs[hole]] >> hole & 1)
         return in_home or wanted.get(hole) == pegs[hole]
 
     def lacking(seat: int) -> list[int]:
@@ -42,18 +43,18 @@ def carries(tabletop: Tabletop, wanted: Mapping[int, int], seats: tuple[int, ...
         plan.append((source, target, seat))
 
     def room_for(seat: int) -> int | None:
-        home = [hole for hole in each(HOME_HOLES[seat]) if seat in seats and not lacking(seat)]
+        home = [hole for hole in each(homes[seat]) if seat in seats and not lacking(seat)]
         return next((hole for hole in lacking(seat) or home if hole not in pegs), None)
 
     while wrong := [hole for hole in pegs if not belongs(hole)]:
         hole = next((hole for hole in wrong if room_for(pegs[hole]) is not None), wrong[0])
         carry(hole, room_for(pegs[hole]), pegs[hole])
     for seat in seats:
-        home = list(each(HOME_HOLES[seat]))
+        home = list(each(homes[seat]))
         for hole in lacking(seat):
             waiting = [full for full in home if full in pegs]
             carry(waiting[-1] if waiting and spare[seat] <= 0 else None, hole, seat)
-        while (extra := list(pegs.values()).count(seat) - PEGS) != 0:
+        while (extra := list(pegs.values()).count(seat) - tabletop.board.pegs) != 0:
             if extra > 0:
                 carry(max(hole for hole in home if hole in pegs), None, seat)
             else:
@@ -62,7 +63,7 @@ def carries(tabletop: Tabletop, wanted: Mapping[int, int], seats: tuple[int, ...
 
 
 def lines_for(plan: list[Carry], view: View) -> list[str]:
-    board, lines = view.rules.board, []
+    board, lines = view.board, []
     for source, target, seat in plan:
         if source is not None:
             lines += [f"lift {board.names[source]}", "wait 300"]
@@ -87,17 +88,17 @@ def computers_move(tabletop: Tabletop, view: View) -> list[str]:
 
 def next_lines(tabletop: Tabletop, view: View, random: Random) -> list[str]:
     """The next thing that tidy players would do, whatever state the pegs are in."""
-    game = view.game
+    game, board = view.game, view.board
     if tabletop.pressed:
         return ["release", "wait 200"]
-    if view.phase == "rolling" or view.blind:
+    if view.phase == Phase.ROLLING or view.blind:
         return ["wait 100"]
-    if view.to_confirm or (view.offer and view.offer.kind != "shut-down"):
+    if view.to_confirm or (view.offer and view.offer.kind != OfferKind.SHUT_DOWN):
         return _PRESS
     if game is None or game.over:
-        seats = {*view.seats, *(seat for hole, seat in tabletop.pegs.items() if FIELD >> hole & 1)}
-        enough = len(seats) >= (4 if view.rules.two_colours else 2)
-        plan = carries(tabletop, {}, tuple(sorted(seats) if enough else SEATS))
+        seats = {*view.seats, *(n for hole, n in tabletop.pegs.items() if board.field >> hole & 1)}
+        enough = len(seats) >= view.rules.fewest_colours
+        plan = carries(tabletop, {}, tuple(sorted(seats) if enough else board.seats))
     else:
         plan = carries(tabletop, game.owners, view.seats)
         results = (game.apply(game.event_for(move)).owners for move in view.moves)
@@ -107,6 +108,6 @@ def next_lines(tabletop: Tabletop, view: View, random: Random) -> list[str]:
         return lines_for(plan, view)
     if game and view.moves and (view.in_place or (game.to_move and tabletop.stuck)):
         return making(tabletop, view, game, random.choice(view.moves))
-    if not view.in_place or view.phase == "over":
+    if not view.in_place or view.phase == Phase.OVER:
         return _VOUCH if tabletop.stuck else ["wait 200"]
     return ["wait 200"] if game and game.is_computer(game.state.turn) else _PRESS

@@ -6,8 +6,7 @@ They know which question is being put, and answer it only from what the pixels r
 from collections.abc import Iterable, Iterator
 
 from ..diagnosis.dialogue import HOLD_MS, RUN_MS, STEADY_MS, Ask
-from ..layout import PIXEL_COUNT
-from ..lights.canvas import MATRIX, RING
+from ..layout import MATRIX, PIXEL_COUNT, RING
 from ..rules.board import HOLE_COUNT
 from .electronics import Electronics
 

@@ -2,7 +2,7 @@
 
 from ..devices import Wiring
 from .faults import MatrixFaults
-from .tabletop import DOME, Tabletop
+from .tabletop import Tabletop
 
 RISE_US = 20
 """How long a released column stays low, on the Pi's weak internal pull-ups."""
@@ -31,7 +31,7 @@ class Matrix:
 
     @property
     def dome_closed(self) -> bool:
-        return bool(self._tabletop.contacts() >> DOME)
+        return bool(self._tabletop.contacts() >> self._tabletop.dome)
 
     def drive_row(self, row: int, low: bool) -> None:
         now = self._tabletop.now

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from ..bits import each
+from ..boards import SYMBOLS
 from ..errors import Problem
 from ..rules import Board
-from ..rules.board import HOME_HOLES, SYMBOLS, each
 
 LONGEST_WAIT_MS = 3_600_000
 _FLAGS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
@@ -55,8 +56,8 @@ def roll(word: str) -> tuple[int, str]:
 
 
 def holes_meant(board: Board, word: str) -> list[int]:
-    """One hole; or for `RH` and the like, the four that it could be."""
+    """One hole; or for `RH` and the like, all that it could be."""
     if len(word) == 2 and word[1] == "h" and f"{word}1".upper() in board.names:
         first = board.hole(f"{word}1")
-        return next(list(each(home)) for home in HOME_HOLES if home >> first & 1)
+        return next(list(each(home)) for home in board.home_holes if home >> first & 1)
     return [board.hole(word)]

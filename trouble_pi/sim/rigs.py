@@ -12,7 +12,6 @@ from ..errors import Problem
 from ..workers import Inline
 from . import blinka
 from .electronics import Electronics
-from .tabletop import DOME
 
 WIRINGS = ("gpio", "pico", "ideal")
 
@@ -82,7 +81,8 @@ class _IdealDriver:
         if contacts == before:
             return ()
         self._seen = contacts
-        return (Reading(now, self._electronics.wiring.matrix(contacts), bool(contacts >> DOME)),)
+        dome = bool(contacts >> self._electronics.tabletop.dome)
+        return (Reading(now, self._electronics.wiring.matrix(contacts), dome),)
 
     def show(self, now: float, chain: bytes, tone: int) -> None:
         self._electronics.chain.colours, self._electronics.tone = chain, tone

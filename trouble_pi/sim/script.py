@@ -9,13 +9,14 @@ from typing import Any
 import msgspec
 
 from .. import text
+from ..boards.board import on_track, warp_ends
 from ..errors import Problem
 from ..referee.game import Game, from_red
 from ..referee.settings import PLAYERS, Settings
 from ..rules import Board, Rules, RulesError
-from ..rules.board import HOME_HOLES
+from ..service.commands import Reconfigure, Undo
 from ..service.snapshot import snapshot
-from ..store.records import from_json
+from ..store.event_json import from_json
 from . import expectations, phrases
 from .expectations import Unexpected
 from .simulator import Simulator
@@ -25,7 +26,6 @@ RECORD_LIMIT = 1_000_000
 FILE_LIMIT = 16 * 1024 * 1024
 DICE_LIMIT = 100_000
 _BOUNCE_LIMIT_MS = 1000
-_ROLL_LIMIT_MS = 10_000
 _RELEASE_LIMIT_MS = 60
 
 USAGE = {
@@ -60,10 +60,10 @@ USAGE = {
 def state_of(simulator: Simulator) -> dict[str, Any]:
     """The snapshot, with the pixels and tone that reached the simulated board."""
     simulator.draw()
-    board = simulator.electronics
-    state = snapshot(simulator.view, board.pixels, simulator.time_ms)
+    seen = simulator.electronics
+    state = snapshot(simulator.view, seen.pixels, simulator.time_ms)
     warning = simulator.controller.warning
-    return state | {"tone": board.tone, "power": simulator.powered, "warning": warning}
+    return state | {"tone": seen.tone, "power": simulator.powered, "warning": warning}
 
 
 class Script:
@@ -105,15 +105,14 @@ class Script:
 
     @property
     def _board(self) -> Board:
-        return self._sim.view.rules.board
+        return self._sim.view.board
 
     @property
     def _settings(self) -> Settings:
         return self._sim.view.settings
 
     def _configure(self, **changes: Any) -> None:
-        settings = replace(self._settings, **changes)
-        self._sim.command(lambda controller: controller.table.configure(settings))
+        self._sim.command(Reconfigure(**changes))
 
     def _hole(self, word: str, full: bool) -> int:
         meant, pegs = phrases.holes_meant(self._board, word), self._sim.tabletop.pegs
@@ -150,7 +149,7 @@ class Script:
         if sim.powered:
             release_ms = _RELEASE_LIMIT_MS + sim.tabletop.bounce_ms
             sim.wait_until(lambda: sim.view.held_since is None, release_ms)
-            sim.wait_until(lambda: sim.view.phase != "rolling", _ROLL_LIMIT_MS)
+            sim.let_the_die_land()
 
     def _do_hold(self, ms: str) -> None:
         length = phrases.number(ms, "milliseconds")
@@ -171,7 +170,7 @@ class Script:
         for colour, listed in given.items():
             seat = board.seat(colour)
             holes = [phrases.holes_meant(board, word)[0] for word in phrases.items(listed)]
-            pegs[seat] = [hole for hole in holes if not HOME_HOLES[seat] >> hole & 1]
+            pegs[seat] = [hole for hole in holes if not board.home_holes[seat] >> hole & 1]
         if not pegs:
             raise Problem(f"expected `{USAGE['position']}`, found no colour")
         self._sim.position(pegs, board.seat(turn) if turn else from_red(board, list(pegs))[0])
@@ -225,13 +224,11 @@ class Script:
         self._configure(edition=rules.edition, house_rules=rules.house_rules)
 
     def _do_seat(self, colour: str, player: str) -> None:
-        players = list(self._settings.players)
-        players[self._board.seat(colour)] = phrases.one_of(player, PLAYERS)
-        self._configure(players=tuple(players))
+        self._configure(players={colour: phrases.one_of(player, PLAYERS)})
 
     def _do_set(self, name: str, value: str) -> None:
         readers: dict[str, Callable[[str], object]] = {
-            "first": lambda word: None if word == "none" else self._board.seat(word),
+            "first": lambda word: None if word == "none" else word,
             "brightness": lambda word: int(phrases.number(word, "a percentage", 100)),
             "idle_minutes": lambda word: phrases.number(word, "minutes", 1440),
             **dict.fromkeys(("mute", "hints", "change_mind"), phrases.flag),
@@ -240,14 +237,11 @@ class Script:
         self._configure(**{name: readers[name](value)})
 
     def _do_board(self, *words: str) -> None:
-        track = Board().hole
         readers: dict[str, Callable[[list[str]], object]] = {
             "colours": tuple,
             "symbols": tuple,
-            "xx": lambda holes: tuple(map(track, holes)),
-            "warps": lambda warps: tuple(
-                (track(near), track(far)) for near, _, far in (w.partition("-") for w in warps)
-            ),
+            "xx": lambda holes: on_track("xx", holes),
+            "warps": lambda warps: warp_ends(warp.partition("-")[::2] for warp in warps),
         }
         changes: dict[str, Any] = {
             name: readers[phrases.one_of(name, list(readers))](phrases.items(value))
@@ -256,10 +250,10 @@ class Script:
         self._sim.use_board(replace(self._settings.board, **changes))
 
     def _do_undo(self) -> None:
-        self._sim.command(lambda controller: controller.table.undo())
+        self._sim.command(Undo())
 
     def _do_leave(self) -> None:
-        self._sim.command(lambda controller: controller.table.leave())
+        self._sim.leave()
 
     # Looking
 

@@ -1,24 +1,25 @@
 """The real controller on the simulated board, on a clock that moves only when told to."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import replace
 from math import inf
 from pathlib import Path
-from typing import TypeVar
 
 from .. import dice
 from ..config import Config
 from ..errors import Problem
+from ..referee import starts
 from ..referee.events import Event, Popped, Started
-from ..referee.game import Game
-from ..referee.news import News
+from ..referee.game import Game, Phase
 from ..referee.playing import LoadedDice
 from ..referee.view import View
 from ..rules import Board
-from ..rules.board import HOME_HOLES, PEGS, each
 from ..service import Controller
+from ..service.announcements import Announcement
+from ..service.commands import BeginAt, Command, Leave, Reconfigure, Resume
 from ..store.database import Database
 from ..store.journal import Journal
 from ..store.records import Record, timestamp
@@ -26,18 +27,9 @@ from ..workers import Inline
 from .electronics import Electronics
 from .rigs import make_rig
 
-T = TypeVar("T")
 _SETTLE_MS = 200
 _CONNECT_MS = 5000
-
-
-def pegs_for(game: Game) -> dict[int, int]:
-    """Where a game has its pegs, with each HOME filled from its first hole."""
-    pegs = dict(game.owners)
-    for seat in game.engine.seats:
-        waiting = PEGS - game.state.pegs[seat].bit_count()
-        pegs |= dict.fromkeys(list(each(HOME_HOLES[seat]))[:waiting], seat)
-    return pegs
+_ROLL_LIMIT_MS = 10_000
 
 
 class Simulator:
@@ -51,25 +43,32 @@ class Simulator:
         worker: Callable[[str], Executor] = lambda name: Inline(),
     ) -> None:
         """`worker` makes the executors named "journal" and "thinker", at each start."""
-        self.config = config = config or Config()
         self.wiring = wiring
-        self.electronics = Electronics(
-            config.settings.board, config.wiring, config.hardware.pixel_order
-        )
-        self.tabletop = self.electronics.tabletop
-        self.rig = make_rig(wiring, self.electronics, config)
         self.loaded: LoadedDice = deque()
-        self.listeners: list[Callable[[News], None]] = []
+        self.listeners: list[Callable[[Announcement], None]] = []
         self.powered = False
         self._database = Database(data_dir)
         self._new_secret = new_secret
         self._worker = worker
         self._due = inf
         self._off_the_clock = 0.0
+        self._build(config or Config(), 0.0)
+
+    def _build(self, config: Config, now: float) -> None:
+        """New electronics, switched on with the pegs where any stored game has them."""
+        self.config = config
+        self.electronics = Electronics(config.board, config.wiring, config.hardware.pixel_order)
+        self.tabletop = self.electronics.tabletop
+        self.tabletop.now = now
+        self.rig = make_rig(self.wiring, self.electronics, config)
         self.power_on()
-        if record := self.controller.journal.unfinished:
-            self.tabletop.arrange(pegs_for(Game.replay(record.events)))
+        if (record := self.journal.unfinished) and record.game.board.shape == self.board.shape:
+            self.tabletop.arrange(record.game.laid_out)
         self.settle()
+
+    @property
+    def board(self) -> Board:
+        return self.config.board
 
     @property
     def now(self) -> float:
@@ -77,29 +76,29 @@ class Simulator:
 
     @property
     def time_ms(self) -> int:
-        """The time that scripts see, which leaves out the settling after `position`."""
+        """The time that scripts see, which leaves out the waits within `position` and `leave`."""
         return round(self.now - self._off_the_clock)
 
     @property
     def view(self) -> View:
-        """What the table shows; with the power off, what it showed last."""
+        """What the referee shows; with the power off, what it showed last."""
         return self.controller.view
 
     def power_on(self) -> None:
         if self.powered:
             return
-        journal = Journal(self._database, self._worker("journal"))
+        self.journal = Journal(self._database, self._worker("journal"))
         self.controller = Controller(
             self.now,
             self.config,
             self.rig.power_on(),
-            journal,
+            self.journal,
             self._worker("thinker"),
             new_secret=self._new_secret,
             loaded=self.loaded,
+            listeners=self.listeners,
             draws=self.wiring != "ideal",
         )
-        self.controller.listeners = self.listeners
         self.powered, self._due = True, self.now
 
     def power_off(self, tidily: bool = False) -> None:
@@ -132,20 +131,36 @@ class Simulator:
         while not done() and self.now < end:
             self.wait(min(max(-((self.now - self._due) // 1), 1), end - self.now))
 
-    def settle(self) -> None:
-        """Let the controller take in the board as it is, without the script's clock moving."""
+    @contextmanager
+    def _unseen(self) -> Iterator[None]:
+        """Time passes without the script's clock moving."""
         began = self.now
-        self.wait_until(lambda: not self.view.blind, _CONNECT_MS)
-        self.wait(_SETTLE_MS + self.tabletop.bounce_ms)
+        yield
         self._off_the_clock += self.now - began
 
-    def command(self, job: Callable[[Controller], T]) -> T:
+    def settle(self) -> None:
+        """Let the controller take in the board as it is."""
+        with self._unseen():
+            self.wait_until(lambda: not self.view.blind, _CONNECT_MS)
+            self.wait(_SETTLE_MS + self.tabletop.bounce_ms)
+
+    def let_the_die_land(self) -> None:
+        if self.powered:
+            self.wait_until(lambda: self.view.phase != Phase.ROLLING, _ROLL_LIMIT_MS)
+
+    def command(self, command: Command) -> None:
         """Have the controller do something now, as the companion would."""
         if not self.powered:
             raise Problem("the controller is off; use `power on` first")
-        done = self.controller.submit(job)
+        done = self.controller.submit(command)
         self.step()
-        return done.result()
+        done.result()
+
+    def leave(self) -> None:
+        """Put any game aside, once that is allowed."""
+        with self._unseen():
+            self.let_the_die_land()
+        self.command(Leave())
 
     def draw(self) -> None:
         """Bring the pixels up to date, on the one wiring that does not keep them so."""
@@ -154,16 +169,12 @@ class Simulator:
             self.controller.draw()
 
     def position(self, pegs: Mapping[int, Sequence[int]], turn: int) -> None:
-        start = self.command(lambda controller: controller.table.position_start(pegs, turn))
-        self._lay_out(Game.begin(start))
-        self.command(lambda controller: controller.table.begin_at(start))
-        self.settle()
+        start = starts.from_position(self.view.settings.rules, pegs, turn)
+        self._lay_out(Game.begin(start), BeginAt(start))
 
     def take_up(self, record: Record) -> None:
         """Resume a game with its pegs in place."""
-        self._lay_out(Game.replay(record.events))
-        self.command(lambda controller: controller.resume(record))
-        self.settle()
+        self._lay_out(record.game, Resume(record))
 
     def copy_of(self, events: Sequence[Event]) -> Record:
         """Someone else's game under a secret of our own, so with its rolls marked as loaded."""
@@ -179,10 +190,11 @@ class Simulator:
         """Change the printing, as editing the configuration would; from the next game on."""
         self.config = replace(self.config, settings=replace(self.config.settings, board=board))
         self.tabletop.board = board
-        settings = replace(self.view.settings, board=board)
-        self.command(lambda controller: controller.table.configure(settings))
+        self.command(Reconfigure(board=board))
 
-    def _lay_out(self, game: Game) -> None:
-        self.command(lambda controller: controller.table.leave())
-        self.tabletop.arrange(pegs_for(game))
+    def _lay_out(self, game: Game, then: Command) -> None:
+        self.leave()
+        self.tabletop.arrange(game.laid_out)
+        self.settle()
+        self.command(then)
         self.settle()

@@ -2,12 +2,10 @@
 
 from math import inf
 
+from ..bits import each, mask
 from ..errors import Problem
 from ..rules import Board
-from ..rules.board import HOME_HOLES, SEATS, each, mask
 
-DOME = 60
-"""The dome's contact, numbered after the holes'."""
 _CHATTER_MS = 0.37
 
 
@@ -15,7 +13,9 @@ class Tabletop:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.now = 0.0
-        self.pegs = {hole: seat for seat in SEATS for hole in each(HOME_HOLES[seat])}
+        self.dome = board.hole_count
+        """The dome's contact, numbered after the holes'."""
+        self.pegs = {hole: n for n, home in enumerate(board.home_holes) for hole in each(home)}
         """The colour, as a seat, of the peg in each full hole."""
         self.hand: list[int] = []
         """Pegs off the board, the one lifted last at the end."""
@@ -63,7 +63,7 @@ class Tabletop:
         self._move_contacts()
 
     def _move_contacts(self) -> None:
-        closed = mask(self.pegs) & ~mask(self.stuck) | self.pressed << DOME
+        closed = mask(self.pegs) & ~mask(self.stuck) | self.pressed << self.dome
         closed |= mask(hole for hole, shut in self.stuck.items() if shut)
         if self.bounce_ms:
             until = self.now + self.bounce_ms

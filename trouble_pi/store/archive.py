@@ -6,15 +6,24 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from .. import dice
 from ..errors import Problem
 from ..referee.events import Started
-from ..referee.game import Game
 from ..rules import RulesError
 from .checksums import Damaged, checked_row, checksummed
-from .records import Record, from_json, to_json
+from .event_json import from_json, to_json
+from .records import Record
 from .summary import Summary, summarise
 
 _PAGE = 200
+
+
+class Unreadable(Problem):
+    """A game whose rows are intact, but which this version cannot replay. It is left as it is."""
+
+    def __init__(self, summary: Summary) -> None:
+        super().__init__(f"game {summary.number} cannot be replayed: {summary.problem}.")
+        self.summary = summary
 
 
 class Change(NamedTuple):
@@ -89,9 +98,13 @@ class Archive:
             raise Damaged(f"game {number} has no events")
         try:
             record = Record(bytes.fromhex(secret), started_at, tuple(from_json(bodies)), number)
-            Game.replay(record.events)
+            _ = record.game
         except RulesError as error:
-            raise Problem(f"game {number} cannot be replayed: {error}.") from None
+            commitment = dice.commitment(bytes.fromhex(secret))
+            why = f"{error}. If a newer trouble-pi stored it, upgrade"
+            raise Unreadable(
+                Summary(number, started_at, commitment, board="", problem=why)
+            ) from None
         return record
 
     def summaries(self, before: int = 2**62) -> Iterator[Summary]:
@@ -105,5 +118,12 @@ class Archive:
                 before = number
                 if summary is not None:
                     yield msgspec.convert(checked_row(summary, "summary", before)[0], Summary)
-                elif record := self.record(before):
-                    yield summarise(record)
+                elif made := self._summarised(before):
+                    yield made
+
+    def _summarised(self, number: int) -> Summary | None:
+        try:
+            record = self.record(number)
+        except Unreadable as unreadable:
+            return unreadable.summary
+        return summarise(record) if record else None

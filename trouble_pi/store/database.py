@@ -82,6 +82,9 @@ class Database:
         self._archive: Archive | None = None
         self.set_aside: list[Path] = []
 
+    def exists(self) -> bool:
+        return self._path is not None and os.path.exists(self._path)  # noqa: PTH110 (never raises)
+
     def use(self, job: Callable[[Archive], T], again: Callable[[Archive], T] | None = None) -> T:
         """Do a job. If it meets damage, rescue the store and do `again`, or the same job."""
         try:

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, TypeVar
 
 from ..errors import Problem
 from ..referee.events import Event, Gap, Left, Resumed, Started
 from ..referee.game import Game
-from .archive import Archive, Change
+from .archive import Archive, Change, Unreadable
 from .checksums import Damaged
 from .database import Database, InUse
 from .records import Record, timestamp
@@ -60,14 +60,22 @@ class Journal:
         self.kept: dict[str, Any] = {}
         """Small things that last over a restart. Change them with `keep`."""
         self.unfinished: Record | None = None
+        """The game that was in play when the store was last used."""
+        self.why_not_resumed: str | None = None
+        """Why, if there may have been such a game, it cannot be had."""
         try:
             database.use(self._load)
         except InUse:
             raise
+        except Unreadable as unreadable:
+            number, why = unreadable.summary.number, unreadable.summary.problem
+            self.why_not_resumed = f"{why}. It is kept as game {number}"
         except Problem as problem:
             self._failure, self._dirty = str(problem), True
-        if self.unfinished:
-            self.adopt(self.unfinished)
+            if database.exists():
+                self.why_not_resumed = "the store could not be read. If there was one, it is kept"
+        if len(database.set_aside) > self._rescues and not self.unfinished:
+            self.why_not_resumed = "the store was damaged. If there was one, it was not rescued"
 
     def _load(self, archive: Archive) -> None:
         self.kept = archive.kept()
@@ -78,20 +86,19 @@ class Journal:
         record = archive.record(number) if number else None
         if current and record is None:
             raise Damaged("the game in progress cannot be found")
-        if record and not Game.replay(record.events).over and record.events[-1] != Left():
+        if record and not record.game.over and record.events[-1] != Left():
             self.unfinished = record
 
     def adopt(self, record: Record) -> None:
         """Take up a game that is already stored, or whose number is 0 to store it afresh."""
         events, stored = list(record.events), len(record.events) if record.number else 0
-        game = _Open(record.secret, record.started_at, events, Game.replay(events), stored)
+        game = _Open(record.secret, record.started_at, events, record.game, stored)
         self._games.setdefault(record.secret, game)
 
     def latest(self, record: Record) -> Record:
         """A stored record, with any events that are still waiting to be written."""
         game = self._games.get(record.secret)
-        events = tuple(game.events) if game else record.events
-        return Record(record.secret, record.started_at, events, record.number)
+        return replace(record, events=tuple(game.events)) if game else record
 
     def append(self, secret: bytes, event: Event) -> None:
         if isinstance(event, Started):

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from ..referee.events import PERSON, Entered, Gap, Hinted, Moved, Popped, Started, Withdrawn
 from ..referee.game import Game
+from ..rules import Board
 from .records import Record
 
 
@@ -24,14 +25,17 @@ class Summary(Struct):
     number: int
     started_at: str
     commitment: str
-    rules: str
-    over: bool
-    pops: int
-    players: list[Player]
-    loaded: bool
+    rules: str = ""
+    over: bool = False
+    pops: int = 0
+    players: list[Player] = []
+    loaded: bool = False
     """Whether the simulator loaded a roll or set the position."""
-    gaps: int
-    hints: int
+    gaps: int = 0
+    hints: int = 0
+    board: str = Board().title
+    problem: str | None = None
+    """Why it cannot be replayed. Then nothing is known of it but its first three fields."""
 
 
 def summarise(record: Record) -> Summary:
@@ -64,6 +68,7 @@ def summarise(record: Record) -> Summary:
         loaded,
         sum(isinstance(event, Gap) for event in record.events),
         sum(isinstance(event, Hinted) for event in record.events),
+        game.board.title,
     )
 
 
@@ -74,6 +79,8 @@ def standings(summaries: Iterable[Summary]) -> list[dict[str, Any]]:
     """
     totals: dict[str, dict[str, Any]] = {}
     for summary in summaries:
+        if summary.problem:
+            continue
         share = 1 / len(summary.players)
         decided = any(player.place for player in summary.players)
         bumps = sum(player.bumps for player in summary.players)

@@ -1,4 +1,4 @@
-"""The pages: the phone companion, and the simulator's board and bench."""
+"""The pages and their server: the phone companion, which the simulator adds its bench to."""
 
 import logging
 import threading

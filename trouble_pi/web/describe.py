@@ -5,13 +5,12 @@ from typing import Any
 
 from .. import __version__, layout
 from ..config import Config
-from ..referee.game import Game
-from ..referee.settings import NAME_LIMIT, PLAYERS
+from ..referee.events import NAME_LIMIT
+from ..referee.settings import PLAYERS
 from ..referee.view import View
 from ..rules import EDITIONS, Board, Rules
-from ..rules.board import FINISH_HOLES, HOME_HOLES, PEGS, SEATS, TRACK, each, start
+from ..rules.board import FINISH_HOLES, HOME_HOLES, SEATS, TRACK, each, start
 from ..rules.editions import switches_for
-from ..service.snapshot import snapshot
 from .source import Scene
 
 
@@ -20,6 +19,7 @@ def kit(config: Config) -> dict[str, Any]:
     return {
         "version": __version__,
         "companion": config.companion,
+        "simulator": False,
         "size": layout.BOARD_MM,
         "dome_radius": layout.DOME_RADIUS_MM,
         "holes": [(hole.x, hole.y) for hole in layout.HOLES],
@@ -58,32 +58,20 @@ def pegs(board: Board, owners: Mapping[int, int]) -> dict[str, str]:
     return {board.names[hole]: board.colours[seat] for hole, seat in sorted(owners.items())}
 
 
-def laid_out(game: Game) -> dict[int, int]:
-    homes = {
-        hole: seat
-        for seat in game.engine.seats
-        for hole in list(each(HOME_HOLES[seat]))[: PEGS - game.state.pegs[seat].bit_count()]
-    }
-    return game.owners | homes
-
-
 def _believed(view: View) -> dict[int, int]:
     """The pegs that the reeds can feel, in the colours that the game gives them."""
-    homes = {hole: seat for seat in SEATS for hole in each(HOME_HOLES[seat] & view.full)}
+    homes = {
+        hole: n for n, home in enumerate(view.board.home_holes) for hole in each(home & view.full)
+    }
     felt, owners = view.full | view.faulty, view.game.owners if view.game else {}
     return homes | {hole: seat for hole, seat in owners.items() if view.blind or felt >> hole & 1}
-
-
-def state(scene: Scene, pixels: bytes) -> dict[str, Any]:
-    extras = {"tone": scene.tone, "power": scene.powered, "warning": scene.warning}
-    return snapshot(scene.view, pixels, scene.time_ms) | extras
 
 
 def table(scene: Scene) -> dict[str, Any]:
     """The snapshot without what changes with every frame, and what else a page shows."""
     view, settings, game = scene.view, scene.view.settings, scene.view.game
-    board, colours = view.rules.board, settings.board.colours
-    moment = state(scene, b"")
+    board, colours = view.board, settings.board.colours
+    moment = scene.state(b"")
     for key in ("time_ms", "pixels", "dome_pixels", "tone"):
         del moment[key]
     return {

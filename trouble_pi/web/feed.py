@@ -2,7 +2,7 @@
 
 import asyncio
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import suppress
 from typing import Any
@@ -33,14 +33,14 @@ class Feed:
         thinker: Executor,
         frame_ms: float,
         hidden: Callable[[], bool],
-        with_bench: bool = False,
+        with_extra: bool = False,
     ) -> None:
         """While `hidden`, every pixel is sent dark."""
         self._source = source
         self._thinker = thinker
         self._frame_ms = frame_ms
         self._hidden = hidden
-        self._with_bench = with_bench
+        self._with_extra = with_extra
         self._loop = asyncio.get_running_loop()
         self._clients: dict[web.WebSocketResponse, asyncio.Event] = {}
         self._newest: dict[str, bytes] = {}
@@ -53,7 +53,7 @@ class Feed:
         source.watchers.append(self._watch)
 
     def _watch(self) -> None:
-        """In the board's thread, for every frame: so it only compares, and wakes the server."""
+        """In the controller's thread, for every frame: so it only compares, and wakes us."""
         if not self._clients:
             return
         scene, last = self._source.scene, self._noticed
@@ -62,7 +62,7 @@ class Feed:
             (lit and scene.time_ms >= last.time_ms + self._frame_ms)
             or not _same_table(scene, last)
             or scene.log is not last.log
-            or scene.bench is not last.bench
+            or scene.extra is not last.extra
         ):
             self._noticed = scene
             with suppress(RuntimeError):  # The server has just stopped.
@@ -84,12 +84,12 @@ class Feed:
             self._judge()
         if last is None or scene.log is not last.log:
             self._post("log", {"lines": [line._asdict() for line in scene.log]})
-        if self._with_bench and scene.bench and (last is None or scene.bench is not last.bench):
-            self._post("bench", scene.bench)
+        if self._with_extra and scene.extra and (last is None or scene.extra is not last.extra):
+            self._post(scene.extra["type"], scene.extra)
         pixels = self.pixels(scene)
         self._offer("frame", pixels + struct.pack(">HH", scene.tone, round(milliamps(pixels))))
 
-    def _post(self, kind: str, fields: dict[str, Any]) -> None:
+    def _post(self, kind: str, fields: Mapping[str, Any]) -> None:
         self._offer(kind, msgspec.json.encode({"type": kind, **fields}))
 
     def _offer(self, kind: str, message: bytes) -> None:

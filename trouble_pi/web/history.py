@@ -1,22 +1,19 @@
-"""Stored games: listed, replayed, exported and totalled, and never ahead of the dome."""
+"""Stored games: listed, replayed, exported and totalled."""
 
 import asyncio
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
-from dataclasses import replace
-from itertools import islice
+from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
 
 from aiohttp import web
 
-from .. import dice, workers
+from .. import workers
 from ..referee import words
-from ..referee.events import Popped, Started
+from ..referee.events import Started
 from ..referee.game import Game
 from ..referee.news import Played
-from ..referee.view import View
-from ..store.archive import Archive
+from ..service.stored_games import StoredGames
 from ..store.records import Record, export
 from ..store.summary import Summary, standings, summarise
 from . import describe, insight
@@ -28,15 +25,6 @@ PAGE = 10
 _TOTALS_PAGE = 100
 _WAITING_LIMIT = 8
 _NEWEST = 2**62
-
-
-def as_shown(record: Record, view: View) -> Record:
-    """A roll is stored before its face shows, so the game in play stops at the last face."""
-    if view.game is None or view.commitment != dice.commitment(record.secret):
-        return record
-    pops = [at for at, event in enumerate(record.events) if isinstance(event, Popped)]
-    unshown = pops[view.game.pops :]
-    return replace(record, events=record.events[: unshown[0]]) if unshown else record
 
 
 def replay(record: Record) -> dict[str, Any]:
@@ -51,7 +39,7 @@ def replay(record: Record) -> dict[str, Any]:
             moments.append(
                 {
                     "line": line,
-                    "pegs": describe.pegs(board, describe.laid_out(game)),
+                    "pegs": describe.pegs(board, game.laid_out),
                     "chances": insight.chances(game),
                 }
             )
@@ -85,13 +73,10 @@ class History:
 
     async def record(self, request: web.Request) -> Record:
         number = _number(request.match_info["number"])
-
-        def find(archive: Archive, view: View) -> Record:
-            if found := archive.record(number):
-                return as_shown(found, view)
+        found = await self._work(lambda: self._ask(lambda games: games.record(number)))
+        if found is None:
             raise Refusal(404, f"there is no game {number}")
-
-        return await self._work(lambda: self._ask(find))
+        return found
 
     async def _work(self, job: Callable[[], T]) -> T:
         if self._waiting >= _WAITING_LIMIT:
@@ -102,25 +87,14 @@ class History:
         finally:
             self._waiting -= 1
 
-    def _ask(self, question: Callable[[Archive, View], T]) -> T:
-        board = self._source.controller
+    def _ask(self, question: Callable[[StoredGames], Future[T]]) -> T:
         try:
-            # The view is read in the journal's thread, so it is no older than what is stored.
-            return board.journal.ask(lambda archive: question(archive, board.view)).result()
+            return question(self._source.controller.games).result()
         except (RuntimeError, CancelledError):
             raise Refusal(503, "the board is off") from None
 
     def _page(self, before: int, count: int) -> list[Summary]:
-        def read(archive: Archive, view: View) -> list[Summary]:
-            found = list(islice(archive.summaries(before), count))
-            for at, summary in enumerate(found):
-                if summary.commitment == view.commitment and (
-                    one := archive.record(summary.number)
-                ):
-                    found[at] = summarise(as_shown(one, view))
-            return found
-
-        return self._ask(read)
+        return self._ask(lambda games: games.summaries(before, count))
 
     def _every_game(self) -> Iterator[Summary]:
         before = _NEWEST

@@ -1,14 +1,14 @@
-"""What the expert makes of a game. It is loaded only when a page first wants to know."""
+"""What the expert makes of a game."""
 
 from typing import Any
 
+from .. import players
+from ..players.expert import has_network
 from ..referee.game import Game
 
 
 def chances(game: Game) -> dict[str, float]:
-    from .. import players
-
-    if game.contenders:
+    if game.contenders and has_network(game.board):
         shares = dict.fromkeys(game.engine.players, 1 / len(game.engine.players))
     else:
         shares = players.chances(game.engine, game.state)
@@ -16,8 +16,6 @@ def chances(game: Game) -> dict[str, float]:
 
 
 def _hint(game: Game) -> dict[str, str] | None:
-    from .. import players
-
     move, roll, board = game.hint, game.roll, game.rules.board
     if move is None or roll is None:
         return None

@@ -11,7 +11,7 @@ from math import ceil, inf
 from aiohttp import web
 from msgspec import Struct
 
-from ..service import Controller
+from ..service.commands import Pair, Revoke, ShowCode
 from ..store.records import timestamp
 from .refusals import Refusal, body_of, outcome, reply
 from .source import PageSource
@@ -19,7 +19,6 @@ from .source import PageSource
 DIGITS = 4
 CODE_S = 60
 TRIES = 5
-PAIRINGS_LIMIT = 16
 _FIRST_LOCK_S = 60
 _LONGEST_LOCK_S = 24 * 3600
 _AFTERGLOW_S = 0.5
@@ -82,11 +81,6 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def _kept(controller: Controller) -> list[dict[str, str]]:
-    pairings: list[dict[str, str]] = controller.journal.kept.get("pairings", [])
-    return pairings
-
-
 class Pairing:
     def __init__(self, source: PageSource) -> None:
         self._source = source
@@ -106,7 +100,7 @@ class Pairing:
 
     def _own(self, request: web.Request) -> str | None:
         digest = _digest(request.headers.get("Authorization", "").removeprefix("Bearer "))
-        known = (pairing["hash"] for pairing in _kept(self._source.controller))
+        known = (pairing["hash"] for pairing in self._source.controller.pairings)
         return digest if any(hmac.compare_digest(digest, one) for one in known) else None
 
     def require(self, request: web.Request) -> None:
@@ -123,17 +117,12 @@ class Pairing:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(seconds, then)
 
-    @staticmethod
-    def _paint(controller: Controller, code: str | None) -> None:
-        controller.lights.show_code(controller.now, code)
-        controller.draw()
-
     def _hide(self) -> None:
         def uncover(_: object) -> None:
             if not self._codes.current(time.monotonic()):
                 self._after(_AFTERGLOW_S, lambda: self._set_showing(False))
 
-        wiped = asyncio.wrap_future(self._source.submit(lambda board: self._paint(board, None)))
+        wiped = asyncio.wrap_future(self._source.submit(ShowCode(None)))
         # With the power off there is nothing to wipe, and that is no failure.
         wiped.add_done_callback(lambda done: uncover(done.exception()))
 
@@ -142,7 +131,7 @@ class Pairing:
         seconds, code = self._codes.ask(now), self._codes.current(now)
         self._set_showing(True)
         self._after(seconds + 0.1, self._hide)
-        await outcome(self._source.submit(lambda board: self._paint(board, code)))
+        await outcome(self._source.submit(ShowCode(code)))
         return reply({"digits": DIGITS, "seconds": round(seconds)})
 
     async def _pair(self, request: web.Request) -> web.Response:
@@ -156,12 +145,8 @@ class Pairing:
                 self._hide()
         token, agent = secrets.token_urlsafe(32), request.headers.get("User-Agent", "")
         device = next((name for name in _DEVICES if name in agent), "Device")
-        pairing = {"hash": _digest(token), "device": device, "since": timestamp()}
-
-        def keep(board: Controller) -> None:
-            board.journal.keep("pairings", [*_kept(board), pairing][-PAIRINGS_LIMIT:])
-
-        await outcome(self._source.submit(keep))
+        paired = Pair({"hash": _digest(token), "device": device, "since": timestamp()})
+        await outcome(self._source.submit(paired))
         return reply({"token": token})
 
     async def _list(self, request: web.Request) -> web.Response:
@@ -173,20 +158,15 @@ class Pairing:
                 "since": pairing["since"],
                 "own": pairing["hash"] == own,
             }
-            for pairing in _kept(self._source.controller)
+            for pairing in self._source.controller.pairings
             if own
         ]
         return reply({"paired": own is not None, "pairings": listed})
 
     async def _revoke(self, request: web.Request) -> web.Response:
         self.require(request)
-        revoked = request.match_info["id"]
-
-        def forget(board: Controller) -> None:
-            others = [one for one in _kept(board) if one["hash"][:_ID_LENGTH] != revoked]
-            if others == _kept(board):
-                raise Refusal(404, "there is no such pairing")
-            board.journal.keep("pairings", others)
-
-        await outcome(self._source.submit(forget))
-        return reply({})
+        for pairing in self._source.controller.pairings:
+            if pairing["hash"][:_ID_LENGTH] == request.match_info["id"]:
+                await outcome(self._source.submit(Revoke(pairing["hash"])))
+                return reply({})
+        raise Refusal(404, "there is no such pairing")

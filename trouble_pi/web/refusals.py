@@ -10,6 +10,7 @@ from aiohttp.typedefs import Handler
 
 from ..errors import Problem
 from ..rules import RulesError
+from ..service.commands import BadSetting
 from . import addresses
 
 T = TypeVar("T")
@@ -40,7 +41,7 @@ async def body_of(request: web.Request, shape: type[T]) -> T:
 
 
 async def outcome(future: Future[T]) -> T:
-    """Wait for the board's thread, but not for ever."""
+    """Wait for the controller's thread, but not for ever."""
     try:
         async with asyncio.timeout(_PATIENCE_S):
             return await asyncio.wrap_future(future)
@@ -64,6 +65,8 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         return await handler(request)
     except Refusal as refusal:
         status, reason = refusal.status, str(refusal)
+    except BadSetting as bad:
+        status, reason = 400, str(bad)
     except (Problem, RulesError) as problem:
         status, reason = 409, str(problem)
     except web.HTTPClientError as error:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import socket
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from .. import workers
-from . import commands, describe
+from . import changes, describe
 from .feed import Feed
 from .history import History
 from .pairing import Pairing
@@ -46,46 +46,53 @@ def _json(make: Callable[[], object]) -> Handler:
     return handle
 
 
-def application(source: PageSource, bench: Sequence[web.RouteDef] = ()) -> web.Application:
-    """With `bench` routes this is the simulator, whose own page needs no pairing."""
-    app = web.Application(middlewares=[guard], client_max_size=BODY_LIMIT)
-    config, thinker = source.controller.config, workers.thread("insight")
-    history, pairing = History(source), Pairing(source)
-    watching = Feed(source, thinker, _COMPANION_FRAME_MS, lambda: pairing.showing)
-    pairing.watchers.append(watching.refresh)
-    feeds, page = [watching], _file(_STATIC / "index.html")
+class Site:
+    """The companion's routes, to which the simulator adds its own."""
 
-    def state() -> object:
-        scene = source.scene
-        return describe.state(scene, watching.pixels(scene))
+    def __init__(self, source: PageSource) -> None:
+        self.app = app = web.Application(middlewares=[guard], client_max_size=BODY_LIMIT)
+        self._source = source
+        self._thinker = workers.thread("insight")
+        self._history = History(source)
+        self._feeds: list[Feed] = []
+        config, pairing = source.controller.config, Pairing(source)
+        self.kit = describe.kit(config)
+        watching = self.feed(_COMPANION_FRAME_MS, lambda: pairing.showing)
+        pairing.watchers.append(watching.refresh)
+        page = _file(_STATIC / "index.html")
 
-    app.add_routes(
-        [
-            web.get("/", page),
-            *(web.get(f"/static/{f.name}", _file(f)) for f in _STATIC.glob("*.*")),
-            web.get("/api/state", _json(state)),
-            web.get("/api/kit", _json(lambda: describe.kit(config) | {"simulator": bool(bench)})),
-            *history.routes(),
-        ]
-    )
-    if config.companion:
-        app.add_routes([web.get("/companion", page), web.get("/api/live", watching.join)])
-        app.add_routes(pairing.routes())
-        app.add_routes(commands.routes("/api", source, history, pairing.require))
-    if bench:
-        feeds.append(Feed(source, thinker, 0, lambda: False, with_bench=True))
-        app.add_routes([*bench, web.get("/api/bench/live", feeds[-1].join)])
-        app.add_routes(commands.routes("/api/bench", source, history, lambda _: None))
+        def state() -> object:
+            scene = source.scene
+            return scene.state(watching.pixels(scene))
 
-    async def close(_: web.Application) -> None:
-        for feed in feeds:
+        app.add_routes(
+            [
+                web.get("/", page),
+                *(web.get(f"/static/{f.name}", _file(f)) for f in _STATIC.glob("*.*")),
+                web.get("/api/state", _json(state)),
+                web.get("/api/kit", _json(lambda: self.kit)),
+                *self._history.routes(),
+            ]
+        )
+        if config.companion:
+            app.add_routes([web.get("/companion", page), web.get("/api/live", watching.join)])
+            app.add_routes(pairing.routes())
+            self.add_changes("/api", pairing.require)
+        app.on_response_prepare.append(add_headers)
+        app.on_shutdown.append(self._close)
+
+    def feed(self, frame_ms: float, hidden: Callable[[], bool], with_extra: bool = False) -> Feed:
+        self._feeds.append(Feed(self._source, self._thinker, frame_ms, hidden, with_extra))
+        return self._feeds[-1]
+
+    def add_changes(self, prefix: str, allow: Callable[[web.Request], None]) -> None:
+        self.app.add_routes(changes.routes(prefix, self._source, self._history, allow))
+
+    async def _close(self, _: web.Application) -> None:
+        for feed in self._feeds:
             await feed.close()
-        history.close()
-        thinker.shutdown(wait=False, cancel_futures=True)
-
-    app.on_response_prepare.append(add_headers)
-    app.on_shutdown.append(close)
-    return app
+        self._history.close()
+        self._thinker.shutdown(wait=False, cancel_futures=True)
 
 
 class _Full(asyncio.Protocol):
@@ -104,13 +111,14 @@ def serve(
     source: PageSource,
     listener: socket.socket,
     stopping: threading.Event,
-    bench: Sequence[web.RouteDef] = (),
+    extend: Callable[[Site], None] = lambda site: None,
 ) -> None:
     """Serve in this thread until `stopping` is set."""
 
     async def main() -> None:
+        extend(site := Site(source))
         runner = web.AppRunner(
-            application(source, bench),
+            site.app,
             access_log=None,
             logger=_logger,
             shutdown_timeout=0.5,

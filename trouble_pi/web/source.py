@@ -1,21 +1,14 @@
-"""What the pages are served from: a real board, or the simulator's bench."""
+"""What the pages are served from: a running controller, or something that stands round one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol
 
-from ..errors import Problem
-from ..referee.settings import Settings
 from ..referee.view import View
 from ..service import Controller
-from ..service.controller import LogLine
-from ..store.records import Record
-
-T = TypeVar("T")
-
-
-class Rolling(Problem):
-    """Putting a game aside now would let its history show the roll before the dome does."""
+from ..service.announcements import LogLine
+from ..service.commands import Command
+from ..service.snapshot import snapshot
 
 
 class Scene(NamedTuple):
@@ -28,71 +21,39 @@ class Scene(NamedTuple):
     tone: int
     time_ms: float
     powered: bool = True
-    bench: dict[str, Any] | None = None
+    extra: Mapping[str, Any] | None = None
+    """One more message, with its `type`, for the feeds that carry it."""
+
+    def state(self, pixels: bytes) -> dict[str, Any]:
+        rest = {"tone": self.tone, "power": self.powered, "warning": self.warning}
+        return snapshot(self.view, pixels, self.time_ms) | rest
 
 
-def refuse_while_rolling(view: View) -> None:
-    if view.phase == "rolling":
-        raise Rolling("the die is still rolling; try again when it has landed")
-
-
-class PageSource:
-    """Every method may be called from the server's thread, and none of them waits."""
+class PageSource(Protocol):
+    """Every member may be used from the server's thread, and none of them waits."""
 
     watchers: list[Callable[[], None]]
-    """Called in the board's own thread when the scene may have changed."""
+    """Called in the controller's own thread when the scene may have changed."""
 
     @property
-    def controller(self) -> Controller:
-        raise NotImplementedError
+    def controller(self) -> Controller: ...
 
     @property
-    def scene(self) -> Scene:
-        raise NotImplementedError
+    def scene(self) -> Scene: ...
 
-    def submit(self, job: Callable[[Controller], T]) -> Future[T]:
-        raise NotImplementedError
-
-    def configure(self, change: Callable[[Settings], Settings]) -> Future[None]:
-        return self.submit(lambda board: board.table.configure(change(board.table.settings)))
-
-    def undo(self) -> Future[None]:
-        return self.submit(lambda board: board.table.undo())
-
-    def leave(self) -> Future[None]:
-        def job(board: Controller) -> None:
-            refuse_while_rolling(board.view)
-            board.table.leave()
-
-        return self.submit(job)
-
-    def resume(self, record: Record) -> Future[None]:
-        def job(board: Controller) -> None:
-            refuse_while_rolling(board.view)
-            board.resume(record)
-
-        return self.submit(job)
+    def submit(self, command: Command) -> Future[None]: ...
 
 
-class ControllerSource(PageSource):
+class ControllerSource:
     def __init__(self, controller: Controller) -> None:
-        self._controller = controller
-        self._began = controller.now
+        self.controller = controller
         self.watchers = controller.watchers
-
-    @property
-    def controller(self) -> Controller:
-        return self._controller
+        self._began = controller.now
 
     @property
     def scene(self) -> Scene:
-        board, frame = self._controller, self._controller.frame
-        elapsed = board.now - self._began
-        return Scene(board.view, board.log, board.warning, frame.pixels, frame.tone, elapsed)
+        it, frame = self.controller, self.controller.frame
+        return Scene(it.view, it.log, it.warning, frame.pixels, frame.tone, it.now - self._began)
 
-    def submit(self, job: Callable[[Controller], T]) -> Future[T]:
-        # The view catches up between commands, and a caller's next look must find it done.
-        done = self._controller.submit(job)
-        seen = self._controller.submit(lambda _: done.result())
-        seen.add_done_callback(lambda _: done.cancel())
-        return seen
+    def submit(self, command: Command) -> Future[None]:
+        return self.controller.submit(command)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from ...errors import Problem
+from ...referee.game import Phase
 from .. import hands
 from ..simulator import Simulator
 
@@ -74,8 +75,8 @@ class Autoplay:
             return hands.computers_move(tabletop, view)
         lines = hands.next_lines(tabletop, view, self._random)
         # Asked for after a win, they clear up and play again; they stop only at a win of their own.
-        self.playing = not (self._mid_game and view.phase == "over")
-        self._mid_game = view.phase != "over"
+        self.playing = not (self._mid_game and view.phase == Phase.OVER)
+        self._mid_game = view.phase != Phase.OVER
         return lines if self.playing else []
 
     def play(self, wanted: bool) -> None:

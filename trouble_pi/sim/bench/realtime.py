@@ -4,20 +4,20 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from random import Random
 from typing import Any, TypeVar
 
-from ... import dice, workers
-from ...referee import words
-from ...referee.game import Game
-from ...referee.news import News
+from ... import workers
+from ...bits import each
 from ...referee.settings import Settings
-from ...rules import RulesError
-from ...rules.board import each
+from ...referee.starts import check_resumable
 from ...service import Controller, clock
+from ...service.announcements import Announcement, line_for
+from ...service.commands import Command, Leave, Resume, Undo
 from ...store.records import Record
 from ...web import describe
-from ...web.source import PageSource, Scene, refuse_while_rolling
+from ...web.source import Scene
 from .. import phrases
 from ..script import Script
 from ..simulator import Simulator
@@ -35,11 +35,11 @@ _LONGEST_HOLD_MS = 20_000
 _EVENT_LINES = 60
 
 
-class Bench(PageSource):
+class Bench:
     def __init__(
         self, simulator: Simulator, now: Callable[[], float] = clock, random: Random | None = None
     ) -> None:
-        self.watchers = []
+        self.watchers: list[Callable[[], None]] = []
         self._sim = simulator
         self._script = Script(simulator)
         self._clock = now
@@ -50,7 +50,7 @@ class Bench(PageSource):
         self._events: deque[tuple[int, str]] = deque(maxlen=_EVENT_LINES)
         self._serial = 0
         self._described: dict[str, Any] = {}
-        unfinished = simulator.controller.journal.unfinished
+        unfinished = simulator.journal.unfinished if simulator.view.game else None
         self._recording = Recording(simulator.wiring, simulator.view, unfinished)
         simulator.listeners.append(self._hear)
         self._publish()
@@ -77,40 +77,8 @@ class Bench(PageSource):
         self._wake_up.set()
         return future
 
-    def submit(self, job: Callable[[Controller], T]) -> Future[T]:
-        return self._later(lambda: self._sim.command(job))
-
-    def configure(self, change: Callable[[Settings], Settings]) -> Future[None]:
-        def job() -> None:
-            before, after = self._sim.view.settings, change(self._sim.view.settings)
-            self._sim.command(lambda board: board.table.configure(after))
-            self._note(*changed_lines(before, after))
-
-        return self._later(job)
-
-    def undo(self) -> Future[None]:
-        return self._later(lambda: self._do("undo"))
-
-    def leave(self) -> Future[None]:
-        def job() -> None:
-            refuse_while_rolling(self._sim.view)
-            self._do("leave")
-            self._hands.stop()
-
-        return self._later(job)
-
-    def resume(self, record: Record) -> Future[None]:
-        def job() -> None:
-            refuse_while_rolling(self._sim.view)
-            latest = self.controller.journal.latest(record)
-            if Game.replay(latest.events).over:
-                raise RulesError("that game is over, so it cannot be resumed")
-            if self._sim.view.commitment != dice.commitment(record.secret):
-                self._sim.take_up(latest)
-                self._recording.add(record_line(latest))
-                self._hands.stop()
-
-        return self._later(job)
+    def submit(self, command: Command) -> Future[None]:
+        return self._later(lambda: self._obey(command))
 
     def act(self, lines: Sequence[str]) -> Future[None]:
         def job() -> None:
@@ -146,6 +114,28 @@ class Bench(PageSource):
             self._jobs.popleft()()
         self._publish()
 
+    def _obey(self, command: Command) -> None:
+        """Carry out a page's command, and write down the script lines that would do the same."""
+        sim, before = self._sim, self._sim.view
+        if isinstance(command, Resume):
+            self._resume(sim.journal.latest(command.record))
+            return
+        sim.command(command)
+        self._note(*changed_lines(before.settings, sim.view.settings))
+        if isinstance(command, Undo):
+            self._note("undo")
+        elif isinstance(command, Leave):
+            self._note("leave")
+            self._hands.stop()
+
+    def _resume(self, record: Record) -> None:
+        check_resumable(record.game, self._sim.board)
+        if self._sim.view.commitment != record.game.commitment:
+            self._sim.command(Leave())
+            self._sim.take_up(record)
+            self._recording.add(record_line(record))
+            self._hands.stop()
+
     def _act(self, line: list[str]) -> None:
         command = phrases.one_of(line[0].lower() if line else "", (*_TOUCHES, *_TOOLS, *_BY_HAND))
         rest, tabletop = " ".join(line[1:]).lower(), self._sim.tabletop
@@ -161,7 +151,7 @@ class Bench(PageSource):
         elif command == "tidy":
             self._hands.tidy()
         else:
-            if command == "power":
+            if command in ("power", "position"):
                 self._finish_saving()
             self._do(" ".join([command, *line[1:]]))
             if command in ("unplug", "plug"):
@@ -174,14 +164,17 @@ class Bench(PageSource):
 
     def _configured_lines(self) -> list[str]:
         settings = self._sim.view.settings
-        plain = Settings(change_mind=settings.change_mind, idle_minutes=settings.idle_minutes)
-        return changed_lines(Settings(), plain)
+        plain = Settings(settings.board)
+        configured = replace(
+            plain, change_mind=settings.change_mind, idle_minutes=settings.idle_minutes
+        )
+        return changed_lines(plain, configured)
 
     def _finish_saving(self) -> None:
-        """In a script a flush takes no time, so a cut must find the same things stored here."""
-        while self._sim.powered and not self.controller.journal.saved:
-            self.controller.journal.ask(lambda _: None).exception()
-            self.controller.journal.flush(self._sim.now)
+        """In a script a flush takes no time, so a cut or a roll must find the same stored here."""
+        while self._sim.powered and not self._sim.journal.saved:
+            self._sim.journal.ask(lambda _: None).exception()
+            self._sim.journal.flush(self._sim.now)
 
     def _do(self, line: str) -> None:
         self._script.do(line)
@@ -199,14 +192,14 @@ class Bench(PageSource):
     def _log(self, text: str) -> None:
         self._events.append((self._sim.time_ms, text))
 
-    def _hear(self, news: News) -> None:
+    def _hear(self, news: Announcement) -> None:
         self._recording.hear(news, self._sim.view)
-        if line := words.story(news, self._sim.view.rules.board):
+        if line := line_for(news, self._sim.view.board):
             self._log(line)
 
     def _describe(self) -> dict[str, Any]:
         sim, tabletop = self._sim, self._sim.tabletop
-        board = sim.view.rules.board
+        board = sim.view.board
         return {
             "pegs": describe.pegs(board, tabletop.pegs),
             "hand": [board.colours[seat] for seat in tabletop.hand],
@@ -229,12 +222,13 @@ class Bench(PageSource):
         self._recording.look(sim.view)
         if described != self._described:
             self._serial += 1
-            self._described, self._numbered = described, described | {"serial": self._serial}
-        board, seen = sim.controller, sim.electronics
+            self._described = described
+            self._numbered = {"type": "bench", "serial": self._serial, **described}
+        controller, seen = sim.controller, sim.electronics
         self._scene = Scene(
             sim.view,
-            board.log,
-            board.warning,
+            controller.log,
+            controller.warning,
             seen.pixels,
             seen.tone,
             sim.time_ms,

@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ... import __version__
+from ...bits import each
+from ...boards import Board
 from ...errors import Problem
 from ...referee.events import Popped, Seated
-from ...referee.game import Game
-from ...referee.news import News, Notice, Played
+from ...referee.game import Phase
+from ...referee.news import Played, Signal
 from ...referee.settings import Settings
 from ...referee.view import View
-from ...rules.board import each
+from ...service.announcements import Announcement
 from ...service.snapshot import snapshot
-from ...store.records import Record, to_json
+from ...store.event_json import to_json
+from ...store.records import Record
 from ..phrases import LONGEST_WAIT_MS
 from ..script import FILE_LIMIT
 
@@ -27,8 +30,9 @@ def settings_lines(settings: Settings) -> list[str]:
     board, on = settings.board, {True: "on", False: "off"}
     xx = ",".join(board.names[hole] for hole in board.xx)
     warps = ",".join(f"{board.names[near]}-{board.names[far]}" for near, far in board.warps)
+    size = f" track={board.track} pegs={board.pegs}" * (board.shape != Board().shape)
     return [
-        f"board colours={','.join(board.colours)} xx={xx} warps={warps} "
+        f"board colours={','.join(board.colours)}{size} xx={xx} warps={warps} "
         f"symbols={','.join(board.symbols)}",
         f"rules {settings.rules}",
         f"set first {'none' if settings.first is None else board.colours[settings.first]}",
@@ -46,8 +50,9 @@ def changed_lines(before: Settings, after: Settings) -> list[str]:
 
 
 def record_line(record: Record) -> str:
-    board = Game.replay(record.events[:1]).rules.board
-    nameless = (replace(e, names=("",) * 4) if isinstance(e, Seated) else e for e in record.events)
+    board = record.game.board
+    blank = ("",) * len(board.seats)
+    nameless = (replace(e, names=blank) if isinstance(e, Seated) else e for e in record.events)
     return "record " + json.dumps([to_json(e, board) for e in nameless], separators=(",", ":"))
 
 
@@ -73,7 +78,7 @@ class Recording:
             f"#   trouble-pi sim --wiring {wiring} --script FILE",
         ]
         if view.faulty:
-            holes = ", ".join(view.rules.board.names[hole] for hole in each(view.faulty))
+            holes = ", ".join(view.board.names[hole] for hole in each(view.faulty))
             self._head.append(f"# Not replayed: {holes} began as faulty, from an earlier run.")
         self._head += settings_lines(view.settings)
         self._lines = [record_line(resumed)] if resumed else []
@@ -94,8 +99,8 @@ class Recording:
         self._waited, self._size = 0, self._size + sum(len(line) + 1 for line in added)
         self._lines += added if self._size <= _ROOM else []
 
-    def hear(self, news: News, view: View) -> None:
-        if news == Notice("rolling"):
+    def hear(self, news: Announcement, view: View) -> None:
+        if news is Signal.ROLLING:
             self._rolling_in = view.commitment
         elif isinstance(news, Played) and isinstance(news.event, Popped):
             self._rolls.append(_roll(news.event))
@@ -103,7 +108,7 @@ class Recording:
 
     def look(self, view: View) -> None:
         """A roll that a power cut interrupts is shown at the next start, with no announcement."""
-        if self._rolling_in and view.phase != "rolling":
+        if self._rolling_in and view.phase != Phase.ROLLING:
             roll = view.roll if view.commitment == self._rolling_in else None
             self._rolls.append(_roll(roll) if roll else _NEVER_SHOWN)
             self._rolling_in = None

@@ -3,6 +3,7 @@
 import socket
 import sys
 import threading
+from functools import partial
 from typing import Annotated
 
 from aiohttp import web
@@ -19,15 +20,25 @@ class _Lines(Struct, forbid_unknown_fields=True):
     do: Annotated[list[str], Meta(max_length=LINES_LIMIT)]
 
 
-def _routes(bench: Bench) -> list[web.RouteDef]:
+def _add_routes(bench: Bench, site: server.Site) -> None:
+    """The simulator's own page needs no pairing."""
+
     async def act(request: web.Request) -> web.Response:
         await outcome(bench.act((await body_of(request, _Lines)).do))
-        return reply(bench.scene.bench)
+        return reply(bench.scene.extra)
 
     async def script(_: web.Request) -> web.Response:
         return web.Response(text=await outcome(bench.script()))
 
-    return [web.post("/api/bench", act), web.get("/api/bench/script", script)]
+    site.kit["simulator"] = True
+    site.add_changes("/api/bench", lambda _: None)
+    site.app.add_routes(
+        [
+            web.post("/api/bench", act),
+            web.get("/api/bench/script", script),
+            web.get("/api/bench/live", site.feed(0, lambda: False, with_extra=True).join),
+        ]
+    )
 
 
 def serve(bench: Bench, listener: socket.socket, stopping: threading.Event) -> None:
@@ -35,7 +46,7 @@ def serve(bench: Bench, listener: socket.socket, stopping: threading.Event) -> N
 
     def pages() -> None:
         try:
-            server.serve(bench, listener, stopping, _routes(bench))
+            server.serve(bench, listener, stopping, partial(_add_routes, bench))
         finally:
             stopping.set()
 

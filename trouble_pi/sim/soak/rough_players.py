@@ -1,12 +1,13 @@
 """A rough family: what they do from turn to turn, and what they expect of the board after it."""
 
-from dataclasses import replace
 from itertools import combinations
 
+from ...bits import each
 from ...referee import words
-from ...referee.game import Game
-from ...rules import EDITIONS, SWITCHES, Move
-from ...rules.board import HOLE_COUNT, HOME_HOLES, SEATS, each
+from ...referee.game import Game, Phase
+from ...rules import EDITIONS, Move
+from ...rules.editions import switches_for
+from ...service.commands import ChangeSettings
 from .untidy_hands import UntidyHands
 from .witness import Failure
 
@@ -40,17 +41,14 @@ class RoughPlayers(UntidyHands):
         return game is None or game.over
 
     def set_up(self) -> None:
-        random = self.random
-        house = {
-            n: random.choice(values) for n, values in SWITCHES.items() if random.random() < 0.2
-        }
-        edition = random.choice(list(EDITIONS))
-        settings = replace(self.sim.view.settings, edition=edition, house_rules=house)
-        self.sim.command(lambda controller: controller.table.configure(settings))
-        count = 4 if settings.rules.two_colours else random.randint(2, 4)
-        seats = random.choice(list(combinations(SEATS, count)))
+        random, board = self.random, self.board
+        switches = switches_for(board).items()
+        house = {n: random.choice(one.values) for n, one in switches if random.random() < 0.2}
+        self.sim.command(ChangeSettings(random.choice(list(EDITIONS)), house))
+        count = random.randint(self.sim.view.rules.fewest_colours, len(board.seats))
+        seats = random.choice(list(combinations(board.seats, count)))
         self.top.bounce_ms = random.choice([0, 1, 3, 6])
-        self.top.arrange({hole: seat for seat in seats for hole in each(HOME_HOLES[seat])})
+        self.top.arrange({hole: seat for seat in seats for hole in each(board.home_holes[seat])})
         self.wait(300)
         self.press()
         self.wait(2000)
@@ -67,13 +65,13 @@ class RoughPlayers(UntidyHands):
         elif self.sometimes(0.03, "flickers"):
             move = self.random.choice(game.moves) if game.moves else None
             self.flicker([self.peg_for(move), move.target] if move else list(game.owners)[:1])
-        elif game.phase != "pop" or not self._mend_or_break():
+        elif game.phase != Phase.POP or not self._mend_or_break():
             return
         self.conclude(game)
 
     def _mend_or_break(self) -> bool:
         """One bad reed at a time: two can hide a move completely."""
-        hole = self.random.randrange(HOLE_COUNT)
+        hole = self.random.randrange(self.board.hole_count)
         if self.top.stuck:
             if self.random.random() < 0.02:
                 self.top.stick(next(iter(self.top.stuck)), None)

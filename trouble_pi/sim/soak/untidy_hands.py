@@ -4,9 +4,9 @@ from collections import Counter
 from math import inf
 from random import Random
 
-from ...referee.game import Game
+from ...bits import each, mask
+from ...referee.game import Game, Phase
 from ...rules import HOME, Move
-from ...rules.board import FIELD, HOME_HOLES, TRACK, each, mask, start
 from ..hands import carries
 from ..simulator import Simulator
 from .witness import Witness
@@ -16,6 +16,7 @@ class UntidyHands:
     def __init__(self, simulator: Simulator, random: Random) -> None:
         self.sim = simulator
         self.top = simulator.tabletop
+        self.board = simulator.board
         self.random = random
         self.witness = Witness(simulator)
         self.tally: Counter[str] = Counter()
@@ -46,7 +47,8 @@ class UntidyHands:
         """Until the power is back and the die has landed."""
         self.cut_at = inf
         for _ in range(100):
-            if self.sim.powered and not self.sim.view.blind and self.sim.view.phase != "rolling":
+            view = self.sim.view
+            if self.sim.powered and not view.blind and view.phase != Phase.ROLLING:
                 break
             self.wait(150)
         self.wait(200)
@@ -90,21 +92,23 @@ class UntidyHands:
     def harmless_holes(self, game: Game) -> list[int]:
         """Empty holes where a peg cannot pass for a move: a reed cannot tell whose peg it has."""
         moves = [*game.moves, *(game.before.moves if game.before else ())]
-        telling = mask(map(start, range(4))) | mask(game.owners)
+        telling = mask(map(self.board.start, self.board.seats)) | mask(game.owners)
         for move in moves:
             telling |= move.lands | move.carries
-        return [hole for hole in each(FIELD & ~telling) if hole not in self.top.pegs]
+        return [hole for hole in each(self.board.field & ~telling) if hole not in self.top.pegs]
 
     def peg_for(self, move: Move) -> int:
-        home = [hole for hole in each(HOME_HOLES[move.seat]) if hole in self.top.pegs]
-        return self.random.choice(home) if move.source == HOME else move.source
+        if move.source != HOME:
+            return move.source
+        home = each(self.board.home_holes[move.seat])
+        return self.random.choice([hole for hole in home if hole in self.top.pegs])
 
     def count_out(self, move: Move, die: int) -> None:
         """Lift the peg and tap each empty hole on its way, leaving it in the hand."""
         self.top.lift(self.peg_for(move))
         self.wait(90, 250)
-        path = range(1, die) if 0 <= move.source < TRACK else ()
-        for hole in ((move.source + step) % TRACK for step in path):
+        path = range(1, die) if 0 <= move.source < self.board.track else ()
+        for hole in ((move.source + step) % self.board.track for step in path):
             if hole not in self.top.pegs:
                 self.top.place(hole)
                 self.wait(60, 450)

@@ -1,10 +1,11 @@
-"""Comparing what the table announces and stores with what the players meant and saw."""
+"""Comparing what the controller announces and stores with what the players meant and saw."""
 
 import json
 
 from ...referee.events import Entered, Moved, Popped, Withdrawn
 from ...referee.game import Game
-from ...referee.news import News, Played
+from ...referee.news import Played
+from ...service.announcements import Announcement
 from ...store import records, verify
 from ..simulator import Simulator
 
@@ -23,7 +24,7 @@ class Witness:
         self._shown: dict[int, tuple[Popped, Pegs]] = {}
         simulator.listeners.append(self._hear)
 
-    def _hear(self, news: News) -> None:
+    def _hear(self, news: Announcement) -> None:
         if not isinstance(news, Played):
             return
         if isinstance(news.event, Popped):
@@ -43,7 +44,7 @@ class Witness:
 
     def audit(self, commitment: str) -> int:
         """Check the stored game against the secret and every face shown. Returns its pops."""
-        ask = self._sim.controller.journal.ask
+        ask = self._sim.journal.ask
         record = ask(lambda archive: archive.record(archive.number_of(commitment) or 0)).result()
         if record is None:
             raise Failure("the game is not in the store")

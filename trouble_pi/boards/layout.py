@@ -1,0 +1,68 @@
+"""Where a board's holes are, for the lights, the pages and the kit.
+
+Places are millimetres from the middle of the dome, seen from above, with y upwards. Angles are
+degrees anticlockwise from +x.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import atan2, ceil, cos, degrees, pi, radians, sin
+
+from ..bits import each
+from .board import Board
+
+DOME_RADIUS_MM = 38.0
+_MARGIN_MM = 15
+_FIRST_SEAT = 225.0
+"""In a ring, the first player sits at the bottom left."""
+_PITCH_MM = 22.0
+_TRACK_PITCH_MM = 28.0
+_INNERMOST_MM = DOME_RADIUS_MM + 16
+
+Place = tuple[float, float]
+
+
+def polar(radius: float, angle: float) -> Place:
+    return round(radius * cos(radians(angle)), 3), round(radius * sin(radians(angle)), 3)
+
+
+@dataclass(frozen=True)
+class Layout:
+    holes: tuple[Place, ...]
+    seat_angles: tuple[float, ...]
+    """Where each player sits: behind their HOME."""
+
+    @classmethod
+    def of(cls, board: Board, places: Sequence[Place]) -> "Layout":
+        homes = ([places[hole] for hole in each(home)] for home in board.home_holes)
+        angles = (atan2(sum(y for _, y in home), sum(x for x, _ in home)) for home in homes)
+        return cls(tuple(places), tuple(round(degrees(angle), 1) % 360 for angle in angles))
+
+    @classmethod
+    def ring(cls, board: Board) -> "Layout":
+        """The track in a circle, each FINISH pointing at the dome, and its HOME outside."""
+        radius = max(
+            _TRACK_PITCH_MM / 2 / sin(pi / board.track), _INNERMOST_MM + board.pegs * _PITCH_MM
+        )
+        axes = [_FIRST_SEAT - 360 * seat / len(board.seats) for seat in board.seats]
+        places = [
+            polar(radius, _FIRST_SEAT - (n + 1) * 360 / board.track) for n in range(board.track)
+        ]
+        for axis in axes:
+            places += [polar(radius - (n + 1) * _PITCH_MM, axis) for n in range(board.pegs)]
+        outside = radius + 1.4 * _PITCH_MM
+        step = degrees(_PITCH_MM / outside)
+        for axis in axes:
+            first = axis - step * (board.pegs - 1) / 2
+            places += [polar(outside, first + n * step) for n in range(board.pegs)]
+        return cls.of(board, places)
+
+    @property
+    def size(self) -> float:
+        """The side of a square board with the dome in its middle."""
+        reach = max(abs(part) for place in self.holes for part in place)
+        return 10.0 * ceil((reach + _MARGIN_MM) / 5)
+
+    def turn(self, seat: int) -> float:
+        """How far clockwise a seat is from the first, as a share of the way round."""
+        return (self.seat_angles[0] - self.seat_angles[seat]) % 360 / 360

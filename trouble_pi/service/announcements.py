@@ -1,0 +1,86 @@
+"""Everything that the controller announces, and the log's words for it."""
+
+import logging
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from ..players.games import stand_in_note
+from ..referee import words
+from ..referee.news import News, Played
+from ..rules import Board
+
+LOG_LINES = 200
+logger = logging.getLogger("trouble_pi")
+
+
+@dataclass(frozen=True)
+class GameFound:
+    """At start-up, the game that was in play goes on."""
+
+
+@dataclass(frozen=True)
+class GameNotResumed:
+    """At start-up, the game that was in play cannot go on."""
+
+    why: str
+
+    def __str__(self) -> str:
+        return f"The last game could not be resumed: {self.why}."
+
+
+@dataclass(frozen=True)
+class WarningChanged:
+    warning: str | None
+    """What is wrong with the store or the link now."""
+
+
+@dataclass(frozen=True)
+class StoreRescued:
+    old_file: str
+
+
+@dataclass(frozen=True)
+class StandIn:
+    """`tips` will play for a computer player that cannot play here."""
+
+    player: str
+
+
+Announcement = News | GameFound | GameNotResumed | WarningChanged | StoreRescued | StandIn
+
+
+def line_for(announcement: Announcement, board: Board) -> str | None:
+    """A line for the log, if this is worth one."""
+    match announcement:
+        case GameFound():
+            return "The last game goes on from where it stopped."
+        case GameNotResumed():
+            return str(announcement)
+        case WarningChanged(warning):
+            return warning or "The board is connected and saving."
+        case StoreRescued(path):
+            return f"The store was damaged. What could be read is kept; the old file is {path}."
+        case StandIn(player):
+            return stand_in_note(player, board)
+        case _:
+            return words.story(announcement, board)
+
+
+class LogLine(NamedTuple):
+    number: int
+    text: str
+
+
+class Log:
+    """The newest lines, for the pages. Each also goes to the program's own log."""
+
+    def __init__(self) -> None:
+        self.lines: tuple[LogLine, ...] = ()
+        self._numbers = count(1)
+
+    def hear(self, announcement: Announcement, board: Board) -> None:
+        if text := line_for(announcement, board):
+            self.lines = (*self.lines[1 - LOG_LINES :], LogLine(next(self._numbers), text))
+            levels = {Played: logging.DEBUG, GameFound: logging.INFO}
+            logger.log(levels.get(type(announcement), logging.WARNING), "%s", text)

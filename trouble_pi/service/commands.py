@@ -1,0 +1,106 @@
+"""Everything that can be asked of the controller from outside its loop."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict
+
+from msgspec import UNSET, Struct, UnsetType, structs
+
+from ..referee.events import Started
+from ..referee.settings import Settings
+from ..rules import Board, Rules, RulesError
+from ..store.records import Record
+
+
+class BadSetting(RulesError):
+    """A value in `ChangeSettings` is wrong, and so nothing was changed."""
+
+
+class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Those that are given, all or none. These are the ones that the companion may change."""
+
+    edition: str | UnsetType = UNSET
+    house_rules: dict[str, str | bool] | UnsetType = UNSET
+    """All of them. An edition alone clears them."""
+    first: str | UnsetType | None = UNSET
+    players: dict[str, str] | UnsetType = UNSET
+    names: dict[str, str] | UnsetType = UNSET
+    hints: bool | UnsetType = UNSET
+    brightness: int | UnsetType = UNSET
+    mute: bool | UnsetType = UNSET
+
+    def applied_to(self, settings: Settings) -> Settings:
+        given: dict[str, Any] = {k: v for k, v in structs.asdict(self).items() if v is not UNSET}
+        board = settings.board
+
+        def by_seat(old: Sequence[str], new: Mapping[str, str]) -> tuple[str, ...]:
+            changed = {board.seat(colour): value.strip() for colour, value in new.items()}
+            return tuple(changed.get(seat, value) for seat, value in enumerate(old))
+
+        try:
+            if "edition" in given or "house_rules" in given:
+                rules = Rules.of(given.get("edition", settings.edition), given.get("house_rules"))
+                given |= {"edition": rules.edition, "house_rules": rules.house_rules}
+            if given.get("first") is not None:
+                given["first"] = board.seat(given["first"])
+            for key in given.keys() & {"players", "names"}:
+                given[key] = by_seat(getattr(settings, key), given[key])
+            return replace(settings, **given)
+        except RulesError as error:
+            raise BadSetting(str(error)) from None
+
+
+class Reconfigure(ChangeSettings, frozen=True):
+    """Also the settings that otherwise come only from the configuration file."""
+
+    change_mind: bool | UnsetType = UNSET
+    idle_minutes: float | UnsetType = UNSET
+    board: Board | UnsetType = UNSET
+    """Another printing of the same holes."""
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True)
+class Leave:
+    """Put any game aside. Like `Resume` and `BeginAt`, it raises `DieRolling` during a roll."""
+
+
+@dataclass(frozen=True)
+class Resume:
+    record: Record
+
+
+@dataclass(frozen=True)
+class BeginAt:
+    """Start a game from a position whose pegs are already in place."""
+
+    start: Started
+
+
+@dataclass(frozen=True)
+class ShowCode:
+    digits: str | None
+    """None takes the code off the dome."""
+
+
+class PairedDevice(TypedDict):
+    hash: str
+    device: str
+    since: str
+
+
+@dataclass(frozen=True)
+class Pair:
+    device: PairedDevice
+
+
+@dataclass(frozen=True)
+class Revoke:
+    hash: str
+
+
+Command = ChangeSettings | Undo | Leave | Resume | BeginAt | ShowCode | Pair | Revoke

@@ -1,0 +1,65 @@
+"""What lasts over a restart besides games: chosen settings, faulty reeds and paired devices."""
+
+from contextlib import suppress
+from dataclasses import fields, replace
+from typing import Any
+
+import msgspec
+
+from ..bits import each, mask
+from ..referee.settings import Settings
+from ..rules import Board, RulesError
+from ..store.journal import Journal
+from .commands import PairedDevice
+
+PAIRINGS_LIMIT = 16
+_CHOSEN = [field.name for field in fields(Settings) if field.name != "board"]
+
+
+def _plain(settings: Settings) -> dict[str, Any]:
+    values = {name: getattr(settings, name) for name in _CHOSEN}
+    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(values))
+    return plain
+
+
+class Remembered:
+    def __init__(self, journal: Journal, configured: Settings) -> None:
+        self._journal = journal
+        self._configured = configured
+        # Seats and holes are kept by number, so boards that share a store each have their own.
+        shape = configured.board.shape
+        suffix = "" if shape == Board().shape else " {}x{}x{}".format(*shape)
+        self._settings_key, self._faulty_key = f"settings{suffix}", f"faulty{suffix}"
+
+    def settings(self) -> Settings:
+        """A key that has since been edited in the configuration wins over the older choice."""
+        settings, base = self._configured, _plain(self._configured)
+        for name, (value, overrode) in self._journal.kept.get(self._settings_key, {}).items():
+            if name in base and base[name] == overrode:
+                chosen: Any = tuple(value) if isinstance(value, list) else value
+                # One choice that this version does not know must not cost the others.
+                with suppress(RulesError):
+                    settings = replace(settings, **{name: chosen})
+        return settings
+
+    def keep_settings(self, settings: Settings) -> None:
+        """Each choice that differs from the configuration, with the value that it overrides."""
+        chosen, base = _plain(settings), _plain(self._configured)
+        differing = {key: [chosen[key], base[key]] for key in _CHOSEN if chosen[key] != base[key]}
+        self._journal.keep(self._settings_key, differing)
+
+    def faulty(self) -> int:
+        return mask(self._journal.kept.get(self._faulty_key, ()))
+
+    def keep_faulty(self, holes: int) -> None:
+        self._journal.keep(self._faulty_key, list(each(holes)))
+
+    def pairings(self) -> list[PairedDevice]:
+        return list(self._journal.kept.get("pairings", ()))
+
+    def pair(self, device: PairedDevice) -> None:
+        self._journal.keep("pairings", [*self.pairings(), device][-PAIRINGS_LIMIT:])
+
+    def revoke(self, digest: str) -> None:
+        others = [device for device in self.pairings() if device["hash"] != digest]
+        self._journal.keep("pairings", others)

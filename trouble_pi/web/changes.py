@@ -1,0 +1,54 @@
+"""The routes by which a page changes things. Each is one of the controller's commands."""
+
+import asyncio
+from collections.abc import Callable
+
+from aiohttp import web
+
+from ..referee.referee import DieRolling
+from ..service.commands import ChangeSettings, Command, Leave, Resume, Undo
+from .history import History
+from .refusals import body_of, outcome, reply
+from .source import PageSource
+
+_ROLL_POLLS = 30
+_ROLL_POLL_S = 0.1
+
+
+def routes(
+    prefix: str, source: PageSource, history: History, allow: Callable[[web.Request], None]
+) -> list[web.RouteDef]:
+    async def obeyed(command: Command) -> web.Response:
+        """A command that must wait for the die to land is tried again for a while."""
+        for _ in range(_ROLL_POLLS):
+            try:
+                await outcome(source.submit(command))
+                break
+            except DieRolling:
+                await asyncio.sleep(_ROLL_POLL_S)
+        else:
+            await outcome(source.submit(command))
+        return reply({})
+
+    async def settings(request: web.Request) -> web.Response:
+        allow(request)
+        return await obeyed(await body_of(request, ChangeSettings))
+
+    async def undo(request: web.Request) -> web.Response:
+        allow(request)
+        return await obeyed(Undo())
+
+    async def leave(request: web.Request) -> web.Response:
+        allow(request)
+        return await obeyed(Leave())
+
+    async def resume(request: web.Request) -> web.Response:
+        allow(request)
+        return await obeyed(Resume(await history.record(request)))
+
+    return [
+        web.post(f"{prefix}/settings", settings),
+        web.post(f"{prefix}/undo", undo),
+        web.post(f"{prefix}/leave", leave),
+        web.post(f"{prefix}/games/{{number}}/resume", resume),
+    ]
