@@ -1,4 +1,4 @@
 # trouble-pi firmware. `trouble-pi flash` knows its own main.py by these first words.
-from trouble.board import run
+from trouble.loop import run
 
 run()

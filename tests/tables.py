@@ -1,14 +1,20 @@
 """A simulator to test at: `table("lift T3")` runs script lines, and its properties look."""
 
+from dataclasses import replace
 from random import Random
 
-from trouble_pi.boards import Board
-from trouble_pi.lights.displays import Matrix5
+from trouble_pi import config
 from trouble_pi.sim import hands
 from trouble_pi.sim.script import Script, state_of
 from trouble_pi.sim.simulator import Simulator
 
-CLASSIC = Board()
+CLASSIC = config.load()
+
+
+def configured(lines="", board=None, **settings):
+    """A configuration from lines parted by semicolons, with any settings that no file can give."""
+    loaded = config.parse(lines.replace(";", "\n"), board=board)
+    return replace(loaded, settings=replace(loaded.settings, **settings))
 
 
 def secrets(seed):
@@ -55,6 +61,6 @@ class Table:
         return self.play_until(lambda view: view.phase == "over")
 
 
-def glyph(name, board=CLASSIC):
-    """The pixels of a frame that show a picture to the first seat."""
-    return {board.hole_count + pixel for pixel in Matrix5().picture(name)}
+def glyph(name):
+    """The pixels of a classic frame that show a picture to the first seat."""
+    return set(CLASSIC.picture(name))

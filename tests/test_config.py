@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from trouble_pi import config
 from trouble_pi.cli import main
-from trouble_pi.config.keys import SECTIONS
 from trouble_pi.errors import Problem
 
+KEYS = config.load().keys
 TYPED = """\
 # Café rules
 [rules]
@@ -28,7 +28,7 @@ green = "tips"
 [light]
 brightness = 35
 """
-ALL_SET = re.sub(r"(?m)^# (\w+ = )", r"\1", config.template())
+ALL_SET = re.sub(r"(?m)^# (\w+ = )", r"\1", config.template(KEYS))
 
 
 def load(tmp_path, data):
@@ -65,13 +65,13 @@ def test_it_reads_the_same_however_it_was_saved_or_typed(tmp_path, data):
 
 def test_the_printed_file_changes_nothing_even_with_every_line_uncommented(capsys):
     assert main(["config"]) == 0
-    assert config.parse(capsys.readouterr().out, "") == config.Config()
+    assert config.parse(capsys.readouterr().out, "") == config.load()
     loaded = config.parse(ALL_SET, "")
-    assert loaded.settings.rules == config.Config().settings.rules
+    assert loaded.settings.rules == config.load().settings.rules
     assert (loaded.hardware, loaded.wiring, loaded.look) == tuple(
-        getattr(config.Config(), part) for part in ("hardware", "wiring", "look")
+        getattr(config.load(), part) for part in ("hardware", "wiring", "look")
     )
-    assert len(re.findall(r"(?m)^\w+ = ", ALL_SET)) == sum(map(len, SECTIONS.values()))
+    assert len(re.findall(r"(?m)^\w+ = ", ALL_SET)) == len(KEYS)
 
 
 def test_a_ports_name_keeps_its_case():
@@ -94,7 +94,7 @@ def test_a_ports_name_keeps_its_case():
         ("[pins]\ndome = 18", "pins.dome and pins.buzzer both have pin 18; give each"),
         ("[pins]\ndome = 8", "pins.dome has pin 8, which SPI takes"),
         ("[pins]\npixels = 2", "pixels need pin 10"),
-        ('[board]\nxx = ["T99"]', "board.xx: 't99' is not a hole"),
+        ('[board]\nxx = ["T99"]', "board.xx must be on the track, T0 to T27"),
         ('[board]\nwarps = [["T1", "T3"]]', "board.warps must join holes that are at least seven"),
         ('[board]\ncolours = ["red"]', "board.colours must name"),
         ("[wiring.pixels]\nT0 = 0", "wiring.pixels.T0 and wiring.dome both have pixel 0"),
@@ -115,12 +115,13 @@ def test_a_missing_file_is_a_plain_error(capsys, tmp_path):
     assert "nope.toml: No such file" in capsys.readouterr().err
 
 
-KEYS = [f"{s}.{key}" for s, keys in SECTIONS.items() for key in list(keys)[:14]]
+SECTIONS = sorted({name.rpartition(".")[0] for name in KEYS})
+SOME_KEYS = [name for name in KEYS if name.count(".") == 1 or name.endswith("1")]
 SCALARS = ["true", "-1", "0", "7", "1e999", "9" * 30, '""', '"T3"', '"red"', "2020-01-01", "{a=1}"]
 values = st.recursive(
     st.sampled_from(SCALARS), lambda inner: st.lists(inner).map(lambda v: f"[{','.join(v)}]")
 )
-lines = st.tuples(st.sampled_from([*KEYS, *SECTIONS]), values).map(" = ".join)
+lines = st.tuples(st.sampled_from([*SOME_KEYS, *SECTIONS]), values).map(" = ".join)
 
 
 @settings(max_examples=400)

@@ -39,7 +39,7 @@ def test_example_scripts_pass(make_table):
 
 def test_example_configurations_load():
     for source in blocks("toml"):
-        assert config.parse(source, "example") != config.Config()
+        assert config.parse(source, "example") != config.load()
 
 
 def test_every_script_command_and_snapshot_key_is_documented(table):

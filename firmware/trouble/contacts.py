@@ -5,6 +5,7 @@ from time import sleep_us
 
 from machine import Pin
 
+from .debounce import debounce
 from .settings import COLUMN_PINS, DOME_PIN, ROW_PINS, SETTLE_US
 
 _NONE = bytes(9)
@@ -28,18 +29,16 @@ class Contacts:
         return hexlify(self._stable).decode()
 
     def changed(self) -> bool:
-        """Scan once. A contact is believed when two scans in a row agree on its change."""
+        """Scan once. Returns whether any contact is now believed to have changed."""
         self._scan()
         seen, stable, unsure = self._seen, self._stable, self._unsure
         if seen == stable and unsure == _NONE:
             return False
         believed = 0
         for at in range(9):
-            differs = seen[at] ^ stable[at]
-            sure = differs & unsure[at]
-            stable[at] ^= sure
-            unsure[at] = differs ^ sure
-            believed |= sure
+            before = stable[at]
+            stable[at], unsure[at] = debounce(seen[at], before, unsure[at])
+            believed |= before ^ stable[at]
         return believed != 0
 
     def _scan(self) -> None:

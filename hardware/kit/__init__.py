@@ -1,1 +1,1 @@
-"""Generates the kit's files from `trouble_pi.layout`. Lengths are millimetres throughout."""
+"""Generates the kit's files from the classic board's file. Lengths are millimetres throughout."""

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
-from trouble_pi.rules.board import PEGS
-
 from . import plan
 from .body import layers
 from .circuits import hub, parts, quadrant
 from .copper.fabrication import write_csv
+from .layout import BOARD
 
 BOARDS_MADE = 5
 HUBS_ASSEMBLED = 2
@@ -62,7 +61,7 @@ def _electronics() -> list[Line]:
 
 def _others() -> list[Line]:
     seats, posts, hubs = len(plan.SEATS), len(plan.POSTS), len(plan.HUB_SCREWS)
-    screws, pegs = seats * len(plan.QUADRANT_SCREWS), seats * PEGS
+    screws, pegs = seats * len(plan.QUADRANT_SCREWS), seats * BOARD.pegs
     plywood = len(layers.sheets()) - 1
     magnet = (
         f"Magnet, N42 disc {plan.MAGNET_DIAMETER:g} x {plan.MAGNET_HEIGHT:g} mm, poles on its faces"

@@ -11,7 +11,7 @@ from math import atan2, cos, degrees, radians, sin
 from shapely import Polygon, affinity, box
 from shapely.geometry.base import BaseGeometry
 
-from trouble_pi import layout
+from . import layout
 
 Point = tuple[float, float]
 SEATS = range(4)
@@ -102,7 +102,7 @@ def top_screws() -> list[Point]:
 
 
 @dataclass(frozen=True)
-class Station:
+class HoleSite:
     """A hole with its pixel and its reed, and the directions in which they lie from it."""
 
     hole: layout.Hole
@@ -133,16 +133,16 @@ def _directions(name: str, at: Point) -> tuple[float, float]:
     return inwards, inwards
 
 
-def _quadrant() -> tuple[Station, ...]:
+def _quadrant() -> tuple[HoleSite, ...]:
     places = ((hole, turned((hole.x, hole.y), -quadrant_turn(0))) for hole in seat_holes(0))
-    return tuple(Station(hole, at, *_directions(hole.name, at)) for hole, at in places)
+    return tuple(HoleSite(hole, at, *_directions(hole.name, at)) for hole, at in places)
 
 
 QUADRANT = _quadrant()
-"""The first seat's stations in the quadrant frame."""
+"""The first seat's sites in the quadrant frame."""
 
 STATIONS = tuple(
-    Station(hole, (hole.x, hole.y), first.light_angle + turn, first.reed_angle + turn)
+    HoleSite(hole, (hole.x, hole.y), first.light_angle + turn, first.reed_angle + turn)
     for seat, turn in enumerate(map(quadrant_turn, SEATS))
     for hole, first in zip(seat_holes(seat), QUADRANT, strict=True)
 )

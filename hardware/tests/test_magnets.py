@@ -3,10 +3,8 @@ from math import dist
 import magpylib
 import numpy as np
 import pytest
-from kit import plan
+from kit import layout, plan
 from kit.body import magnets
-
-from trouble_pi import layout
 
 HOLES = [(hole.x, hole.y) for hole in layout.HOLES]
 

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from kit import plan
+from kit import layout, plan
 from kit.body import assembly, layers, printed
 
-from trouble_pi import layout
-from trouble_pi.rules.board import COLOURS
+from trouble_pi.boards import COLOURS
 
 HOLES = [(hole.x, hole.y) for hole in layout.HOLES]
 TOUCHING = 0.01  # mm³

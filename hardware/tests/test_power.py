@@ -2,11 +2,9 @@ from types import SimpleNamespace
 
 import pytest
 import shapely
-from kit import plan
+from kit import layout, plan
 from kit.circuits import power
 from kit.copper.readback import Pad
-
-from trouble_pi import layout
 
 
 def carries(board, start, end, layer, amps, reach=0.3):

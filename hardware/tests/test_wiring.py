@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from math import dist
 
 import pytest
-from kit import plan
+from kit import layout, plan
 from kit.circuits import parts
 from scipy.cluster.hierarchy import DisjointSet
-
-from trouble_pi import layout
 
 KINDS = {kind.name: kind for kind in vars(parts).values() if isinstance(kind, parts.Kind)}
 CONTROLLERS = {

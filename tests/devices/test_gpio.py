@@ -1,22 +1,18 @@
 from concurrent.futures import Executor
-from dataclasses import replace
 from random import Random
 
 import pytest
 
-from trouble_pi.config import Config
-from trouble_pi.devices import Hardware, Wiring
-from trouble_pi.devices.pixels import PixelProblem, Pixels, open_strip
-from trouble_pi.sim import blinka
-from trouble_pi.sim.chain import Chain
+from tests.tables import CLASSIC, configured
+from trouble_pi.devices import Wiring
+from trouble_pi.devices.pixels.simulated import Chain, loader
+from trouble_pi.devices.pixels.strip import PixelProblem, StripPixels, open_strip
+from trouble_pi.sim.electronics import Electronics
+from trouble_pi.sim.rigs import GpioRig
 from trouble_pi.workers import Inline
 
 OFFSETS = [0.7 * step for step in range(18)]
 MOVE = "position red=T1,T10 blue=T20;dice 4;pop;wait 900;"
-
-
-def built(**hardware):
-    return replace(Config(), hardware=Hardware(**hardware))
 
 
 def ms_until(table, done):
@@ -68,7 +64,7 @@ def test_a_bouncing_dome_is_one_press(gpio, bounce):
 
 @pytest.mark.parametrize(("settle_us", "ghosts"), [(30, False), (0, True)])
 def test_without_time_for_the_columns_to_rise_the_last_row_ghosts(make_table, settle_us, ghosts):
-    table = make_table("gpio", built(settle_us=settle_us))
+    table = make_table("gpio", configured(f"pins.settle_us = {settle_us}"))
     assert (table.view.full != table.sim.tabletop.steady) == ghosts
 
 
@@ -82,15 +78,19 @@ def test_any_crowd_of_pegs_is_read_exactly(gpio):
 @pytest.mark.parametrize("library", ["neopixel", "neopixel_spi"])
 @pytest.mark.parametrize("order", ["GRB", "RGB", "BGR", "GRBW", "RGBW"])
 def test_what_either_library_writes_decodes_to_the_frame(make_table, library, order):
-    table = make_table("gpio", built(pixel_library=library, pixel_order=order))
+    table = make_table(
+        "gpio", configured(f"pixels.library = '{library}'; pixels.order = '{order}'")
+    )
     table(MOVE + "place T3 red;wait 700")
     assert any(table.sim.controller.frame.pixels)
     assert table.sim.electronics.pixels == table.sim.controller.frame.pixels
 
 
 def test_the_wire_carries_the_configured_order():
-    chain = Chain("RGB")
-    pixels = Pixels(open_strip(Hardware(), "neopixel", blinka.loader(chain)), Inline())
+    chain = Chain(97, "RGB")
+    pixels = StripPixels(
+        open_strip(CLASSIC.hardware.strip, "neopixel", loader(chain.receive)), Inline()
+    )
     pixels.show(0, bytes([10, 20, 30] * 97))
     assert chain.colours[:3] == bytes([20, 10, 30])
 
@@ -98,17 +98,20 @@ def test_the_wire_carries_the_configured_order():
 def test_a_board_wired_any_other_way_plays_the_same(make_table):
     random = Random(2)
     wiring = Wiring(tuple(random.sample(range(64), 60)), tuple(random.sample(range(97), 97)))
-    pins = Hardware(row_pins=Hardware().column_pins, column_pins=Hardware().row_pins)
-    ours, theirs = make_table("gpio"), make_table("gpio", Config(wiring=wiring, hardware=pins))
+    matrix = CLASSIC.hardware.sensors
+    swapped = configured(f"pins.rows = {[*matrix.columns]}; pins.columns = {[*matrix.rows]}")
+    ours, theirs = make_table("gpio"), make_table("gpio", swapped.wired(wiring, "GRB"))
     assert ours(MOVE + "move T1 T5").state == theirs(MOVE + "move T1 T5").state
     assert ours.sim.electronics.chain.colours != theirs.sim.electronics.chain.colours
 
 
-def test_closing_turns_the_lights_and_buzzer_off(gpio):
-    board = gpio("pop;wait 50").sim.electronics
-    assert board.tone and any(board.pixels)
-    gpio.sim.controller.close()
-    assert not board.tone and not any(board.pixels)
+def test_closing_turns_the_lights_and_buzzer_off():
+    seen = Electronics(CLASSIC)
+    devices = GpioRig(seen, CLASSIC).power_on()
+    devices.output(0, b"\1" * 291, 440)
+    assert seen.tone and all(seen.pixels)
+    devices.close()
+    assert not seen.tone and not any(seen.pixels)
 
 
 class Strip(list):
@@ -123,7 +126,7 @@ class Strip(list):
 
 
 def test_a_pixel_library_that_has_failed_is_never_called_again():
-    pixels = Pixels(strip := Strip(fails_from=2), Inline())
+    pixels = StripPixels(strip := Strip(fails_from=2), Inline())
     pixels.show(0, b"\1" * 291)
     with pytest.raises(PixelProblem, match="ws2811_render failed"):
         pixels.show(20, b"\2" * 291)
@@ -137,7 +140,7 @@ def test_a_slow_write_drops_frames_and_keeps_the_newest():
             jobs.append(job)
 
     jobs = []
-    pixels = Pixels(strip := Strip(fails_from=99), Busy())
+    pixels = StripPixels(strip := Strip(fails_from=99), Busy())
     for level in (1, 2, 3):
         pixels.show(level, bytes([level]) * 291)
     (job,) = jobs

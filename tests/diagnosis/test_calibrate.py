@@ -1,27 +1,26 @@
 import os
 from contextlib import closing
-from dataclasses import replace
 from math import hypot
 
 import pytest
 
+from tests.tables import CLASSIC, configured
 from trouble_pi import config
+from trouble_pi.bits import each
 from trouble_pi.cli import main
-from trouble_pi.config import Config
-from trouble_pi.devices import Hardware, Wiring
 from trouble_pi.diagnosis import calibrate, die_order, saving
 from trouble_pi.diagnosis.dialogue import Ask, Dialogue
 from trouble_pi.errors import Problem
-from trouble_pi.layout import HOLES
 from trouble_pi.sim.faulty_board import FaultyBoard, rewired
-from trouble_pi.sim.rigs import make_rig
+from trouble_pi.sim.rigs import GpioRig
 
-WIRING, ORDER = rewired(7)
+REWIRED = rewired(CLASSIC, 7)
+WIRING, ORDER = REWIRED.wiring, REWIRED.hardware.strip.order
 
 
 def converse(job, *faults, built=None, build="gpio", slips=()):
     """`slips` has what the maker does instead, the nth time that a question is put."""
-    faulty = FaultyBoard(built or Config(), build, faults, lambda words: None)
+    faulty = FaultyBoard(built or CLASSIC, build, faults, lambda words: None)
     asked, usual, slips = [], faulty.maker.answer, dict(slips)
 
     def answer(question):
@@ -30,8 +29,8 @@ def converse(job, *faults, built=None, build="gpio", slips=()):
         return slip(faulty.maker, lambda: usual(question)) if slip else usual(question)
 
     faulty.maker.answer = answer
-    with closing(faulty.rig.power_on()) as driver:
-        return job(Dialogue(driver, Config(), faulty)), asked
+    with closing(faulty.rig.power_on()) as devices:
+        return job(Dialogue(devices, CLASSIC, faulty)), asked
 
 
 def hold(maker, _):
@@ -43,13 +42,13 @@ def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_ta
     file.write_text('# Ours\n[rules]\nfirst = "roll-off"\n')
     assert main(["calibrate", "--sim", "--fault", "rewired:7", "--config", str(file)]) == 0
     learnt = config.load(file)
-    assert (learnt.wiring, learnt.hardware.pixel_order) == (WIRING, ORDER)
-    assert Wiring() != WIRING and ORDER != "GRB"
+    assert (learnt.wiring, learnt.hardware.strip.order) == (WIRING, ORDER)
+    assert CLASSIC.wiring != WIRING and ORDER != "GRB"
 
-    table = make_table("gpio", Config(wiring=WIRING, hardware=Hardware(pixel_order=ORDER)))
+    table = make_table("gpio", REWIRED)
     sim = table.sim
     sim.power_off()
-    sim.config, sim.rig = learnt, make_rig("gpio", sim.electronics, learnt)
+    sim.config, sim.rig = learnt, GpioRig(sim.electronics, learnt)
     sim.power_on()
     sim.settle()
     table.play_until(lambda view: view.game and len(view.game.owners) >= 2, limit=200)
@@ -57,12 +56,17 @@ def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_ta
     assert sim.electronics.pixels == sim.controller.frame.pixels
 
 
-def test_the_order_that_the_maker_is_told_is_the_order_of_the_holes():
-    track, finish, home = HOLES[:2], HOLES[28:32], HOLES[44:48]
+@pytest.mark.parametrize("name", ["classic", "starter"])
+def test_the_order_that_the_maker_is_told_is_the_order_of_the_holes(name):
+    loaded = configured(board=name)
+    track, finish, home = (
+        [loaded.layout.holes[hole] for hole in each(holes)]
+        for holes in (0b11, loaded.board.finish_holes[0], loaded.board.home_holes[0])
+    )
     # Red's player sits at the bottom left, so their right hand points to +x and -y.
-    assert [hole.x - hole.y for hole in home] == sorted(hole.x - hole.y for hole in home)
-    assert hypot(finish[0].x, finish[0].y) > hypot(finish[3].x, finish[3].y)
-    assert track[0].x * track[1].y < track[0].y * track[1].x
+    assert [x - y for x, y in home] == sorted(x - y for x, y in home)
+    assert hypot(*finish[0]) > hypot(*finish[-1])
+    assert track[0][0] * track[1][1] < track[0][1] * track[1][0]
 
 
 def test_slips_are_refused_or_taken_back_on_the_pico_build():
@@ -84,13 +88,13 @@ def test_slips_are_refused_or_taken_back_on_the_pico_build():
         (Ask.NEXT_HOLE, 5): hold,
     }
     learnt, _ = converse(calibrate.learn, build="pico", slips=slips)
-    assert learnt == (Wiring(), "GRB")
+    assert learnt == (CLASSIC.wiring, "GRB")
 
 
 def test_a_ready_made_square_and_ring_take_a_few_answers_however_they_are_turned():
     down_and_up = [5 * x + (4 - y if x % 2 else y) for y in range(5) for x in range(5)]
     in_dome = [*(12 + n for n in down_and_up), *((5 - n) % 12 for n in range(12))]
-    built = Config(wiring=replace(Wiring(), pixels=(*Wiring().pixels[:60], *in_dome)))
+    built = configured(f"wiring.dome = {in_dome}")
     learnt, asked = converse(lambda dialogue: die_order.learn(dialogue, range(37)), built=built)
     assert learnt == in_dome and asked.count(Ask.DOME_ROW) <= 4
 
@@ -125,7 +129,10 @@ def test_a_calibration_that_the_maker_rejects_is_discarded():
         b"\xef\xbb\xbf# mine\r\n[LIGHT]\r\nBrightness = 35\r\n[sound]\r\nmute = True\r\n",
         "# mine\n[light]\nbrightness = 35\n[pixels]\norder = “GRB”\n".encode("utf-16"),
         b"# mine\n[board]\ncolours = ['green', 'red', 'yellow', 'blue']\n[light]\nbrightness = 35",
-        ("# mine\n" + config.template().replace("# brightness = 60", "brightness = 35")).encode(),
+        (
+            "# mine\n"
+            + config.template(CLASSIC.keys).replace("# brightness = 60", "brightness = 35")
+        ).encode(),
     ],
     ids=range(9),
 )
@@ -133,12 +140,12 @@ def test_saving_keeps_comments_other_keys_and_a_backup(source, tmp_path):
     file = tmp_path / "config.toml"
     file.write_bytes(source)
     before = config.load(file)
-    backup = saving.save(file, WIRING, ORDER)
+    backup = saving.save(file, before.wired(WIRING, ORDER))
     after = config.load(file)
-    assert (after.wiring, after.hardware.pixel_order) == (WIRING, ORDER)
+    assert (after.wiring, after.hardware.strip.order) == (WIRING, ORDER)
     assert after.settings == before.settings and after.settings.brightness == 35
     assert "# mine" in file.read_text() and backup.read_bytes() == source
-    saving.save(file, before.wiring, "GRB")
+    saving.save(file, before)
     assert config.load(file) == before
 
 
@@ -147,10 +154,10 @@ def test_saving_again_keeps_the_first_backup_the_mode_and_a_link(tmp_path):
     real.write_text("# mine\n")
     real.chmod(0o640)
     link.symlink_to(real)
-    first, second = saving.save(link, WIRING, ORDER), saving.save(link, Wiring(), "GRB")
+    first, second = saving.save(link, REWIRED), saving.save(link, CLASSIC)
     assert first.read_text() == "# mine\n" and config.load(second).wiring == WIRING
     assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o640
-    assert config.load(link) == Config()
+    assert config.load(link) == CLASSIC
 
 
 def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
@@ -161,7 +168,7 @@ def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
     file.write_text("# mine\n")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(Problem, match="No space"):
-        saving.save(file, WIRING, ORDER)
+        saving.save(file, REWIRED)
     assert list(tmp_path.iterdir()) == [file] and file.read_text() == "# mine\n"
 
 

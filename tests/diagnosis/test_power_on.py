@@ -1,7 +1,7 @@
 import pytest
 
 from tests.tables import glyph
-from trouble_pi.diagnosis.power_on import PowerOn
+from trouble_pi.diagnosis.power_on import PowerOnPrompt
 
 
 @pytest.fixture(params=["gpio", "pico"])
@@ -11,11 +11,11 @@ def switch_on(request, make_table):
         sim, plain = table.sim, table.sim.rig.power_on
         sim.power_off()
         sim.tabletop.press(held)
-        board = PowerOn(plain(), sim.config)
-        sim.rig.power_on = lambda: board
+        prompt = PowerOnPrompt(plain(), sim.config)
+        sim.rig.power_on = lambda: prompt.devices
         sim.power_on()
         sim.settle()
-        return table, board
+        return table, prompt
 
     return switch_on
 
@@ -26,22 +26,22 @@ def prompting(table):
 
 
 def test_letting_go_on_the_prompt_asks_for_the_self_test(switch_on):
-    table, board = switch_on(held=True)
-    assert prompting(table("wait 1500")) and not board.asked
+    table, prompt = switch_on(held=True)
+    assert prompting(table("wait 1500")) and not prompt.asked
     table("release; wait 100")
-    assert board.asked and table.view.game is None
+    assert prompt.asked and table.view.game is None
 
 
 def test_a_stuck_dome_does_nothing_and_the_game_still_starts(switch_on):
-    table, board = switch_on(held=True)
+    table, prompt = switch_on(held=True)
     assert not prompting(table("wait 9000"))
     table("release; wait 200; press; wait 80; release; wait 200")
-    assert not board.asked and table.view.game is not None
+    assert not prompt.asked and table.view.game is not None
 
 
 @pytest.mark.parametrize(("held", "lines"), [(True, "wait 100"), (False, "press; wait 2000")])
 def test_only_a_hold_from_power_on_until_the_prompt_counts(switch_on, held, lines):
-    table, board = switch_on(held)
+    table, prompt = switch_on(held)
     assert not prompting(table(lines))
     table("release; wait 2000")
-    assert not board.asked
+    assert not prompt.asked

@@ -3,14 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from tests.tables import glyph
+from tests.tables import CLASSIC, configured, glyph
 from trouble_pi.cli import main
-from trouble_pi.config import Config
-from trouble_pi.devices import Hardware, Wiring
-from trouble_pi.diagnosis import diodes
+from trouble_pi.devices.findings import Code
+from trouble_pi.devices.sensors.matrix import diodes
 from trouble_pi.diagnosis.dialogue import Ask, Dialogue
-from trouble_pi.diagnosis.findings import Code
-from trouble_pi.diagnosis.reeds import Grid
 from trouble_pi.diagnosis.selftest import SelfTest
 from trouble_pi.errors import Problem
 from trouble_pi.rules import Board
@@ -20,11 +17,11 @@ NAMES = Board().names
 
 
 def examine(*faults, config=None, build="gpio", prepare=lambda faulty: None):
-    config = config or Config()
+    config = config or CLASSIC
     faulty = FaultyBoard(config, build, faults, lambda words: None)
     prepare(faulty)
-    with closing(faulty.rig.power_on()) as driver:
-        test = SelfTest(Dialogue(driver, config, faulty))
+    with closing(faulty.rig.power_on()) as devices:
+        test = SelfTest(Dialogue(devices, config, faulty))
         test.sound = test.run()
     return test
 
@@ -100,14 +97,13 @@ def test_several_faults_are_told_apart_through_the_pico():
 
 def test_bad_diodes_are_named_when_they_hide_pegs_instead_of_making_ghosts():
     def drive_hard(faulty):
-        matrix = faulty.electronics.matrix
-        matrix.faults = replace(matrix.faults, high_rows_win=True)
+        faulty.electronics.circuit.high_rows_win = True
 
     assert_named(examine(*SEVERAL, prepare=drive_hard), *SEVERAL.values())
 
 
 def test_columns_that_rise_too_slowly_are_one_fault():
-    test = examine(config=Config(hardware=Hardware(settle_us=10)))
+    test = examine(config=configured("pins.settle_us = 10"))
     assert_named(test, "Cross-talk into the next row")
 
 
@@ -119,23 +115,23 @@ def test_every_diode_reversed_is_named_without_walking_the_whole_board():
 
 def test_a_board_wired_otherwise_is_sent_to_calibrate():
     def swap_two_rows(faulty):
-        swapped = Wiring(tuple(reed ^ 8 if reed < 16 else reed for reed in Wiring().reeds))
-        faulty.electronics.matrix._wiring = swapped
+        swapped = tuple(reed ^ 8 if reed < 16 else reed for reed in CLASSIC.wiring.reeds)
+        faulty.electronics.wiring = replace(CLASSIC.wiring, reeds=swapped)
 
     (finding,) = examine(prepare=swap_two_rows).findings
     assert finding.code == Code.MISWIRED and len(finding.where) == 15
     assert "calibrate" in finding.cure
 
 
-@pytest.mark.parametrize("wiring", [Wiring(), *(rewired(seed)[0] for seed in range(5))])
-def test_a_few_layouts_from_one_box_of_pegs_try_every_diode(wiring):
-    grid = Grid(wiring.reeds, NAMES)
-    layouts = list(diodes.rounds(grid, range(60)))
+@pytest.mark.parametrize("built", [CLASSIC, *(rewired(CLASSIC, seed) for seed in range(5))])
+def test_a_few_layouts_from_one_box_of_pegs_try_every_diode(built):
+    cells = [divmod(reed, 8) for reed in built.wiring.reeds]
+    layouts = list(diodes.rounds(cells, range(60), 16))
     tried = set()
     for pegs in layouts:
-        lines = {line for peg in pegs for line in enumerate(grid.lines(peg))}
+        lines = {line for peg in pegs for line in enumerate(cells[peg])}
         assert len(pegs) <= 15 and len(lines) == len(pegs) + 1
-        tried |= {corner.hole for corner in diodes.corners(grid, pegs, pegs)}
+        tried |= {corner.hole for corner in diodes.corners(cells, pegs, pegs)}
     assert tried == set(range(60)) and len(layouts) <= 7
 
 

@@ -1,12 +1,10 @@
-from dataclasses import replace
 from itertools import combinations, pairwise
 from math import atan2, degrees
 
 import pytest
 
-from trouble_pi import layout
-from trouble_pi.config import Config
-from trouble_pi.lights import Look, milliamps, sound
+from tests.tables import CLASSIC, configured
+from trouble_pi.lights import milliamps, sound
 
 COLOURS = ("red", "blue", "yellow", "green")
 EVERYONE = "position red=T1 blue=T8 yellow=T15 green=T22 turn={};"
@@ -48,8 +46,8 @@ def picture(table):
 @pytest.mark.parametrize("seat", range(4))
 def test_in_greyscale_the_ring_points_at_whoever_is_to_pop(table, seat):
     levels = film(table(EVERYONE.format(COLOURS[seat])), 100)
-    brightest = layout.DOME[max(range(25, 37), key=lambda pixel: levels[pixel][-1])]
-    assert round(degrees(atan2(brightest.y, brightest.x))) % 360 == layout.SEAT_ANGLES[seat]
+    x, y = CLASSIC.die.places(225)[max(range(25, 37), key=lambda n: levels[n][-1])]
+    assert round(degrees(atan2(y, x))) % 360 == (225, 135, 45, 315)[seat]
 
 
 def test_in_greyscale_each_missing_peg_swells_with_its_own_home(table):
@@ -178,7 +176,7 @@ def test_a_bump_and_a_win_sweep_the_whole_board(table, lines):
 
 @pytest.mark.parametrize("budget", [200, 600, 1500])
 def test_the_current_budget_holds_through_a_win(make_table, budget):
-    table = make_table(config=replace(Config(), look=Look(current_ma=budget)))
+    table = make_table(config=configured(f"light.current_ma = {budget}"))
     table(f"set brightness 100;{WIN}")
     drawn = [table("wait 50").state and milliamps(table.sim.electronics.pixels) for _ in range(90)]
     assert 0.8 * budget < max(drawn) <= budget

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 
 from tests.tools import missing
-from trouble_pi import layout
-from trouble_pi.devices.pico import PicoDriver, firmware
+from trouble_pi.devices.pico import firmware, settings
+from trouble_pi.devices.pico.driver import PicoDriver
 from trouble_pi.devices.pico.ports import SerialPorts
 from trouble_pi.workers import Inline
 
@@ -40,16 +40,14 @@ def raw_pty():
 
 
 def environment(**more):
-    pins = (*layout.PICO_ROW_PINS, *layout.PICO_COLUMN_PINS, layout.PICO_DOME_PIN)
-    pins += (layout.PICO_PIXEL_PIN, layout.PICO_BUZZER_PIN)
+    pins = (*settings.ROW_PINS, *settings.COLUMN_PINS, settings.DOME_PIN)
+    pins += (settings.PIXEL_PIN, settings.BUZZER_PIN)
     return {"MICROPYPATH": str(_FAKES), "PINS": " ".join(map(str, pins)), **more}
 
 
 def write_firmware(folder, config):
     (folder / "trouble").mkdir()
-    for name, text in firmware.files(
-        config.hardware, config.wiring, config.look.current_ma
-    ).items():
+    for name, text in firmware.files(config.hardware, config.ring, config.look.current_ma).items():
         (folder / name).write_text(text)
 
 
@@ -77,11 +75,11 @@ class LockstepRig:
 
     def power_on(self):
         hardware = replace(self._config.hardware, port=os.ttyname(self.slave))
-        return PicoDriver(hardware, self._config.look.current_ma, SerialPorts(), Inline())
+        return PicoDriver(hardware, self._config.look.current_ma, SerialPorts(), Inline()).devices
 
     def run(self, now):
-        matrix = self._electronics.matrix
-        os.write(self._orders, b"%15d%d%016x" % (now, matrix.dome_closed, matrix.closed))
+        seen = self._electronics
+        os.write(self._orders, b"%15d%d%016x" % (now, seen.dome_closed, seen.closed))
         self._hear()
         return inf
 

@@ -1,25 +1,19 @@
 """The real driver and firmware on the virtual clock, with no controller."""
 
-from dataclasses import replace
-
-from trouble_pi.config import Config
-from trouble_pi.devices import Hardware
-from trouble_pi.lights import Look
+from tests.tables import configured
 from trouble_pi.sim.electronics import Electronics
-from trouble_pi.sim.pico import PicoRig
+from trouble_pi.sim.rigs import PicoRig
 
 
 class Link:
     def __init__(self, order="GRB", current_ma=1500, first_tick=0):
-        config = replace(
-            Config(), hardware=Hardware(pixel_order=order), look=Look(current_ma=current_ma)
-        )
-        self.electronics = Electronics(config.settings.board, config.wiring, order)
+        config = configured(f"pixels.order = '{order}'; light.current_ma = {current_ma}")
+        self.electronics = Electronics(config)
         self.tabletop, self.chain = self.electronics.tabletop, self.electronics.chain
         self.rig = PicoRig(self.electronics, config)
         self.pico, self.usb = self.rig.pico, self.rig.pico.usb
         self.pico.first_tick = first_tick
-        self.driver = self.rig.power_on()
+        self.driver = self.rig.power_on().sensors
         self.seen = []
         """Each reading, and a None wherever the driver began to report trouble."""
 
@@ -29,7 +23,7 @@ class Link:
 
     @property
     def truth(self):
-        return self.electronics.matrix.closed, self.tabletop.pressed
+        return self.electronics.closed, self.tabletop.pressed
 
     def wait(self, ms, host=True, board=True, dimmed=False):
         for _ in range(ms):
@@ -38,7 +32,7 @@ class Link:
                 self.pico.run()
             if host:
                 self.seen += self.driver.read(self.now, dimmed)
-                if self.driver.trouble and self.seen[-1:] != [None]:
+                if self.driver.problem and self.seen[-1:] != [None]:
                     self.seen.append(None)
         return self
 
@@ -49,7 +43,7 @@ class Link:
         return self
 
     def show(self, chain, tone=0):
-        self.driver.show(self.now, chain, tone)
+        self.driver.devices.output(self.now, chain, tone)
         return self
 
     def tap(self, ms, **options):

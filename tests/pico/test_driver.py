@@ -1,10 +1,12 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from tests.pico.link import Link
-from trouble_pi.devices import Hardware, open_driver
-from trouble_pi.devices.pico import PicoDriver
+from tests.tables import CLASSIC
+from trouble_pi.devices import open_devices
+from trouble_pi.devices.pico.driver import PicoDriver
 from trouble_pi.devices.pico.ports import SerialPorts
 from trouble_pi.workers import Inline
 
@@ -20,7 +22,7 @@ def losing(prefix, count=1):
 
 
 def looked_afresh(link):
-    return link.seen[-2] is None and link.seen[-1][1:] == link.truth and not link.driver.trouble
+    return link.seen[-2] is None and link.seen[-1][1:] == link.truth and not link.driver.problem
 
 
 def test_a_tap_between_two_polls_arrives_with_its_own_times(link):
@@ -55,7 +57,7 @@ def test_losing_more_changes_than_the_pico_keeps_is_a_gap(link):
 
 
 def test_sequence_numbers_wrap(link):
-    link.pico._board._sequence = 0xFFFD
+    link.pico._loop._sequence = 0xFFFD
     link.wait(1000).seen.clear()
     link.usb.noise_out = losing(b"change 65535")
     link.tap(10).tap(10).tap(10).wait(200)
@@ -107,7 +109,7 @@ def test_a_reset_is_a_gap_and_the_frame_comes_back(link):
 
 def test_a_stalled_write_is_survived(link):
     link.usb.stalled = True
-    assert "cable" in link.show(shade(5)).wait(20).driver.trouble
+    assert "cable" in link.show(shade(5)).wait(20).driver.problem
     link.usb.stalled = False
     assert looked_afresh(link.wait(1200))
 
@@ -115,9 +117,9 @@ def test_a_stalled_write_is_survived(link):
 def test_a_configured_port_is_followed_to_its_new_name():
     link = Link()
     first = link.usb.name
-    link.driver = PicoDriver(Hardware(port=first), 1500, link.usb, Inline())
+    link.driver = PicoDriver(replace(CLASSIC.hardware, port=first), 1500, link.usb, Inline())
     link.connect().rig.plug(False)
-    assert "Plug the Pico in" in link.wait(1500).driver.trouble
+    assert "Plug the Pico in" in link.wait(1500).driver.problem
     link.rig.plug(True)
     assert looked_afresh(link.wait(1200))
     assert link.usb.name != first
@@ -135,7 +137,7 @@ def test_another_pico_is_passed_over():
         def open(self, name):
             return (link if name == link.usb.name else other).usb.open(name)
 
-    link.driver = PicoDriver(Hardware(), 1500, Both(), Inline())
+    link.driver = PicoDriver(CLASSIC.hardware, 1500, Both(), Inline())
     assert looked_afresh(link.wait(3000))
 
 
@@ -143,16 +145,16 @@ def test_a_pico_without_firmware_says_to_flash():
     link = Link()
     link.pico.files = {}
     link.pico.reset()
-    assert "trouble-pi flash" in link.wait(1700).driver.trouble
+    assert "trouble-pi flash" in link.wait(1700).driver.problem
 
 
 def test_firmware_of_another_version_says_to_flash():
     link = Link()
-    board = link.pico.files["trouble/board.py"].replace("VERSION = 1", "VERSION = 2")
-    link.pico.files = link.pico.files | {"trouble/board.py": board}
+    board = link.pico.files["trouble/loop.py"].replace("VERSION = 1", "VERSION = 2")
+    link.pico.files = link.pico.files | {"trouble/loop.py": board}
     link.pico.reset()
-    assert "version '2'" in link.wait(100).driver.trouble
-    assert "trouble-pi flash" in link.wait(3000).driver.trouble
+    assert "version '2'" in link.wait(100).driver.problem
+    assert "trouble-pi flash" in link.wait(3000).driver.problem
     assert link.seen == [None]
 
 
@@ -166,9 +168,9 @@ def test_a_stray_ctrl_c_is_survived(linked):
 
 def test_the_pico_build_opens_even_with_no_pico(monkeypatch):
     monkeypatch.setattr(SerialPorts, "picos", lambda _: {})
-    driver = open_driver(Hardware(build="pico"), 1500)
-    assert driver.read(0) == []
-    driver.close()
+    devices = open_devices(replace(CLASSIC.hardware, build="pico"), 1500)
+    assert devices.sensors.read(0) == []
+    devices.close()
 
 
 def test_sixty_frames_a_second_all_reach_the_pixels(link):

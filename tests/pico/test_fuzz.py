@@ -36,7 +36,7 @@ def check(link, truths):
             assert places
         gap = reading is None
     assert len(truths) - 1 in places
-    assert link.driver.trouble is None
+    assert link.driver.problem is None
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -2,21 +2,19 @@
 
 import os
 import subprocess
-from dataclasses import replace
 from random import Random
 
 import pytest
 
 from tests.pico.desktop import LockstepRig, tool, write_firmware
 from tests.pico.noise import odd_lines
-from trouble_pi.config import Config
-from trouble_pi.devices import Hardware
-from trouble_pi.sim import simulator
+from tests.tables import CLASSIC, configured
+from trouble_pi.sim.rigs import RIGS
 
 
 @pytest.fixture
 def start(make_table, monkeypatch, tmp_path):
-    monkeypatch.setattr(simulator, "make_rig", lambda _, *rest: LockstepRig(tmp_path, *rest))
+    monkeypatch.setitem(RIGS, "pico", lambda *built: LockstepRig(tmp_path, *built))
     return lambda config=None: make_table("pico", config)
 
 
@@ -31,7 +29,7 @@ def test_a_whole_game_is_played_across_a_tick_wrap(start):
 
 @pytest.mark.parametrize("order", ["GRB", "BRGW"])
 def test_the_pixels_show_the_controllers_frame(start, order):
-    table = start(replace(Config(), hardware=Hardware(pixel_order=order)))
+    table = start(configured(f"pixels.order = '{order}'"))
     frames = []
     controller = table.sim.controller
     controller.watchers.append(lambda: frames.append(controller.frame.pixels))
@@ -49,7 +47,7 @@ def test_nonsense_from_the_host_does_not_stop_it(start):
 
 
 def test_every_file_compiles_for_the_picos_processor(tmp_path):
-    write_firmware(tmp_path, Config())
+    write_firmware(tmp_path, CLASSIC)
     sources = list(tmp_path.rglob("*.py"))
     assert len(sources) >= 6
     for source in sources:

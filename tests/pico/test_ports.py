@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from contextlib import closing, suppress
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -11,15 +12,15 @@ from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
 from tests.pico.desktop import raw_pty
+from tests.tables import CLASSIC
 from trouble_pi import workers
-from trouble_pi.config import Config
-from trouble_pi.devices import Hardware
-from trouble_pi.devices.pico import open_pico, probe
+from trouble_pi.devices.pico.driver import open_pico
+from trouble_pi.devices.pico.greeting import probe
 from trouble_pi.devices.pico.ports import Link, SerialPorts
 from trouble_pi.errors import Problem
 from trouble_pi.service import clock
 from trouble_pi.sim.electronics import Electronics
-from trouble_pi.sim.pico import LivePico
+from trouble_pi.sim.live_pico import LivePico
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
 
@@ -39,9 +40,8 @@ def listed(monkeypatch):
 
 @pytest.fixture
 def live():
-    config = Config()
-    electronics = Electronics(config.settings.board, config.wiring, "GRB")
-    pico = LivePico(electronics, config)
+    electronics = Electronics(CLASSIC)
+    pico = LivePico(electronics, CLASSIC)
     yield SimpleNamespace(pico=pico, electronics=electronics)
     with suppress(OSError):
         pico.close()
@@ -50,7 +50,7 @@ def live():
 def read_until(driver, done):
     readings, deadline = [], time.monotonic() + 30
     while not done(readings):
-        assert time.monotonic() < deadline, driver.trouble
+        assert time.monotonic() < deadline, driver.problem
         readings += driver.read(clock())
         time.sleep(0.002)
     return readings
@@ -67,7 +67,7 @@ def test_only_micropythons_usb_id_is_tried(live, listed, tmp_path):
 
 
 def test_a_probe_is_refused_a_port_that_the_driver_holds(live):
-    with closing(live.pico.open_driver()) as driver:
+    with closing(live.pico.open_devices().sensors) as driver:
         read_until(driver, bool)
         with pytest.raises(Problem, match="another program is using"):
             probe(live.pico.port)
@@ -76,10 +76,10 @@ def test_a_probe_is_refused_a_port_that_the_driver_holds(live):
 
 
 def test_the_far_end_vanishing_is_trouble_and_no_crash(live):
-    with closing(live.pico.open_driver()) as driver:
+    with closing(live.pico.open_devices().sensors) as driver:
         read_until(driver, bool)
         live.pico.close()
-        read_until(driver, lambda _: "cable" in (driver.trouble or ""))
+        read_until(driver, lambda _: "cable" in (driver.problem or ""))
 
 
 @pytest.mark.parametrize("name", ["missing", "file", ".", "nul\0"])
@@ -88,8 +88,8 @@ def test_what_is_no_serial_port_is_named_and_left_alone(tmp_path, name):
     port = f"{tmp_path}/{name}"
     with pytest.raises(Problem, match="as a serial port"):
         probe(port)
-    with closing(open_pico(Hardware(port=port), 1500)) as driver:
-        read_until(driver, lambda _: "as a serial port" in (driver.trouble or ""))
+    with closing(open_pico(replace(CLASSIC.hardware, port=port), 1500).sensors) as driver:
+        read_until(driver, lambda _: "as a serial port" in (driver.problem or ""))
     assert (tmp_path / "file").read_text() == "mine"
 
 

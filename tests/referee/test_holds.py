@@ -5,7 +5,6 @@ import pytest
 from trouble_pi.referee.news import Signal
 from trouble_pi.referee.referee import Referee
 from trouble_pi.referee.settings import Settings
-from trouble_pi.rules.board import HOME_HOLES
 
 CLEARED = "position red=T1 blue=T9;move T1 RH4;move T9 BH4;"
 
@@ -40,7 +39,7 @@ def test_a_press_that_popped_makes_no_offer(table):
 def test_a_long_hold_offers_to_shut_down_only_where_that_is_allowed(allowed):
     table = Referee(0, Settings(), loaded=deque(), can_shut_down=allowed)
     for now, down in ((0, False), (100, True), (8200, False), (9000, True), (9100, False)):
-        table.sense(now, HOME_HOLES[0], down)
+        table.sense(now, table.settings.board.home_holes[0], down)
     assert (Signal.SHUT_DOWN in table.collect().news) == allowed
 
 

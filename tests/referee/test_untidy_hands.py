@@ -7,10 +7,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from tests.tables import secrets
+from tests.rules.helpers import any_board
+from tests.tables import CLASSIC, secrets
+from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.referee import playing, reed_watcher, reeds
-from trouble_pi.rules.board import FIELD
 from trouble_pi.sim import soak
 from trouble_pi.sim.simulator import Simulator
 from trouble_pi.sim.soak.rough_players import RoughPlayers
@@ -18,14 +19,19 @@ from trouble_pi.store.journal import Journal
 
 
 class UntidyTable(RuleBasedStateMachine):
-    @initialize(seed=st.integers(0, 2**32), wiring=st.sampled_from(["gpio", "ideal", "ideal"]))
-    def sit_down(self, seed, wiring):
-        self.sim = Simulator(wiring=wiring, new_secret=secrets(seed))
+    @initialize(
+        seed=st.integers(0, 2**32),
+        wiring=st.sampled_from(["gpio", "ideal", "ideal"]),
+        board=any_board,
+    )
+    def sit_down(self, seed, wiring, board):
+        self.sim = Simulator(config.for_board(board), wiring, new_secret=secrets(seed))
         self.family = RoughPlayers(self.sim, Random(seed))
         self.family.set_up()
         # A crowded board, where most moves bump or block.
-        seats, holes = self.family.game.engine.seats, Random(seed).sample(range(28), 12)
-        self.sim.position({seat: holes[3 * seat :][:3] for seat in seats}, seats[0])
+        seats, out = self.family.game.engine.seats, min(board.pegs, 3, board.track // 4)
+        holes = Random(seed).sample(range(board.track), out * len(board.seats))
+        self.sim.position({seat: holes[out * seat :][:out] for seat in seats}, seats[0])
 
     def playing(self):
         return not self.family.game.over
@@ -52,24 +58,34 @@ class UntidyTable(RuleBasedStateMachine):
 
     @invariant()
     def the_game_has_each_peg_where_it_really_is(self):
-        real = {hole: seat for hole, seat in self.sim.tabletop.pegs.items() if FIELD >> hole & 1}
+        field = self.sim.board.field
+        real = {hole: seat for hole, seat in self.sim.tabletop.pegs.items() if field >> hole & 1}
         assert self.family.game.owners == real
 
 
 TestUntidyTable = UntidyTable.TestCase
-TestUntidyTable.settings = settings(max_examples=25, stateful_step_count=25)
+TestUntidyTable.settings = settings(max_examples=40, stateful_step_count=25)
 
 
-@pytest.mark.parametrize(("wiring", "games"), [("ideal", 12), ("gpio", 1)])
-def test_a_small_soak(capsys, wiring, games):
-    assert main(["soak", "--games", str(games), "--wiring", wiring]) == 0
+@pytest.mark.parametrize(
+    ("board", "wiring", "games"),
+    [
+        ("classic", "ideal", 12),
+        ("classic", "gpio", 1),
+        ("starter", "pico", 10),
+        ("random", "ideal", 12),
+        ("random", "gpio", 1),
+    ],
+)
+def test_a_small_soak(capsys, board, wiring, games):
+    assert main(["soak", "--games", str(games), "--wiring", wiring, "--board", board]) == 0
     report = capsys.readouterr().out
     assert f" {games}  games" in report
     assert "power cuts" in report
 
 
 def test_a_soak_is_the_same_for_the_same_seed():
-    assert soak.play(7, "ideal") == soak.play(7, "ideal")
+    assert soak.play(7, "ideal", CLASSIC) == soak.play(7, "ideal", CLASSIC)
 
 
 @pytest.mark.parametrize(
@@ -85,4 +101,4 @@ def test_the_soak_catches_a_planted_fault(monkeypatch, owner, name, value, compl
     monkeypatch.setattr(playing, "ROLL_MS", 50)
     with pytest.raises(soak.Failure, match=complaint):
         for seed in range(60):
-            soak.play(seed, "ideal")
+            soak.play(seed, "ideal", CLASSIC)

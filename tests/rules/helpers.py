@@ -1,13 +1,25 @@
+from random import Random
+
 from hypothesis import strategies as st
 
-from trouble_pi.rules import SWITCHES, Board, Engine, Rules
-from trouble_pi.rules.board import each
+from trouble_pi.bits import each
+from trouble_pi.boards import HOLE_LIMIT
+from trouble_pi.boards.generated import random_board
+from trouble_pi.rules import Board, Engine, Rules
+from trouble_pi.rules.editions import switches_for
 
 BOARD = Board()
 
-any_rules = st.fixed_dictionaries({n: st.sampled_from(v) for n, v in SWITCHES.items()}).map(
-    lambda switches: Rules.of("classic", switches)
+any_board = st.just(BOARD) | st.integers(0, 2**32).map(
+    lambda seed: random_board(Random(seed), HOLE_LIMIT)
 )
+
+
+@st.composite
+def any_rules(draw):
+    board = draw(any_board)
+    switches = {n: draw(st.sampled_from(one.values)) for n, one in switches_for(board).items()}
+    return Rules.of("classic", switches, board)
 
 
 class Moment:

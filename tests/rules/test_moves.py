@@ -1,7 +1,6 @@
 import pytest
 
-from tests.rules.helpers import BOARD, Moment
-from trouble_pi import layout
+from tests.rules.helpers import Moment
 from trouble_pi.rules import Board, Engine, Rules, RulesError
 
 
@@ -113,9 +112,3 @@ def test_other_printings_move_the_colours_and_marks():
 def test_an_impossible_position_is_refused(pegs, complaint):
     with pytest.raises(RulesError, match=complaint):
         Moment(**pegs)
-
-
-def test_the_layout_numbers_its_holes_as_the_rules_do():
-    assert tuple(hole.name for hole in layout.HOLES) == BOARD.names
-    assert len({(hole.row, hole.column) for hole in layout.HOLES}) == 60
-    assert sorted(place.pixel for place in (*layout.HOLES, *layout.DOME)) == list(range(97))

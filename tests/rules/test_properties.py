@@ -4,23 +4,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.helpers import any_rules
+from trouble_pi.bits import each
 from trouble_pi.rules import HOME, NOBODY, Engine
-from trouble_pi.rules.board import FINISH_HOLES, TRACK_HOLES, each
-
-seat_sets = st.sets(st.integers(0, 3), min_size=2)
 
 
 def walked(engine, state, die):
     """The legal moves found the slow way, by walking each peg hole by hole."""
     rules, found = engine.rules, set()
+    track, pegs, colours = rules.board.track, rules.board.pegs, len(rules.board.colours)
     seats = engine.seats_of[state.turn]
     barred = {hole for seat in seats for hole in each(state.pegs[seat] | state.shield)}
     far = {a: b for w in rules.board.warps for a, b in (w, w[::-1])} if rules.warp else {}
     for seat in seats:
-        lane = list(each(FINISH_HOLES[seat]))
-        route = [(7 * seat + step) % 28 for step in range(28)] + lane
+        lane = [track + pegs * seat + depth for depth in range(pegs)]
+        route = [(track // colours * seat + step) % track for step in range(track)] + lane
         out = list(each(state.pegs[seat]))
-        if die == 6 and len(out) < 4 and route[0] not in barred:
+        if die == 6 and len(out) < pegs and route[0] not in barred:
             found.add((seat, HOME, route[0]))
         for hole in out:
             ahead = route[route.index(hole) + 1 :]
@@ -29,7 +28,8 @@ def walked(engine, state, die):
             if hole in lane and rules.finish == "any":
                 continue
             if die == 1 and rules.one == "free-entry":
-                if rules.finish == "exact" and counted == lane[0] and counted in free:
+                can_overshoot = rules.finish == "any" or (rules.finish == "easy" and pegs < 6)
+                if not can_overshoot and counted == lane[0] and counted in free:
                     found.add((seat, hole, counted))
             elif counted is not None and counted not in lane:
                 if not {counted, far.get(counted)} & barred:
@@ -45,19 +45,22 @@ def check_step(engine, before, after, move):
     out = [hole for pegs in after.pegs for hole in each(pegs)]
     assert len(out) == len(set(out))
     bumped = [seat for seat, _ in engine.victims(before, move)]
-    for seat in range(4):
+    board = engine.rules.board
+    for seat in board.seats:
         entered = move.seat == seat and move.source == HOME
         count = before.pegs[seat].bit_count() + entered - bumped.count(seat)
-        assert after.pegs[seat].bit_count() == count <= (4 if seat in engine.seats else 0)
-        assert not after.pegs[seat] & ~(TRACK_HOLES | FINISH_HOLES[seat])
+        assert after.pegs[seat].bit_count() == count <= (board.pegs if seat in engine.seats else 0)
+        assert not after.pegs[seat] & ~(board.track_holes | board.finish_holes[seat])
     assert not set(bumped) & set(engine.seats_of[engine.player(move.seat)])
-    assert set(each(after.shield)) <= set(out) & set(each(TRACK_HOLES))
+    assert set(each(after.shield)) <= set(out) & set(each(board.track_holes))
 
 
-@settings(max_examples=250)
-@given(any_rules, seat_sets, st.integers(0, 2**32))
-def test_under_any_switches_pegs_are_conserved_never_share_a_hole_and_games_end(rules, seats, seed):
-    engine, random = Engine(rules, range(4) if rules.two_colours else seats), Random(seed)
+@settings(max_examples=300)
+@given(any_rules(), st.integers(0, 2**32))
+def test_on_any_board_pegs_are_conserved_never_share_a_hole_and_games_end(rules, seed):
+    board, random = rules.board, Random(seed)
+    count = random.randint(rules.fewest_colours, len(board.seats))
+    engine = Engine(rules, random.sample(board.seats, count))
     state = engine.start(engine.players[0])
     for _ in range(10_000):
         die = random.randint(1, 6)
@@ -78,4 +81,4 @@ def test_under_any_switches_pegs_are_conserved_never_share_a_hole_and_games_end(
             break
     assert len(state.places) == (len(engine.players) - 1 if rules.play_on else 1)
     for seat in engine.seats_of[state.places[0]]:
-        assert state.pegs[seat] == FINISH_HOLES[seat]
+        assert state.pegs[seat] == board.finish_holes[seat]

@@ -4,11 +4,9 @@ from random import Random
 
 import pytest
 
-from tests.tables import Table
+from tests.tables import Table, configured
 from trouble_pi import __version__
-from trouble_pi.config import Config
 from trouble_pi.errors import Problem
-from trouble_pi.referee.settings import Settings
 from trouble_pi.rules import RulesError
 from trouble_pi.service.commands import ChangeSettings, Leave, Resume, Undo
 from trouble_pi.sim.bench.realtime import Bench
@@ -115,7 +113,7 @@ def test_a_roll_cut_short_by_the_power_is_replayed(bench):
 
 
 def test_a_script_that_began_with_a_stored_game_carries_it_without_names(make_table, tmp_path):
-    config = Config(Settings(change_mind=False, names=("Zoë", "", "", "")))
+    config = configured(change_mind=False, names=("Zoë", "", "", ""))
     earlier = make_table(config=config, data_dir=tmp_path)
     earlier.play_until(lambda view: view.game and view.game.pops > 30).sim.close()
     bench = Driven(make_table(config=config, data_dir=tmp_path, seed=1))

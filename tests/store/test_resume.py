@@ -1,14 +1,12 @@
 import stat
 import sys
 from concurrent.futures import Executor, Future
-from dataclasses import replace
 
 import pytest
 
+from tests.tables import configured
 from trouble_pi import workers
-from trouble_pi.config import Config
 from trouble_pi.errors import Problem
-from trouble_pi.referee.settings import Settings
 from trouble_pi.service.commands import Resume
 
 CUT = ";power off;power on;wait 500;"
@@ -117,22 +115,20 @@ def test_a_game_that_was_left_stays_left_but_can_be_resumed(stored):
 
 def test_a_record_keeps_its_own_rules_whatever_the_configuration_becomes(stored, make_table):
     stored("rules warp;position red=T4 blue=;dice 2;pop").sim.close()
-    other = Settings(edition="hasbro", board=replace(Settings().board, warps=((5, 19),)))
-    make_table(config=Config(other), data_dir=stored.folder)("expect cue destination T20")
+    other = configured("rules.edition = 'hasbro'; board.warps = [['T5', 'T19']]")
+    make_table(config=other, data_dir=stored.folder)("expect cue destination T20")
 
 
 def test_choices_last_over_a_restart_until_the_configuration_changes_that_key(stored, make_table):
     stored("rules warp;set brightness 20;seat blue tips").sim.close()
-    settings = make_table(
-        config=Config(Settings(brightness=90)), data_dir=stored.folder
-    ).view.settings
+    settings = make_table(config=configured(brightness=90), data_dir=stored.folder).view.settings
     assert (settings.edition, settings.players[1], settings.brightness) == ("warp", "tips", 90)
 
 
 def test_a_game_keeps_its_seats_and_the_next_takes_the_configurations(stored, make_table):
     stored("position red=T1 blue=").sim.close()
     seats = ("person", "tips", "person", "person")
-    table = make_table(config=Config(Settings(players=seats)), data_dir=stored.folder, seed=1)
+    table = make_table(config=configured(players=seats), data_dir=stored.folder, seed=1)
     assert not table("set brightness 40").view.game.is_computer(1)
     assert table("position red=T1 blue=").view.game.is_computer(1)
 

@@ -11,36 +11,35 @@ import time
 from functools import partial
 from pathlib import Path
 
-from trouble_pi import web, workers
+from trouble_pi import config, web, workers
 from trouble_pi.cli import main, run
-from trouble_pi.devices import Wiring, pi
+from trouble_pi.devices.gpio import pi
 from trouble_pi.referee import gestures
-from trouble_pi.rules import Board
 from trouble_pi.service import clock
 from trouble_pi.sim.electronics import Electronics
-from trouble_pi.sim.rigs import gpio_driver
+from trouble_pi.sim.rigs import on_mock_pins
 from trouble_pi.system import service
 
-electronics = Electronics(Board(), Wiring(), "GRB")
+electronics = Electronics(config.load())
 electronics.tabletop.press("HELD" in os.environ)
 hung = threading.Event()
 tap = []
 
 
-def open_driver(hardware, current_ma):
-    driver = gpio_driver(electronics, hardware, workers.thread("pixels"))
-    read = driver.read
+def open_devices(hardware, current_ma):
+    devices = on_mock_pins(electronics, hardware, workers.thread("pixels"))
+    sensors, read = devices.sensors, devices.sensors.read
 
     def read_in_real_time(now, dimmed=False):
         while hung.is_set():
             time.sleep(0.1)
         electronics.tabletop.now = clock()
-        if tap and now >= driver.due:
+        if tap and now >= sensors.due:
             electronics.tabletop.press(tap.pop())
         return read(now, dimmed)
 
-    driver.read = read_in_real_time
-    return driver
+    sensors.read = read_in_real_time
+    return devices
 
 
 def obey():
@@ -67,7 +66,7 @@ def watch():
 
 
 if "NO_PICO" not in os.environ:
-    run.open_driver = open_driver
+    run.open_devices = open_devices
 web.start_companion = partial(web.start_companion, host="127.0.0.1")
 pi.sound = lambda hardware, notes: tell(f"{sum(hertz > 0 for hertz, _ in notes)} beeps")
 service.UNIT_PATH = Path(os.environ.get("UNIT", "no-such-unit"))

@@ -8,7 +8,6 @@ import pytest
 
 from tests.tools import need
 from trouble_pi import config, pi_models
-from trouble_pi.config.keys import COMPANION_PORT
 from trouble_pi.errors import Problem
 from trouble_pi.store.database import SYSTEM_DIR
 from trouble_pi.system import boot, installer, service
@@ -53,9 +52,12 @@ def test_each_model_is_set_up_and_a_second_run_changes_nothing(make_pi, install,
     settings = boot.read(root / BOOT, model, pi_models.family(model))
     assert settings.is_on("spi")
     assert {key: value for key, value in settings.values.items() if "core" in key} == clock
-    assert f"http://kitchen.local:{COMPANION_PORT}/" in printed and "sudo reboot" in printed
+    assert (
+        f"http://kitchen.local:{config.load().companion_port}/" in printed
+        and "sudo reboot" in printed
+    )
     assert "systemctl restart" not in printed
-    assert config.load(root / CONFIG) == config.Config()
+    assert config.load(root / CONFIG) == config.load()
     once = tree(root)
     assert once[f"{BOOT}.1.bak"] == stock[BOOT]
     assert service.UNIT_PATH in once.values() and str(service.UNIT_PATH)[1:] in once

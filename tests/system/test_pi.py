@@ -5,11 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from trouble_pi.devices import Hardware, Wiring, pi
-from trouble_pi.devices.pixels import PixelProblem
+from tests.tables import CLASSIC
+from trouble_pi.devices.gpio import pi
+from trouble_pi.devices.gpio.simulated import factory as mock_pins
+from trouble_pi.devices.pixels.simulated import loader
+from trouble_pi.devices.pixels.strip import PixelProblem
 from trouble_pi.errors import Problem
-from trouble_pi.rules import Board
-from trouble_pi.sim import blinka, pins
 from trouble_pi.sim.electronics import Electronics
 
 PI_5 = "Raspberry Pi 5 Model B Rev 1.0"
@@ -18,13 +19,13 @@ PI_5 = "Raspberry Pi 5 Model B Rev 1.0"
 @pytest.fixture
 def libraries(monkeypatch):
     """The Pi's libraries on the simulated electronics. Put errors in `broken`, by module."""
-    electronics = Electronics(Board(), Wiring(), "GRB")
+    electronics = Electronics(CLASSIC)
     seen = SimpleNamespace(electronics=electronics, loaded=[], broken={}, chips=[])
-    load = blinka.loader(electronics.chain)
+    load = loader(electronics.send_pixels)
 
     def factory(*chip):
         seen.chips += chip
-        return pins.factory(Hardware(), electronics)
+        return mock_pins(CLASSIC.hardware, electronics)
 
     def import_module(name):
         seen.loaded.append(name)
@@ -37,7 +38,7 @@ def libraries(monkeypatch):
         return load(name)
 
     monkeypatch.setattr(pi, "importlib", SimpleNamespace(import_module=import_module))
-    monkeypatch.setattr(pi, "pause", lambda us, since: electronics.matrix.pause(us))
+    monkeypatch.setattr(pi, "pause", lambda us, since: electronics.circuit.pause(us))
     monkeypatch.setenv("BLINKA_SKIP_DEPENDENCY_CHECK", "")
     return seen
 
@@ -53,11 +54,11 @@ def libraries(monkeypatch):
     ],
 )
 def test_each_model_gets_its_own_libraries(make_pi, libraries, model, pin_library, pixel_library):
-    driver = pi.open_gpio(Hardware(), make_pi(model))
-    (reading,) = driver.read(0)
-    driver.close()
+    devices = pi.open_gpio(CLASSIC.hardware, make_pi(model))
+    (reading,) = devices.sensors.read(0)
+    devices.close()
     assert libraries.loaded == [f"gpiozero.pins.{pin_library}", "board", pixel_library]
-    assert reading.matrix.bit_count() == 16 and libraries.electronics.chain.writes
+    assert reading.closed.bit_count() == 16 and libraries.electronics.chain.writes
 
 
 def test_lgpio_opens_the_headers_chip_and_leaves_no_litter(make_pi, libraries, monkeypatch):
@@ -69,7 +70,7 @@ def test_lgpio_opens_the_headers_chip_and_leaves_no_litter(make_pi, libraries, m
     (here := root / "here").mkdir()
     monkeypatch.chdir(here)
     monkeypatch.setattr(tempfile, "tempdir", str(here))
-    pi.open_gpio(Hardware(), root).close()
+    pi.open_gpio(CLASSIC.hardware, root).close()
     assert libraries.chips == [15] and Path.cwd() == here and not list(here.iterdir())
 
 
@@ -87,13 +88,13 @@ def test_what_cannot_be_opened_is_named_with_its_cure(
 ):
     libraries.broken[module] = error
     with pytest.raises(Problem, match=cure) as raised:
-        pi.open_gpio(Hardware(), make_pi())
+        pi.open_gpio(CLASSIC.hardware, make_pi())
     assert raised.type is kind and str(error) in str(raised.value)
 
 
 def test_a_laptop_is_pointed_to_the_simulator(tmp_path):
     with pytest.raises(Problem, match="trouble-pi sim"):
-        pi.open_gpio(Hardware(), tmp_path)
+        pi.open_gpio(CLASSIC.hardware, tmp_path)
 
 
 def test_the_buzzer_can_sound_with_no_pixels(make_pi, libraries, monkeypatch):
@@ -101,5 +102,5 @@ def test_the_buzzer_can_sound_with_no_pixels(make_pi, libraries, monkeypatch):
     listen = SimpleNamespace(sleep=lambda s: heard.append((libraries.electronics.tone, s * 1000)))
     monkeypatch.setattr(pi, "time", listen)
     notes = [(330, 250), (0, 250), (440, 500)]
-    pi.sound(Hardware(), notes, make_pi())
+    pi.sound(CLASSIC.hardware, notes, make_pi())
     assert heard == notes and libraries.electronics.tone == 0

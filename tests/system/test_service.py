@@ -52,12 +52,12 @@ def test_calibrating_an_installed_board_writes_its_file_while_it_is_paused(
     installed = tmp_path / "etc/config.toml"
     for module in (config, config.file):
         monkeypatch.setattr(module, "SYSTEM_PATH", installed)
-    workshop = FaultyBoard(config.Config(), "gpio", ["order:rgb"], print)
-    monkeypatch.setattr(selftest, "open_driver", lambda *_: workshop.rig.power_on())
-    monkeypatch.setattr(selftest, "TerminalPrompter", lambda: workshop)
+    faulty = FaultyBoard(config.load(), "gpio", ["order:rgb"], print)
+    monkeypatch.setattr(selftest, "open_devices", lambda *_: faulty.rig.power_on())
+    monkeypatch.setattr(selftest, "TerminalPrompter", lambda: faulty)
     save, when = calibrate.saving.save, []
     monkeypatch.setattr(calibrate.saving, "save", lambda *a: when.extend(systemd.done) or save(*a))
     assert main(["calibrate"]) == 0
-    assert config.load(config.find()).hardware.pixel_order == "RGB"
+    assert config.load(config.find()).hardware.strip.order == "RGB"
     assert (when, systemd.done) == (["stop"], ["stop", "start"])
     assert installed.stat().st_mode & 0o777 == 0o644

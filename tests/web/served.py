@@ -8,8 +8,6 @@ from dataclasses import dataclass
 
 from tests.tables import Table, glyph, secrets
 from trouble_pi import workers
-from trouble_pi.layout import PIXEL_COUNT
-from trouble_pi.rules.board import HOLE_COUNT
 from trouble_pi.service import clock
 from trouble_pi.sim.bench import routes
 from trouble_pi.sim.bench.realtime import Bench
@@ -17,12 +15,12 @@ from trouble_pi.sim.simulator import Simulator
 from trouble_pi.web import addresses, server
 from trouble_pi.web.source import ControllerSource
 
-MATRIX = range(HOLE_COUNT, HOLE_COUNT + 25)
+MATRIX = range(60, 85)
 
 
 def digit_on_dome(pixels):
     """What someone at the table would read there, if it is a digit."""
-    assert len(pixels) == 3 * PIXEL_COUNT
+    assert len(pixels) == 3 * 97
     lit = {n for n in MATRIX if any(pixels[3 * n : 3 * n + 3])}
     return next((digit for digit in "0123456789" if glyph(digit) == lit), None)
 
@@ -76,8 +74,8 @@ class Served:
 class ServedBoard(Served):
     """The companion as `run` serves it, on a board whose clock moves only with `do`."""
 
-    def __init__(self, data_dir=None):
-        self.table = Table("gpio", data_dir=data_dir, worker=workers.thread)
+    def __init__(self, data_dir=None, config=None):
+        self.table = Table("gpio", config, data_dir=data_dir, worker=workers.thread)
         self.sim = self.table.sim
         self._lock = threading.Lock()
         source = ControllerSource(self.sim.controller)
@@ -117,9 +115,9 @@ class ServedBoard(Served):
 class ServedSimulator(Served):
     """`trouble-pi sim`, on a clock that may run faster than the wall's."""
 
-    def __init__(self, data_dir=None, wiring="gpio", speed=1, port=0):
+    def __init__(self, data_dir=None, wiring="gpio", speed=1, port=0, config=None):
         self.sim = Simulator(
-            None, wiring, data_dir, new_secret=secrets(port), worker=workers.thread
+            config, wiring, data_dir, new_secret=secrets(port), worker=workers.thread
         )
         self._speed, self._wall, self._ms = speed, clock(), 0
         self.bench = Bench(self.sim, self._now)

@@ -7,15 +7,15 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from unittest import mock
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.tables import Table
+from tests.tables import CLASSIC, Table
 from tests.web.served import ServedBoard
 from trouble_pi import web
-from trouble_pi.config import Config
 from trouble_pi.sim.script import state_of
 from trouble_pi.web import addresses, history
 
@@ -130,7 +130,7 @@ def test_the_companion_starts_beside_a_board_and_stopping_ends_its_thread(make_t
     with addresses.listen("127.0.0.1", 0) as spare:
         port = spare.getsockname()[1]
     caplog.set_level(logging.INFO)
-    controller = make_table(config=Config(companion_port=port)).sim.controller
+    controller = make_table(config=replace(CLASSIC, companion_port=port)).sim.controller
     with mock.patch.object(web, "_EVERYWHERE", "127.0.0.1"):
         stop = web.start_companion(controller, "127.0.0.1")
         logged(caplog, rf"The companion is at .*\.local:{port}/\n█")
@@ -143,7 +143,7 @@ def test_the_companion_starts_beside_a_board_and_stopping_ends_its_thread(make_t
 
 def test_a_taken_port_is_only_logged(make_table, caplog):
     with addresses.listen("127.0.0.1", 0) as taken:
-        table = make_table(config=Config(companion_port=taken.getsockname()[1]))
+        table = make_table(config=replace(CLASSIC, companion_port=taken.getsockname()[1]))
         stop = web.start_companion(table.sim.controller, "127.0.0.1")
         logged(caplog, "No companion: cannot listen on port .* Set companion.port")
     table("pop; expect phase roll-off")

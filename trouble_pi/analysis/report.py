@@ -7,6 +7,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from ..players.games import plays_as
 from .match import Estimate, Result
 from .plot import lengths
 from .published import Row
@@ -30,7 +31,9 @@ def print_results(title: str, results: Sequence[Result]) -> None:
     add("Bumps a game", [tally.bumps for tally in tallies])
     add("First wins", [tally.first_wins for tally in tallies], True)
     for n, kind in enumerate(results[0].match.kinds):
-        add(f"{n + 1}: {kind} wins", [tally.wins[n] for tally in tallies], True)
+        plays = plays_as(kind, results[0].match.rules.board)
+        who = kind if plays == kind else f"{kind} (as {plays})"
+        add(f"{n + 1}: {who} wins", [tally.wins[n] for tally in tallies], True)
     speed = sum(tally.pops for tally in tallies) / sum(result.seconds for result in results)
     _print(title, table, f"{_MARGINS} {speed:,.0f} pops a second.")
 
@@ -52,8 +55,10 @@ def results_json(results: Sequence[Result], seed: int) -> dict[str, object]:
     figures = {"turns_each": tally.turns_each, "bumps": tally.bumps, "first_wins": tally.first_wins}
     return {
         "rules": str(match.rules),
+        "board": match.rules.board.title,
         "no_bumps": not match.bumps,
         "players": match.kinds,
+        "played_as": [plays_as(kind, match.rules.board) for kind in match.kinds],
         "games": tally.games,
         "seed": seed,
         **{name: figure.value for name, figure in figures.items()},

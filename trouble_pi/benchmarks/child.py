@@ -1,17 +1,14 @@
 """What the processes under measurement share."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
-from ..config import Config
-from ..referee.events import PERSON
+from ..config import Config, parse
 
 
 def config(port: int) -> Config:
     """Everything on: the companion, and the expert in blue's seat."""
-    settings = replace(Config().settings, players=(PERSON, "expert", PERSON, PERSON))
-    return Config(settings, companion_port=port)
+    return parse(f'seats.blue = "expert"\ncompanion.port = {port}')
 
 
 def megabytes() -> float:

@@ -10,7 +10,7 @@ from typing import ParamSpec, TypeVar
 
 from .. import workers
 from ..config import Config
-from ..devices import Driver
+from ..devices import Devices
 from ..referee.playing import LoadedDice
 from ..referee.view import View
 from ..service import Controller, clock, keep_running
@@ -36,9 +36,7 @@ class Disk(ThreadPoolExecutor):
 
 class TimedRig:
     def __init__(self, config: Config, wiring: str, folder: Path, stack: ExitStack) -> None:
-        self.electronics = Electronics(
-            config.settings.board, config.wiring, config.hardware.pixel_order
-        )
+        self.electronics = Electronics(config)
         self.loaded = LoadedDice()
         self.disk = Disk(1)
         self.writes: list[float] = []
@@ -53,36 +51,37 @@ class TimedRig:
         self._shown_at = 0.0
         chain = self.electronics.chain
         self._receive, chain.receive = chain.receive, self._time_write  # type: ignore[method-assign]
-        driver = self._open(config, wiring, stack)
+        devices = self._open(config, wiring, stack)
+        stack.callback(devices.close)
         journal = Journal(Database(folder), self.disk)
         self.controller = Controller(
-            clock(), config, driver, journal, workers.thread("thinker"), loaded=self.loaded
+            clock(), config, devices, journal, workers.thread("thinker"), loaded=self.loaded
         )
         self.controller.watchers.append(self._note_frame)
         stack.callback(self.controller.close)
         self.controller.step(clock())
         stack.callback(start_companion(self.controller, "127.0.0.1"))
 
-    def _open(self, config: Config, wiring: str, stack: ExitStack) -> Driver:
+    def _open(self, config: Config, wiring: str, stack: ExitStack) -> Devices:
         if wiring == "pico":
-            from ..sim.pico import LivePico
+            from ..sim.live_pico import LivePico
 
             pico = LivePico(self.electronics, config)
             stack.callback(pico.close)
             self.simulated_seconds = lambda: pico.cpu_seconds
-            return pico.open_driver()
-        from ..sim.rigs import gpio_driver
+            return pico.open_devices()
+        from ..sim.rigs import on_mock_pins
 
-        matrix = self.electronics.matrix
-        drive_row = matrix.drive_row
+        circuit = self.electronics.circuit
+        drive = circuit.drive
 
-        def timed(row: int, low: bool) -> None:
+        def timed(line: int, low: bool) -> None:
             began = time.perf_counter()
-            drive_row(row, low)
+            drive(line, low)
             self._modelling += time.perf_counter() - began
 
-        matrix.drive_row = timed  # type: ignore[method-assign]
-        return gpio_driver(
+        circuit.drive = timed  # type: ignore[method-assign]
+        return on_mock_pins(
             self.electronics, config.hardware, workers.thread("pixels"), real_time=True
         )
 

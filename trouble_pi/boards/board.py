@@ -107,6 +107,11 @@ class Board:
         """Boards of one shape have the same holes, however they are printed."""
         return len(self.colours), self.track, self.pegs
 
+    @property
+    def summary(self) -> str:
+        pegs = f"{self.pegs} peg{'s' * (self.pegs > 1)}"
+        return f"{len(self.colours)} colours, a track of {self.track}, {pegs} each"
+
     def start(self, seat: int) -> int:
         return self.track // len(self.colours) * seat
 

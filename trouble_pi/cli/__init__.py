@@ -17,6 +17,7 @@ from ..errors import Problem
 COMMANDS = {
     "sim": "play on a simulated board, in a browser or from a script",
     "run": "run the real board",
+    "boards": "list the shipped boards, print one to start from, or check your own",
     "config": "print a commented configuration file, or check one",
     "games": "list the stored games, or export one",
     "verify": "check an exported game: its commitment, rolls and moves",

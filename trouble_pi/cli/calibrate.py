@@ -6,7 +6,6 @@ from pathlib import Path
 import platformdirs
 
 from .. import config
-from ..devices import Wiring
 from ..diagnosis import calibrate, saving
 from ..errors import Problem
 from ..system import service
@@ -18,16 +17,16 @@ __all__ = ["arguments", "run"]
 def run(args: argparse.Namespace) -> int:
     # A simulated board's wiring must never land in a real board's file unasked.
     path = args.config if args.sim else config.find(args.config) or _new_file()
-    loaded = config.load(path if path and path.exists() else None)
+    loaded = config.load(path if path and path.exists() else None, args.board)
     if path:
         saving.check_writable(path)
     with dialogue_for(args, loaded) as dialogue:
-        wiring, order = calibrate.learn(dialogue)
+        learnt = loaded.wired(*calibrate.learn(dialogue))
         if path is None:
             print("Name a file with --config to save these settings:\n")
-            print(saving.edited("", wiring, order), end="")
+            print(saving.settings_text(learnt, args.board), end="")
         else:
-            _save(path, wiring, order)
+            _save(path, learnt, args.board)
         dialogue.play("start")
         dialogue.wait(600)
     return 0
@@ -39,10 +38,10 @@ def _new_file() -> Path:
     return platformdirs.user_config_path("trouble-pi", False) / "config.toml"
 
 
-def _save(path: Path, wiring: Wiring, order: str) -> None:
+def _save(path: Path, learnt: config.Config, board: str | None) -> None:
     try:
-        backup = saving.save(path, wiring, order)
+        backup = saving.save(path, learnt, board)
     except Problem as problem:
-        print(saving.edited("", wiring, order), end="")
+        print(saving.settings_text(learnt, board), end="")
         raise Problem(f"{problem} The settings are printed above: put them in by hand.") from None
     print(f"Saved in {path}." + (f" The file as it was is {backup}." if backup else ""))

@@ -7,10 +7,11 @@ from .. import config
 from ..store.database import SYSTEM_DIR, default_dir
 from ..system import service
 from ..system.doctor import examine
+from . import flags
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--config", type=Path, metavar="FILE", help="the configuration file")
+    flags.add_config_and_board(parser)
     parser.add_argument("--data-dir", type=Path, metavar="DIR", help="where games are stored")
 
 
@@ -18,7 +19,7 @@ def run(args: argparse.Namespace) -> int:
     failures = 0
     # A service that has never started has no folder yet.
     folder = args.data_dir or (SYSTEM_DIR if service.state() else default_dir())
-    for topic, result in examine(config.find(args.config), folder):
+    for topic, result in examine(config.find(args.config), folder, board=args.board):
         failures += result.verdict == "FAIL"
         print(f"{result.verdict:<5} {topic}: {result.what}", flush=True)
         if result.cure:

@@ -3,17 +3,21 @@
 import argparse
 import json
 import os
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import config
 from ..analysis import plot, published, report
 from ..analysis.cores import MOST_JOBS, cores, run_match
 from ..analysis.match import Match, Result
 from ..analysis.progress import games_bar
 from ..errors import Problem
 from ..players import KINDS
+from ..players.games import stand_in_note
 from ..rules import Rules, RulesError
+from . import flags
 
 GAMES, PUBLISHED_GAMES, MOST_GAMES = 10_000, 40_000, 10_000_000
 
@@ -23,8 +27,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--rules",
         nargs="+",
-        help='an edition and its switches, as "classic finish=easy" (default: classic)',
+        help='an edition and its switches, as "classic finish=easy" (default: as configured)',
     )
+    flags.add_config_and_board(parser)
     add(
         "--compare",
         nargs="+",
@@ -67,8 +72,12 @@ def _run_matches(args: argparse.Namespace) -> None:
     matches = _matches(args)
     if args.plot:
         _check_plot(args.plot)
+    board, kinds = matches[0].rules.board, matches[0].kinds
+    for note in filter(None, (stand_in_note(kind, board) for kind in dict.fromkeys(kinds))):
+        print(note, file=sys.stderr)
     results = _play(matches, args)
-    title = f"{_games(args.games)} of {', '.join(matches[0].kinds)}; seed {args.seed}"
+    where = f" on the {board.title} board" * (board != Rules().board)
+    title = f"{_games(args.games)} of {', '.join(kinds)}{where}; seed {args.seed}"
     if args.json:
         print(json.dumps(report.results_json(results, args.seed)))
     else:
@@ -81,10 +90,10 @@ def _run_matches(args: argparse.Namespace) -> None:
 
 
 def _run_published(args: argparse.Namespace) -> None:
-    for flag in ("rules", "compare", "players", "plot", "no_bumps"):
+    for flag in ("rules", "compare", "players", "plot", "no_bumps", "board", "config"):
         if getattr(args, flag) not in (None, False):
             name = flag.replace("_", "-")
-            raise Problem(f"--published has its own rules and players; leave out --{name}")
+            raise Problem(f"--published has its own board, rules and players; leave out --{name}")
     rows = published.rows([result.tally for result in _play(published.MATCHES, args)])
     if args.json:
         print(json.dumps(report.published_json(rows, args.games, args.seed)))
@@ -97,13 +106,15 @@ def _games(count: int) -> str:
 
 
 def _matches(args: argparse.Namespace) -> list[Match]:
-    typed = [args.rules or ["classic"], args.compare]
+    configured = config.load(args.config, args.board).settings.rules
+    typed = [args.rules or [str(configured)], args.compare]
     try:
-        rule_sets = [Rules.parse(" ".join(words)) for words in typed if words]
+        rule_sets = [Rules.parse(" ".join(words), configured.board) for words in typed if words]
     except RulesError as error:
         raise Problem(str(error)) from None
     if args.players is None:
-        kinds = ["tips"] * (2 if any(rules.two_colours for rules in rule_sets) else 4)
+        paired = any(rules.two_colours for rules in rule_sets)
+        kinds = ["tips"] * (2 if paired else len(configured.board.seats))
     else:
         kinds = args.players.lower().replace(",", " ").split()
     return [Match(rules, tuple(kinds), not args.no_bumps) for rules in rule_sets]

@@ -9,21 +9,22 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from .. import config, workers
-from ..devices import open_driver
-from ..devices.pixels import PixelProblem
-from ..diagnosis.power_on import PowerOn
+from ..devices import open_devices
+from ..devices.pixels.strip import PixelProblem
+from ..diagnosis.power_on import PowerOnPrompt
 from ..errors import Problem
 from ..service import Controller, clock, keep_running
 from ..store.database import SYSTEM_DIR, Database, user_dir
 from ..store.journal import Journal
 from ..system import service
 from ..system.notify import Notifier
+from . import flags
 
 logger = logging.getLogger("trouble_pi")
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--config", type=Path, metavar="FILE", help="the configuration file")
+    flags.add_config_and_board(parser)
     parser.add_argument("--data-dir", type=Path, metavar="DIR", help="where games are stored")
 
 
@@ -57,16 +58,16 @@ class _Pulse:
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     pulse = _Pulse()
-    loaded = config.load(config.find(args.config))
+    loaded = config.load(config.find(args.config), args.board)
     folder = args.data_dir or user_dir()
     if not service.is_this_process():
         _leave_the_service_alone(folder)
     try:
-        with closing(open_driver(loaded.hardware, loaded.look.current_ma)) as driver:
-            board = PowerOn(driver, loaded)
+        with closing(open_devices(loaded.hardware, loaded.look.current_ma)) as devices:
+            prompt = PowerOnPrompt(devices, loaded)
             while True:
-                _play(board, loaded, folder, pulse)
-                _test(board, loaded, pulse)
+                _play(prompt, loaded, folder, pulse)
+                _test(prompt, loaded, pulse)
     except _Stopped:
         return 0
     except PixelProblem:
@@ -84,20 +85,21 @@ def _leave_the_service_alone(folder: Path) -> None:
         )
 
 
-def _play(board: PowerOn, loaded: config.Config, folder: Path, pulse: _Pulse) -> None:
+def _play(prompt: PowerOnPrompt, loaded: config.Config, folder: Path, pulse: _Pulse) -> None:
     """Returns when the self-test is asked for."""
     journal = Journal(Database(folder), workers.thread("journal"))
     shut_down = service.shut_down if service.is_this_process() else None
     controller = Controller(
-        clock(), loaded, board, journal, workers.thread("thinker"), shut_down=shut_down
+        clock(), loaded, prompt.devices, journal, workers.thread("thinker"), shut_down=shut_down
     )
 
     def going() -> bool:
         pulse.beat(controller.warning or service.WELL)
-        return not board.asked
+        return not prompt.asked
 
     with ExitStack() as stack:
         stack.callback(controller.close)
+        stack.callback(prompt.hand_over)
         controller.step(clock())
         if loaded.companion:
             stack.callback(_start_companion(controller))
@@ -110,25 +112,24 @@ def _start_companion(controller: Controller) -> Callable[[], None]:
     return start_companion(controller)
 
 
-def _test(board: PowerOn, loaded: config.Config, pulse: _Pulse) -> None:
+def _test(prompt: PowerOnPrompt, loaded: config.Config, pulse: _Pulse) -> None:
     from ..diagnosis.dialogue import Dialogue
     from ..diagnosis.selftest import SelfTest
     from ..diagnosis.terminal import TerminalPrompter
 
+    prompter = TerminalPrompter(lambda: pulse.beat("In the self-test"))
     try:
-        with closing(board):
-            SelfTest(
-                Dialogue(board, loaded, TerminalPrompter(lambda: pulse.beat("In the self-test")))
-            ).run()
+        SelfTest(Dialogue(prompt.devices, loaded, prompter)).run()
     except PixelProblem:
         raise
     except Problem as problem:
         logger.warning("The self-test ended: %s", problem)
+    prompt.hand_over()
 
 
 def _sound_pixel_fault(loaded: config.Config) -> None:
-    from ..devices.pi import sound
-    from ..diagnosis.findings import Code
+    from ..devices.findings import Code
+    from ..devices.gpio.pi import sound
 
     # systemd tries again every few seconds, and nobody wants to hear each attempt.
     if folder := service.is_this_process() and os.environ.get("RUNTIME_DIRECTORY"):

@@ -3,20 +3,20 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 from .. import config
-from ..devices import open_driver
+from ..devices import open_devices
 from ..diagnosis.dialogue import Dialogue
 from ..diagnosis.selftest import SelfTest
 from ..diagnosis.terminal import TerminalPrompter
 from ..errors import Problem
 from ..system import service
+from . import flags
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--config", type=Path, metavar="FILE", help="the configuration file")
+    flags.add_config_and_board(parser)
     add("--sim", action="store_true", help="use a simulated board, with a simulated maker")
     add(
         "--fault",
@@ -34,19 +34,19 @@ def dialogue_for(args: argparse.Namespace, loaded: config.Config) -> Iterator[Di
         from ..sim.faulty_board import FaultyBoard
 
         faulty = FaultyBoard(loaded, args.wiring or "gpio", args.fault, print)
-        with closing(faulty.rig.power_on()) as driver:
-            yield Dialogue(driver, loaded, faulty)
+        with closing(faulty.rig.power_on()) as devices:
+            yield Dialogue(devices, loaded, faulty)
     elif args.fault or args.wiring:
         raise Problem("--fault and --wiring are for the simulated board; add --sim.")
     else:
         with (
             service.paused(),
-            closing(open_driver(loaded.hardware, loaded.look.current_ma)) as driver,
+            closing(open_devices(loaded.hardware, loaded.look.current_ma)) as devices,
         ):
-            yield Dialogue(driver, loaded, TerminalPrompter())
+            yield Dialogue(devices, loaded, TerminalPrompter())
 
 
 def run(args: argparse.Namespace) -> int:
-    loaded = config.load(args.config if args.sim else config.find(args.config))
+    loaded = config.load(args.config if args.sim else config.find(args.config), args.board)
     with dialogue_for(args, loaded) as dialogue:
         return 0 if SelfTest(dialogue).run() else 1

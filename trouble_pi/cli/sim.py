@@ -16,9 +16,10 @@ from .. import config, text, workers
 from ..errors import Problem
 from ..sim import script
 from ..sim.expectations import Unexpected
-from ..sim.rigs import WIRINGS
+from ..sim.rigs import RIGS
 from ..sim.simulator import Simulator
 from ..store.database import user_dir
+from . import flags
 
 _LOOPBACK = "127.0.0.1"
 
@@ -34,14 +35,14 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add("--port", type=_port, help="default: the companion's, or a free one if that is taken")
     add("--no-browser", action="store_true", help="print the address, and open no browser")
     add("--script", metavar="FILE", help="run a script instead; - reads standard input")
-    add("--wiring", choices=WIRINGS, default="gpio", type=str.lower, help="default: gpio")
+    add("--wiring", choices=RIGS, default="gpio", type=str.lower, help="default: gpio")
     add("--data-dir", type=Path, metavar="DIR", help="where games are stored")
-    add("--config", type=Path, metavar="FILE", help="a configuration file")
+    flags.add_config_and_board(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
-    loaded = config.load(args.config)
+    loaded = config.load(args.config, args.board)
     return _run_in_browser(args, loaded) if args.script is None else _run_script(args, loaded)
 
 

@@ -2,19 +2,25 @@
 
 import argparse
 import logging
+import shlex
 import sys
 from collections import Counter
 
+from .. import config
 from ..errors import Problem
 from ..sim import soak
-from ..sim.rigs import WIRINGS
+from ..sim.rigs import RIGS
+from . import flags
+
+_GENERATED = "random"
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--games", type=int, default=10, metavar="N", help="how many (default 10)")
     add("--seed", type=int, default=0, metavar="N", help="the first game's seed (default 0)")
-    add("--wiring", choices=WIRINGS, default="gpio", type=str.lower, help="default: gpio")
+    add("--wiring", choices=RIGS, default="gpio", type=str.lower, help="default: gpio")
+    flags.add_config_and_board(parser, f", or {_GENERATED} for a new board each game")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -25,6 +31,11 @@ def run(args: argparse.Namespace) -> int:
         raise Problem("--games must be 1 or more.")
     # The board's warnings about faulty reeds are expected here, and would bury the report.
     logging.basicConfig(handlers=[logging.NullHandler()])
+    generated = (args.board or "").lower() == _GENERATED
+    loaded = config.load(args.config, None if generated else args.board)
+    again = ["--games", "1", "--wiring", args.wiring]
+    for flag, value in (("--board", args.board), ("--config", args.config)):
+        again += [flag, str(value)] if value else []
     tally: Counter[str] = Counter()
     failures = 0
     seeds = range(args.seed, args.seed + args.games)
@@ -32,10 +43,10 @@ def run(args: argparse.Namespace) -> int:
         seeds, "Playing", console=Console(stderr=True), disable=not sys.stderr.isatty()
     ):
         try:
-            tally += soak.play(seed, args.wiring)
+            tally += soak.play(seed, args.wiring, loaded, generated)
         except soak.Failure as failure:
             failures += 1
-            print(f"--seed {seed} --games 1 --wiring {args.wiring}: {failure}")
+            print(f"--seed {seed} {shlex.join(again)}: {failure}")
     for what, count in tally.most_common():
         print(f"{count:>9,}  {what}")
     print(f"{failures:>9,}  failures")

@@ -1,7 +1,7 @@
-"""The one optional configuration file."""
+"""The one optional configuration file, on top of a board file."""
 
-from .build import Config
-from .file import SIZE_LIMIT, SYSTEM_PATH, find, load, parse
+from .file import SYSTEM_PATH, find, for_board, load, parse
 from .template import template
+from .value import Config
 
-__all__ = ["SIZE_LIMIT", "SYSTEM_PATH", "Config", "find", "load", "parse", "template"]
+__all__ = ["SYSTEM_PATH", "Config", "find", "for_board", "load", "parse", "template"]

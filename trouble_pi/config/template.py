@@ -3,27 +3,35 @@
 import json
 import textwrap
 
-from .keys import SECTIONS
+from ..keys import Key, Keys
 
 _HEAD = """\
 # trouble-pi's configuration. Every key is optional and shown at its default:
 # to change one, remove the # before it. Check the file with `trouble-pi config --check FILE`."""
-_NOTES = {
-    "wiring.reeds": "Each hole's [row, column]. `trouble-pi calibrate` writes these.",
-    "wiring.pixels": "Each hole's place in the pixel chain, from 0.",
-}
+_ORDER = ("rules", "seats", "board", "sensors", "die", "pins", "pixels")
+_BY_HOLE = ("wiring.reeds", "wiring.pixels")
 
 
-def template() -> str:
+def _note(key: Key, more: str = "") -> list[str]:
+    note = key.about + ("" if key.kind is bool else f" Use {key.allowed}.") + more
+    return textwrap.wrap(note, 100, initial_indent="## ", subsequent_indent="## ")
+
+
+def template(keys: Keys, board: str | None = None) -> str:
+    """A `board` other than the default is set, since the other keys are only right for it."""
+    sections: dict[str, Keys] = {section: {} for section in _ORDER}
+    for name, key in keys.items():
+        section, _, word = name.rpartition(".")
+        sections.setdefault(section, {})[word] = key
     lines = [_HEAD]
-    for section, keys in SECTIONS.items():
+    for section, its_keys in sections.items():
         lines += ["", f"[{section}]"]
-        if section in _NOTES:
-            lines.append(f"## {_NOTES[section]}")
-        for name, key in keys.items():
-            if key.about:
-                allowed = "" if key.kind is bool else f" Use {key.allowed}."
-                note = key.about + allowed
-                lines += textwrap.wrap(note, 100, initial_indent="## ", subsequent_indent="## ")
-            lines.append(f"# {name if key.about else name.upper()} = {json.dumps(key.default)}")
+        if section in _BY_HOLE:
+            lines += _note(next(iter(its_keys.values())), " `trouble-pi calibrate` writes these.")
+            lines += [f"# {hole.upper()} = {key.default}" for hole, key in its_keys.items()]
+            continue
+        for word, key in its_keys.items():
+            chosen = board if (section, word) == ("board", "file") else None
+            setting = f"{word} = {json.dumps(chosen or key.default, ensure_ascii=False)}"
+            lines += [*_note(key), setting if chosen else f"# {setting}"]
     return "\n".join(lines) + "\n"

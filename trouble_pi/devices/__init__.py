@@ -1,21 +1,31 @@
-"""The GPIO build and the Pico build, behind one small protocol.
+"""Sensors, pixels and a buzzer: three small roles, and the back ends that fill them.
 
-Drivers know the matrix and the pixel chain, not the holes: `Wiring` translates.
+Devices know their inputs and the pixel chain, not the holes: `Wiring` translates.
 """
 
-from .driver import Driver, Reading, next_tick
 from .hardware import Hardware
+from .roles import Buzzer, Devices, Pixels, Reading, Sensors, next_tick
 from .wiring import Wiring
 
-__all__ = ["Driver", "Hardware", "Reading", "Wiring", "next_tick", "open_driver"]
+__all__ = [
+    "Buzzer",
+    "Devices",
+    "Hardware",
+    "Pixels",
+    "Reading",
+    "Sensors",
+    "Wiring",
+    "next_tick",
+    "open_devices",
+]
 
 
-def open_driver(hardware: Hardware, current_ma: int) -> Driver:
-    """The real board's driver. Raises Problem, with the cure, if it cannot be had here."""
+def open_devices(hardware: Hardware, current_ma: int) -> Devices:
+    """A real board's. Raises Problem, with the cure, if they cannot be had here."""
     if hardware.build == "pico":
-        from .pico import open_pico
+        from .pico.driver import open_pico
 
         return open_pico(hardware, current_ma)
-    from .pi import open_gpio
+    from .gpio.pi import open_gpio
 
     return open_gpio(hardware)

@@ -4,20 +4,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 
-from ..layout import DOME, HOLES
-
 
 @dataclass(frozen=True)
 class Wiring:
-    reeds: tuple[int, ...] = tuple(8 * hole.row + hole.column for hole in HOLES)
-    """For each hole, its place in the matrix: `8 * row + column`."""
-    pixels: tuple[int, ...] = (*(hole.pixel for hole in HOLES), *(place.pixel for place in DOME))
-    """For each hole and then each dome pixel, its place in the chain."""
+    reeds: tuple[int, ...]
+    """For each hole, its input among the sensors'."""
+    pixels: tuple[int, ...]
+    """For each hole and then each of the die's pixels, its place in the chain."""
 
-    def holes(self, matrix: int) -> int:
-        return sum(1 << hole for hole, reed in enumerate(self.reeds) if matrix >> reed & 1)
+    @classmethod
+    def in_order(cls, holes: int, die_pixels: int) -> "Wiring":
+        """The chain begins with the die, so that the dome works before any hole is wired."""
+        return cls(
+            tuple(range(holes)), (*range(die_pixels, die_pixels + holes), *range(die_pixels))
+        )
 
-    def matrix(self, holes: int) -> int:
+    def holes(self, inputs: int) -> int:
+        return sum(1 << hole for hole, reed in enumerate(self.reeds) if inputs >> reed & 1)
+
+    def inputs(self, holes: int) -> int:
         return sum(1 << reed for hole, reed in enumerate(self.reeds) if holes >> hole & 1)
 
     def chain(self, frame: bytes) -> bytes:

@@ -1,4 +1,4 @@
 """Finding what is wrong with a board, and learning how it is wired, with its maker's hands.
 
-Both know only the `Driver` protocol, so they work on either build and on the simulator.
+Both know only the devices' roles, so they work on either build and on the simulator.
 """

@@ -4,14 +4,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, auto
 from math import inf
-from typing import Literal, Protocol
+from typing import Protocol
 
 from ..config import Config
-from ..devices import Driver
+from ..devices import Devices
 from ..errors import Problem
-from ..layout import PIXEL_COUNT
 from ..lights.canvas import Colour
-from ..lights.displays import Matrix5
 from ..lights.output import for_pixels
 from ..lights.sound import TUNES, Tune
 
@@ -26,14 +24,19 @@ _BOUNCE_MS = 20
 _STEP_MS = 20
 _CONNECT_MS = 8000
 _BRIGHTNESS = 40
+_NO_ANSWER = "the board does not answer. Check its cable."
 
 RED: Colour = (255, 0, 0)
 GREEN: Colour = (0, 255, 0)
 BLUE: Colour = (0, 0, 255)
 FAINT: Colour = (60, 60, 60)
-CHAIN = range(PIXEL_COUNT)
 
-Gesture = Literal["press", "hold"]
+
+class Answer(Enum):
+    PRESS = auto()
+    HOLD = auto()
+
+
 Picture = Mapping[int, Colour]
 """The lit pixels, by their places in the chain."""
 
@@ -56,7 +59,7 @@ class Ask(Enum):
 
 
 class Prompter(Protocol):
-    """Where the conversation happens: at a real table, or a simulated one."""
+    """Says things to the maker and lets time pass: at a real table, or a simulated one."""
 
     def now(self) -> float: ...
 
@@ -71,24 +74,25 @@ class Unattended(Problem):
 
 
 class Dialogue:
-    def __init__(self, driver: Driver, config: Config, prompter: Prompter) -> None:
+    def __init__(self, devices: Devices, config: Config, prompter: Prompter) -> None:
         """Waits for the first sight of the board."""
         self.config = config
-        self.names = config.settings.board.names
+        self.names = config.board.names
+        self.chain = range(config.hardware.strip.count)
         self.say = prompter.say
         self.now = prompter.now()
-        self.matrix = 0
+        self.closed = 0
         self.dome_down = False
         self.shown_as = "RGB"
         """The colours that red, green and blue have turned out to be."""
-        self._driver = driver
+        self._devices = devices
         self._prompter = prompter
         self._blind_since: float | None = self.now
         self._changed = self._touched = self.now
         self._pressed_at: float | None = None
-        self._gestures: deque[Gesture] = deque()
+        self._gestures: deque[Answer] = deque()
         self._picture: Picture = {}
-        self._chain = bytes(3 * PIXEL_COUNT)
+        self._sent = bytes(3 * len(self.chain))
         self._notes: deque[tuple[float, int]] = deque()
         self._step()
 
@@ -97,15 +101,15 @@ class Dialogue:
         return {self.config.wiring.pixels[pixel]: colour for pixel in pixels}
 
     def sign(self, name: str, colour: Colour) -> dict[int, Colour]:
-        return self.at([60 + n for n in Matrix5().picture(name)], colour)
+        return self.at(self.config.picture(name), colour)
 
     def show(self, picture: Picture) -> None:
         if picture != self._picture:
-            self._picture, seen = picture, bytearray(3 * PIXEL_COUNT)
+            self._picture, seen = picture, bytearray(3 * len(self.chain))
             parts = ["RGB".index(letter) for letter in self.shown_as]
             for pixel, colour in picture.items():
                 seen[3 * pixel : 3 * pixel + 3] = (colour[part] for part in parts)
-            self._chain = for_pixels(bytes(seen), self.config.look, _BRIGHTNESS)
+            self._sent = for_pixels(bytes(seen), self.config.look, _BRIGHTNESS)
 
     def play(self, tune: str | Tune) -> None:
         self._notes.clear()
@@ -123,7 +127,7 @@ class Dialogue:
     def steady(self) -> bool:
         return self.now - self._changed >= STEADY_MS
 
-    def ask(self, asking: Ask, words: str = "") -> Iterator[Gesture | None]:
+    def ask(self, asking: Ask, words: str = "") -> Iterator[Answer | None]:
         """Each moment from now on, with any gesture made in it, until patience runs out."""
         self._gestures.clear()
         self._pressed_at, self._touched = None, self.now
@@ -139,13 +143,13 @@ class Dialogue:
         self.show(draw(0))
         while not (gesture := next(moments)):
             self.show(draw(self.now - began))
-        return gesture == "press"
+        return gesture == Answer.PRESS
 
     def count(self, asking: Ask, words: str, most: int) -> int | None:
         """A run of presses, or None for a hold."""
         presses, moments = 0, self.ask(asking, words)
-        while (gesture := next(moments)) != "hold":
-            presses += gesture == "press"
+        while (gesture := next(moments)) != Answer.HOLD:
+            presses += gesture == Answer.PRESS
             if presses and not self.dome_down and self.now - self._touched >= COUNT_MS:
                 if presses <= most:
                     return presses
@@ -153,43 +157,43 @@ class Dialogue:
                 presses, moments = 0, self.ask(asking, f"That was more than {most}. Count again.")
         return None
 
-    def placing(self, asking: Ask, words: str = "") -> Iterator[tuple[Gesture | None, int]]:
+    def placing(self, asking: Ask, words: str = "") -> Iterator[tuple[Answer | None, int]]:
         """Like `ask`, with the reeds that have closed since the question, once they are steady."""
-        before = self.matrix
+        before = self.closed
         for gesture in self.ask(asking, words):
-            before &= self.matrix
-            yield gesture, self.matrix & ~before if self.steady or gesture else 0
+            before &= self.closed
+            yield gesture, self.closed & ~before if self.steady or gesture else 0
 
     def _step(self) -> None:
         self._look()
         while self._blind_since is not None:
             if self.now - self._blind_since > _CONNECT_MS:
-                raise Problem(self._driver.trouble or "the board does not answer. Check its cable.")
+                raise Problem(self._devices.sensors.problem or _NO_ANSWER)
             self._look()
         if self._pressed_at is not None and self.now - self._pressed_at >= HOLD_MS:
             self._pressed_at = None
-            self._gestures.append("hold")
+            self._gestures.append(Answer.HOLD)
             self.play("withdrawn")
 
     def _look(self) -> None:
-        driver, notes = self._driver, self._notes
+        sensors, notes = self._devices.sensors, self._notes
         while notes and notes[0][0] <= self.now:
             notes.popleft()
-        driver.show(self.now, self._chain, notes[0][1] if notes else 0)
-        due = min(driver.due, self.now + _STEP_MS, notes[0][0] if notes else inf)
+        self._devices.output(self.now, self._sent, notes[0][1] if notes else 0)
+        due = min(sensors.due, self.now + _STEP_MS, notes[0][0] if notes else inf)
         self._prompter.sleep(max(due - self._prompter.now(), 0.1))
         self.now = self._prompter.now()
-        for at, matrix, dome in driver.read(self.now):
-            if matrix != self.matrix:
+        for at, closed, dome in sensors.read(self.now):
+            if closed != self.closed:
                 self._changed = at
             if dome != self.dome_down and self._blind_since is None:
                 self._feel(at, dome)
-            self.matrix, self.dome_down, self._touched, self._blind_since = matrix, dome, at, None
-        if driver.trouble and self._blind_since is None:
+            self.closed, self.dome_down, self._touched, self._blind_since = closed, dome, at, None
+        if sensors.problem and self._blind_since is None:
             self._blind_since, self._pressed_at = self.now, None
 
     def _feel(self, at: float, down: bool) -> None:
         if self._pressed_at is not None and at - self._pressed_at >= _BOUNCE_MS:
-            self._gestures.append("press")
+            self._gestures.append(Answer.PRESS)
             self.play("setting")
         self._pressed_at = at if down else None

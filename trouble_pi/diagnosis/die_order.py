@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from ..layout import MATRIX, RING, RING_SIZE
 from ..lights.canvas import WHITE
+from ..lights.displays import Matrix5
+from .chain_test import YES_NO
 from .dialogue import FAINT, RUN_MS, Ask, Dialogue
-from .pixels import YES_NO
 
-_SQUARE = RING - MATRIX
+_SQUARE, _RING = len(Matrix5.face), len(Matrix5.ring)
 
 Places = tuple[int, ...]
 """For each of the dome's pixels along the chain, its place: the square's 25, then the ring's."""
@@ -21,18 +21,18 @@ def _usual() -> Iterator[Places]:
         cells = [(a, 4 - b if snakes and a % 2 else b) for a in range(5) for b in range(5)]
         cells = [(b, a) if swap else (a, b) for a, b in cells]
         squares.append([5 * abs(4 * flip_rows - a) + abs(4 * flip_places - b) for a, b in cells])
-    for square, first, way in product(squares, range(RING_SIZE), (1, -1)):
-        ring = [_SQUARE + (first + way * n) % RING_SIZE for n in range(RING_SIZE)]
+    for square, first, way in product(squares, range(_RING), (1, -1)):
+        ring = [_SQUARE + (first + way * n) % _RING for n in range(_RING)]
         yield (*square, *ring)
         yield (*ring, *square)
 
 
 def learn(dialogue: Dialogue, pixels: Sequence[int]) -> list[int]:
     """The same pixels, in reading order and then round the ring."""
-    configured = list(dialogue.config.wiring.pixels[MATRIX:])
+    configured = list(dialogue.config.wiring.pixels[len(dialogue.names) :])
     if sorted(configured) == list(pixels) and _in_order(dialogue, configured):
         return configured
-    first = dialogue.config.settings.board.colours[0]
+    first = dialogue.config.board.colours[0]
     dialogue.say(
         f"Look at the dome from {first}'s corner, and count out where its white pixel is. First "
         "its row, 1 to 5 presses from the far side, or 6 for the ring. Then its place: from the "
@@ -50,7 +50,7 @@ def learn(dialogue: Dialogue, pixels: Sequence[int]) -> list[int]:
                 return ordered
             known, usual = {}, []
             continue
-        # The pixel that best tells the usual ways apart: about three then settle all 37.
+        # The pixel that best tells the usual ways apart: about three then settle them all.
         unknown = (n for n in range(len(pixels)) if n not in known)
         asked = max(unknown, key=lambda n: len({way[n] for way in fitting}))
         dialogue.show(dict.fromkeys(pixels, FAINT) | {pixels[asked]: WHITE})
@@ -71,13 +71,13 @@ def _count_out(dialogue: Dialogue, pixel: int) -> int | None:
     if row is None:
         return None
     dialogue.play("offer")
-    place = dialogue.count(Ask.DOME_PLACE, "    its place?", RING_SIZE if row == 6 else 5)
+    place = dialogue.count(Ask.DOME_PLACE, "    its place?", _RING if row == 6 else 5)
     dialogue.play("move")
     return None if place is None else 5 * (row - 1) + place - 1
 
 
 def _in_order(dialogue: Dialogue, ordered: Sequence[int]) -> bool:
-    first = dialogue.config.settings.board.colours[0]
+    first = dialogue.config.board.colours[0]
     words = (
         f"Seen from {first}'s corner, does the light cross the dome as you would read a page, then "
         f"go clockwise round the ring from the pixel nearest you? {YES_NO}"

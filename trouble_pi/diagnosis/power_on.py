@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from ..config import Config
-from ..devices import Driver, Reading
+from ..devices import Devices, Reading
 from ..lights.canvas import WHITE, Canvas
-from ..lights.displays import Matrix5
 from ..lights.output import for_pixels
 
 PROMPT_FROM_MS = 1000
@@ -13,28 +12,34 @@ PROMPT_UNTIL_MS = 6000
 _CHIRP = 1568
 
 
-class PowerOn:
-    """A driver that passes everything through, so the game starts whatever the dome does."""
+class PowerOnPrompt:
+    """Its `devices` pass everything through, so the game starts whatever the dome does."""
 
-    def __init__(self, driver: Driver, config: Config) -> None:
-        self._driver = driver
+    def __init__(self, real: Devices, config: Config) -> None:
+        self.devices = Devices(self, self, self, real.close)
+        self.asked = False
+        self._real = real
         self._config = config
         self._held_since: float | None = None
         self._last: Reading | None = None
         self._repeat = False
-        self.asked = False
+        self._hertz = 0
+
+    def hand_over(self) -> None:
+        """The devices stay open for their next user, who needs a first reading of their own."""
+        self._repeat, self.asked = True, False
 
     @property
     def due(self) -> float:
-        return self._driver.due
+        return self._real.sensors.due
 
     @property
-    def trouble(self) -> str | None:
-        return self._driver.trouble
+    def problem(self) -> str | None:
+        return self._real.sensors.problem
 
     def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
-        readings = self._driver.read(now, dimmed)
-        if self._repeat and self._last and not readings and not self.trouble:
+        readings = self._real.sensors.read(now, dimmed)
+        if self._repeat and self._last and not readings and not self.problem:
             readings = (self._last._replace(at=now),)
         self._repeat = False
         for reading in readings:
@@ -50,14 +55,14 @@ class PowerOn:
         since = self._held_since
         return since is not None and PROMPT_FROM_MS <= now - since < PROMPT_UNTIL_MS
 
-    def show(self, now: float, chain: bytes, tone: int) -> None:
-        if self._prompting(now):
-            config, canvas = self._config, Canvas(97)
-            canvas.paint([60 + n for n in Matrix5().picture("question")], WHITE, 1)
-            pixels = for_pixels(bytes(canvas), config.look, config.settings.brightness)
-            chain, tone = config.wiring.chain(pixels), _CHIRP * (now % 500 < 100)
-        self._driver.show(now, chain, tone)
+    def sound(self, hertz: int) -> None:
+        self._hertz = hertz
 
-    def close(self) -> None:
-        """The board stays open for its next user, who needs a first reading of their own."""
-        self._repeat, self.asked = True, False
+    def show(self, now: float, chain: bytes) -> None:
+        hertz = self._hertz
+        if self._prompting(now):
+            config, canvas = self._config, Canvas(len(chain) // 3)
+            canvas.paint(config.picture("question"), WHITE, 1)
+            pixels = for_pixels(bytes(canvas), config.look, config.settings.brightness)
+            chain, hertz = config.wiring.chain(pixels), _CHIRP * (now % 500 < 100)
+        self._real.output(now, chain, hertz)

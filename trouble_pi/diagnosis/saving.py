@@ -4,36 +4,42 @@ import os
 import re
 from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
-from .. import config, text
-from ..devices import Wiring
+from .. import config, keyfile, text
+from ..config import Config
 from ..errors import Problem
-from ..rules.board import HOLE_COUNT
 from ..system import files
 
 Table = MutableMapping[str, Any]
 
 
-def edited(source: str, wiring: Wiring, order: str) -> str:
-    before = config.parse(source, "the configuration")
-    wanted = replace(before, wiring=wiring, hardware=replace(before.hardware, pixel_order=order))
-    names = before.settings.board.names
-    values: dict[str, Any] = {"pixels.order": order.lower()}
-    values["wiring.dome"] = list(wiring.pixels[HOLE_COUNT:])
+def _values(learnt: Config, board: str | None) -> dict[str, Any]:
+    """A `board` from the command line is written too, since the wiring is only right for it."""
+    names, wiring, sensors = learnt.board.names, learnt.wiring, learnt.hardware.sensors
+    values: dict[str, Any] = {"pixels.order": learnt.hardware.strip.order.lower()}
+    if board:
+        values["board.file"] = str(learnt.board_path or board)
+    values["wiring.dome"] = list(wiring.pixels[len(names) :])
     for name, reed in zip(names, wiring.reeds, strict=True):
-        values[f"wiring.reeds.{name}"] = list(divmod(reed, 8))
+        values[f"wiring.reeds.{name}"] = sensors.written(reed)
     values |= {f"wiring.pixels.{n}": pixel for n, pixel in zip(names, wiring.pixels, strict=False)}
-    # The board also reads curly quotes and True; an editor of strict TOML needs those mended.
-    plain = re.sub(r"(?i)=\s*(true|false)\b", lambda found: found[0].lower(), text.plain(source))
-    for attempt in (source, plain):
+    return values
+
+
+def settings_text(learnt: Config, board: str | None) -> str:
+    return _set("", _values(learnt, board))
+
+
+def _edited(source: str, learnt: Config, folder: Path, board: str | None) -> str:
+    # The program also reads curly quotes and True; an editor of strict TOML needs those mended.
+    for attempt in (source, keyfile.strict(source)):
         with suppress(tomlkit.exceptions.TOMLKitError, Problem):
-            result = _set(attempt, values)
-            if config.parse(result, "the configuration") == wanted:
+            result = _set(attempt, _values(learnt, board))
+            if config.parse(result, folder=folder) == learnt:
                 return result
     raise Problem("the configuration is laid out in a way that cannot be edited safely.")
 
@@ -79,11 +85,11 @@ def check_writable(path: Path) -> None:
         )
 
 
-def save(path: Path, wiring: Wiring, order: str) -> Path | None:
+def save(path: Path, learnt: Config, board: str | None = None) -> Path | None:
     """Returns where the file as it was is kept, if there was one."""
-    path = path.resolve()
-    source = text.read(path, config.SIZE_LIMIT) if path.exists() else ""
-    result = edited(source, wiring, order).encode()
+    folder, path = path.parent, path.resolve()
+    source = text.read(path, keyfile.SIZE_LIMIT) if path.exists() else ""
+    result = _edited(source, learnt, folder, board).encode()
     try:
         backup = files.back_up(path) if path.exists() else None
         files.replace(path, result)

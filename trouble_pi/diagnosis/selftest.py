@@ -1,16 +1,15 @@
 """The self-test, from an empty board to a verdict."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
+from ..devices.findings import Code, Finding
 from ..lights.canvas import AMBER, WHITE
-from ..rules.board import HOLE_COUNT
-from . import diodes, pixels, reeds
-from .dialogue import FAINT, GREEN, RED, Ask, Dialogue, Unattended
-from .findings import Code, Finding
+from . import chain_test
+from .dialogue import FAINT, GREEN, RED, Answer, Ask, Dialogue, Unattended
 
 _STUCK_DOME_MS = 5000
 _VERDICT_MS = 2000
-_SILENT_LINES = 3
 
 
 class _Left(Exception):
@@ -20,7 +19,9 @@ class _Left(Exception):
 class SelfTest:
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
-        self._grid = reeds.Grid(dialogue.config.wiring.reeds, dialogue.names)
+        config = dialogue.config
+        pegs = config.board.pegs * len(config.board.seats)
+        self._reeds = config.hardware.sensors.reed_test(config.wiring.reeds, dialogue.names, pegs)
         self.findings: list[Finding] = []
         self.untested: list[str] = []
 
@@ -42,29 +43,30 @@ class SelfTest:
         if closed is None:
             self.untested.append("the pixels and reeds, which need the dome")
             return
-        self.findings += reeds.stuck(self._grid, closed)
+        self.findings += self._reeds.stuck(closed)
         reach = self._test_pixels()
-        lit = [hole for hole in range(HOLE_COUNT) if dialogue.config.wiring.pixels[hole] < reach]
-        if len(lit) < HOLE_COUNT:
-            self.untested.append(f"the {HOLE_COUNT - len(lit)} holes that cannot be lit")
-        if holes := [hole for hole in lit if hole not in self._grid.holes(closed)]:
+        every = range(len(dialogue.names))
+        lit = [hole for hole in every if dialogue.config.wiring.pixels[hole] < reach]
+        if len(lit) < len(every):
+            self.untested.append(f"the {len(every) - len(lit)} holes that cannot be lit")
+        if holes := [hole for hole in lit if hole not in self._reeds.holes(closed)]:
             self._test_reeds(holes)
 
     def _clear(self) -> int | None:
-        """The matrix with no pegs in; None if the dome does not work."""
+        """The closed inputs with no pegs in; None if the dome does not work."""
         dialogue, began = self._dialogue, self._dialogue.now
         words = "Take every peg off the board, then press the dome. Hold it to leave."
         moved, was_down, drawn = False, dialogue.dome_down, None
         with suppress(Unattended):
             for gesture in dialogue.ask(Ask.CLEAR, words):
-                if drawn != (drawn := dialogue.matrix):
+                if drawn != (drawn := dialogue.closed):
                     dialogue.show(
-                        dialogue.at(self._grid.holes(drawn), AMBER) | dialogue.sign("arrow", WHITE)
+                        dialogue.at(self._reeds.holes(drawn), AMBER) | dialogue.sign("arrow", WHITE)
                     )
-                if gesture == "hold":
+                if gesture == Answer.HOLD:
                     raise _Left
                 if gesture:
-                    return dialogue.matrix
+                    return dialogue.closed
                 moved |= dialogue.dome_down != was_down
                 if was_down and not moved and dialogue.now - began > _STUCK_DOME_MS:
                     break
@@ -81,51 +83,42 @@ class SelfTest:
     def _test_pixels(self) -> int:
         """How many pixels, from the first, can be trusted to light."""
         dialogue = self._dialogue
-        pixels.walk(dialogue)
-        order = pixels.learn_order(dialogue)
+        chain_test.walk(dialogue)
+        order = chain_test.learn_order(dialogue)
         if isinstance(order, Finding):
             self.findings.append(order)
             return 0
-        if order != (configured := dialogue.config.hardware.pixel_order):
+        if order != (configured := dialogue.config.hardware.strip.order):
             what = f"The colour order is {order}, not {configured}"
             cure = f'Set order = "{order.lower()}" under [pixels], or run `trouble-pi calibrate`.'
             self.findings.append(Finding(Code.COLOUR_ORDER, what, cure))
-        reach, dark = pixels.find_break(dialogue)
+        reach, dark = chain_test.find_break(dialogue)
         self.findings += [dark] if dark else []
         return reach
 
     def _test_reeds(self, holes: list[int]) -> None:
-        dialogue, grid = self._dialogue, self._grid
+        reeds = self._reeds
         walked, dark = self._walk(holes)
         if walked and not any(walked.values()):
-            what = "No reed is seen in any row or column that was tried"
-            cure = (
-                "Check the matrix's cable and the peg's magnet. If every diode is reversed, swap "
-                "rows with columns under [pins] and run `trouble-pi calibrate`."
+            what = "No reed is seen in any hole that was tried"
+            self.findings.append(
+                Finding(Code.OPEN_LINE, what, reeds.nothing_seen_cure, tuple(walked))
             )
-            self.findings.append(Finding(Code.OPEN_LINE, what, cure, tuple(walked)))
             return
-        if miswired := reeds.miswired(grid, walked):
+        if miswired := reeds.miswired(walked):
             # Holes that seemed dark or dead may only have been lit in the wrong place.
             self.findings.append(miswired)
-            self.untested.append("the reeds and diodes, until the wiring is known")
+            self.untested.append("the reeds, until the wiring is known")
             return
         self._note_dark(dark)
-        opened = list(reeds.open_lines(grid, walked))
-        self.findings += [*opened, *reeds.cross_talk(grid, walked)]
-        # With reeds closing unasked, a ghost would prove nothing about a diode.
-        muddled = any(f.code in (Code.STUCK_REED, Code.CROSS_TALK) for f in self.findings)
-        good = [] if muddled else [hole for hole, seen in walked.items() if seen]
-        explained = {hole for finding in opened for hole in finding.where}
-        for hole, seen in walked.items():
-            if not seen and hole not in explained:
-                self.findings.append(diodes.silent(dialogue, grid, hole, good))
-        if not (good and diodes.wanted(dialogue) and self._test_diodes(good)):
-            self.untested.append("the diodes")
+        any_stuck = any(finding.code == Code.STUCK_REED for finding in self.findings)
+        for finding in reeds.examine(walked, self, any_stuck):
+            self.findings += [finding] * (finding not in self.findings)
+        self.untested += reeds.untested
 
     def _walk(self, holes: list[int]) -> tuple[dict[int, int], list[int]]:
         """What one peg closes in each hole, and the holes that did not light."""
-        dialogue, grid = self._dialogue, self._grid
+        dialogue, reeds = self._dialogue, self._reeds
         dialogue.say(
             "Put one peg in the white hole, and follow the light. If the light stays with the peg "
             "in, press the dome. If no hole is white, hold it."
@@ -139,19 +132,18 @@ class SelfTest:
             dialogue.show(trail | dialogue.at([hole], WHITE))
             moments, own = (
                 dialogue.placing(Ask.PEG, f"  {dialogue.names[hole]}"),
-                grid.matrix([hole]),
+                reeds.inputs([hole]),
             )
             gesture, seen = next(moments)
             while not (gesture or seen & own):
                 gesture, seen = next(moments)
-            if gesture == "hold":
+            if gesture == Answer.HOLD:
                 dark.append(hole)
                 continue
             # A peg that was in the hole before the light came is no less seen.
-            walked[hole] = seen | dialogue.matrix & own
+            walked[hole] = seen | dialogue.closed & own
             dialogue.play("move" if walked[hole] == own else "faulty")
-            tried = zip(*map(grid.lines, walked), strict=True)
-            if not any(walked.values()) and all(len({*on}) >= _SILENT_LINES for on in tried):
+            if not any(walked.values()) and reeds.tried_enough(list(walked)):
                 break
         return walked, dark
 
@@ -160,17 +152,38 @@ class SelfTest:
         for hole in holes:
             # This names the dark pixel that until now was only known to be somewhere.
             self.findings = [f for f in self.findings if f.code != Code.PIXELS or f.where]
-            place = pixels.place_of(self._dialogue, self._dialogue.config.wiring.pixels[hole])
+            place = chain_test.place_of(self._dialogue, self._dialogue.config.wiring.pixels[hole])
             self.findings.append(Finding(Code.PIXELS, f"No light from {place}", cure, (hole,)))
 
-    def _test_diodes(self, good: list[int]) -> bool:
-        """Whether the maker saw it through."""
-        for pegs in diodes.rounds(self._grid, good):
-            found = diodes.missing(self._dialogue, self._grid, pegs, good)
-            if found is None:
-                return False
-            self.findings += [finding for finding in found if finding not in self.findings]
-        return True
+    # What the sensors' own test may ask of the maker
+
+    def agrees(self, question: str) -> bool:
+        dialogue = self._dialogue
+        picture = dialogue.at(range(len(dialogue.names)), FAINT) | dialogue.sign("question", WHITE)
+        words = f"{question} Press the dome to go on; hold it to skip them."
+        return dialogue.confirm(Ask.GO_ON, words, lambda _: picture)
+
+    def lay_out(self, holes: Sequence[int], unseen: bool = False) -> int | None:
+        dialogue, reeds = self._dialogue, self._reeds
+        wanted = reeds.inputs(holes)
+        then = "Then press the dome" if unseen else "If the lights do not move on, press the dome"
+        moments = dialogue.ask(
+            Ask.PEGS, f"Have pegs in just {reeds.listed(sorted(holes))}. {then}."
+        )
+        drawn = None
+        while True:
+            if drawn != (drawn := dialogue.closed):
+                dialogue.show(
+                    dialogue.at(holes, WHITE)
+                    | dialogue.at(reeds.holes(drawn & wanted), GREEN)
+                    | dialogue.at(reeds.holes(drawn & ~wanted), AMBER)
+                )
+            answer = next(moments)
+            if answer == Answer.HOLD:
+                return None
+            if answer or (dialogue.steady and dialogue.closed == wanted):
+                dialogue.play("move")
+                return dialogue.closed
 
     def _report(self) -> None:
         dialogue = self._dialogue

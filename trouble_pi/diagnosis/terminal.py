@@ -1,4 +1,4 @@
-"""A real table, in real time."""
+"""Prompting a real maker, on the terminal and in real time."""
 
 import time
 from collections.abc import Callable

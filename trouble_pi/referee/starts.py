@@ -20,11 +20,6 @@ def check_resumable(game: Game, board: Board) -> None:
         raise RulesError("that game is over, so it cannot be resumed")
     if game.board.shape != board.shape:
         raise RulesError(
-            f"that game needs the board that it began on, {_described(game.board)}, and this is "
-            f"{_described(board)}"
+            f"that game needs the {game.board.title} board ({game.board.summary}), and this is the "
+            f"{board.title} board ({board.summary})"
         )
-
-
-def _described(board: Board) -> str:
-    pegs = f"{board.pegs} peg{'s' * (board.pegs > 1)}"
-    return f"{board.title} ({len(board.seats)} colours, {board.track} track holes, {pegs} each)"

@@ -10,7 +10,7 @@ from typing import assert_never
 
 from .. import dice, workers
 from ..config import Config
-from ..devices import Driver, next_tick
+from ..devices import Devices, next_tick
 from ..lights import Frame, Lights
 from ..referee.events import Resumed, Started
 from ..referee.game import Phase
@@ -46,7 +46,7 @@ class Controller:
         self,
         now: float,
         config: Config,
-        driver: Driver,
+        devices: Devices,
         journal: Journal,
         thinker: Executor,
         *,
@@ -76,7 +76,7 @@ class Controller:
         )
         self._lights = Lights(now, config.board, config.layout, config.die, config.look)
         self._log = Log()
-        self._driver = driver
+        self._devices = devices
         self._thinker = Thinker(thinker)
         self._shut_down = shut_down
         self._draws = draws
@@ -112,14 +112,15 @@ class Controller:
     def step(self, now: float) -> float:
         """Read, decide, store and draw. Returns when there will next be something to do."""
         self.now = now
-        referee, journal, driver, seen = self._referee, self._journal, self._driver, self.view
+        referee, journal, seen = self._referee, self._journal, self.view
+        sensors = self._devices.sensors
         if now >= journal.due or seen.phase is Phase.ROLLING:
             journal.flush(now)
-        for reading in driver.read(now, seen.dimmed):
-            holes = self.config.wiring.holes(reading.matrix)
+        for reading in sensors.read(now, seen.dimmed):
+            holes = self.config.wiring.holes(reading.closed)
             referee.sense(reading.at, holes, reading.dome, journal.saved)
             self._pass_on()
-        if driver.trouble and not referee.view.blind:
+        if sensors.problem and not referee.view.blind:
             referee.lose_sight()
         while self._commands:
             command, future = self._commands.popleft()
@@ -137,22 +138,19 @@ class Controller:
             self.draw()
         thinking = now + _THINKING_POLL_MS if self._thinker.busy else inf
         frame = self._frame_due if self._draws else inf
-        return max(now, min(driver.due, referee.due, journal.due, frame, thinking))
+        return max(now, min(sensors.due, referee.due, journal.due, frame, thinking))
 
     def draw(self) -> None:
         self.frame = frame = self._lights.frame(self.now, self.view)
-        self._driver.show(self.now, self.config.wiring.chain(frame.pixels), frame.tone)
+        self._devices.output(self.now, self.config.wiring.chain(frame.pixels), frame.tone)
         self._frame_due = next_tick(self.now, frame.rate)
         for watcher in self.watchers:
             watcher()
 
     def close(self, tidily: bool = True) -> None:
-        """Lights off and everything stored; or, to stand for a power cut, nothing more stored."""
-        try:
-            self._driver.close()
-        finally:
-            self._thinker.close()
-            self._journal.close(tidily)
+        """Store everything; or, to stand for a power cut, nothing more."""
+        self._thinker.close()
+        self._journal.close(tidily)
 
     def _go_on_with_the_last_game(self) -> None:
         why, record = self._journal.why_not_resumed, self._journal.unfinished
@@ -238,7 +236,7 @@ class Controller:
 
     def _warn(self) -> None:
         saving = self._journal.warning
-        fault = self._driver.trouble or saving
+        fault = self._devices.sensors.problem or saving
         self._lights.warning = bool(saving or self._not_resumed)
         if fault != self._fault:
             self._fault = fault

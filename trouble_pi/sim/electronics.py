@@ -1,23 +1,43 @@
-"""The whole simulated board, as a driver would find it."""
+"""The whole simulated board, as a back end's pins would find it."""
 
-from ..devices import Wiring
-from ..rules import Board
-from .chain import Chain
-from .matrix import Matrix
+from ..bits import mask
+from ..config import Config
+from ..devices.pixels.simulated import Chain
 from .tabletop import Tabletop
 
 
 class Electronics:
-    def __init__(self, board: Board, wiring: Wiring, pixel_order: str) -> None:
-        """`wiring` and `pixel_order` are how it is really built, whatever is configured."""
-        self.wiring = wiring
-        self.tabletop = Tabletop(board)
-        self.matrix = Matrix(self.tabletop, wiring)
-        self.chain = Chain(pixel_order)
+    def __init__(self, built: Config) -> None:
+        """`built` is how the board really is, whatever its controller is told."""
+        self.wiring = built.wiring
+        self.tabletop = Tabletop(built.board)
+        self.chain = Chain(built.hardware.strip.count, built.hardware.strip.order)
         self.tone = 0
-        """What the buzzer is sounding, in hertz."""
+        self.cross_talk: list[tuple[int, int]] = []
+        """Pairs of holes where a magnet in the first closes the second's reed too."""
+        self._contacts = self._closed = 0
+        self.circuit = built.hardware.sensors.circuit(self)
+
+    @property
+    def now(self) -> float:
+        return self.tabletop.now
+
+    @property
+    def closed(self) -> int:
+        contacts = self.tabletop.contacts()
+        if contacts != self._contacts:
+            reached = mask(far for near, far in self.cross_talk if contacts >> near & 1)
+            self._contacts, self._closed = contacts, self.wiring.inputs(contacts | reached)
+        return self._closed
+
+    @property
+    def dome_closed(self) -> bool:
+        return bool(self.tabletop.contacts() >> self.tabletop.dome)
+
+    def send_pixels(self, wire: bytes | bytearray) -> None:
+        self.chain.receive(wire)
 
     @property
     def pixels(self) -> bytes:
-        """What the eye sees: red, green and blue for the 60 holes and then the dome's 37."""
+        """What the eye sees: red, green and blue for each hole, and then for the die's display."""
         return self.wiring.frame(self.chain.colours)

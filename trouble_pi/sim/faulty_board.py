@@ -1,126 +1,117 @@
 """A simulated board with faults planted in it, and its maker, on a clock that never waits."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
 from ..config import Config
 from ..devices import Wiring
+from ..devices.pixels import ORDERS
 from ..diagnosis.dialogue import Ask
 from ..errors import Problem
-from ..layout import PIXEL_COUNT
 from ..rules import Board, RulesError
-from ..rules.board import HOLE_COUNT
 from .electronics import Electronics
-from .faults import MatrixFaults
-from .maker import Maker
-from .rigs import make_rig
+from .maker import SimulatedMaker
+from .rigs import RIGS
 
-FAULTS = {
-    "dead-reed": "HOLE",
-    "stuck-reed": "HOLE",
-    "missing-diode": "HOLE",
-    "reversed-diode": "HOLE",
-    "cross-talk": "HOLE,HOLE",
-    "open-row": "LINE",
-    "open-column": "LINE",
-    "grounded-row": "LINE",
-    "grounded-column": "LINE",
-    "joined-rows": "LINE,LINE",
-    "joined-columns": "LINE,LINE",
-    "chain-break": "PIXEL",
-    "dead-pixel": "PIXEL",
-    "order": "ORDER",
-    "dead-dome": "",
-    "stuck-dome": "",
-    "rewired": "SEED",
-}
-_ORDERS = ("GRB", "RGB", "BRG", "BGR", "RBG", "GBR")
-_TOPS = {"LINE": 7, "PIXEL": PIXEL_COUNT - 1, "SEED": 999_999_999}
+Forms = Mapping[str, Sequence[tuple[str, int]]]
+"""For each fault, the name and the highest number of each value that it takes."""
+_HOLE = ("HOLE", 0)
 
 
-def _parse(typed: str, board: Board) -> tuple[str, tuple[int, ...]]:
+def _forms(config: Config) -> Forms:
+    """The faults that any board can have."""
+    pixel = ("PIXEL", config.hardware.strip.count - 1)
+    return {
+        "dead-reed": [_HOLE],
+        "stuck-reed": [_HOLE],
+        "cross-talk": [_HOLE, _HOLE],
+        "chain-break": [pixel],
+        "dead-pixel": [pixel],
+        "order": [("ORDER", 0)],
+        "dead-dome": [],
+        "stuck-dome": [],
+        "rewired": [("SEED", 999_999_999)],
+    }
+
+
+def _parse(typed: str, forms: Forms, board: Board) -> tuple[str, tuple[int, ...]]:
     """An ORDER is given as its number, with six more for RGBW."""
+
+    def usage(fault: str) -> str:
+        return f"{fault}:{','.join(name for name, _ in forms[fault])}".rstrip(":")
+
     kind, *words = re.split(r"\s*[:=,]\s*|\s+", typed.strip().lower().replace("_", "-"))
-    if kind not in FAULTS:
-        usage = ", ".join(f"{name}:{form}".rstrip(":") for name, form in FAULTS.items())
-        raise Problem(f"{typed[:40]!r} is not a fault; use {usage}.")
-    forms = FAULTS[kind].split(",") if FAULTS[kind] else []
-    if len(words) != len(forms) or len(set(words)) < len(words):
-        raise Problem(f"write that fault as {f'{kind}:{FAULTS[kind]}'.rstrip(':')}.")
-    return kind, tuple(_value(f, word, board) for f, word in zip(forms, words, strict=True))
+    if kind not in forms:
+        raise Problem(f"{typed[:40]!r} is not a fault; use {', '.join(map(usage, forms))}.")
+    if len(words) != len(forms[kind]) or len(set(words)) < len(words):
+        raise Problem(f"write that fault as {usage(kind)}.")
+    return kind, tuple(_value(*f, word, board) for f, word in zip(forms[kind], words, strict=True))
 
 
-def _value(form: str, word: str, board: Board) -> int:
+def _value(form: str, highest: int, word: str, board: Board) -> int:
     if form == "HOLE":
         try:
             return board.hole(word)
         except RulesError as error:
             raise Problem(f"{error}.") from None
     if form == "ORDER":
-        if (rgb := word.upper().removesuffix("W")) not in _ORDERS:
+        if (rgb := word.upper().removesuffix("W")) not in ORDERS:
             raise Problem(f"{word[:20]!r} is not a colour order; use one such as rgb or grbw.")
-        return _ORDERS.index(rgb) + len(_ORDERS) * word.endswith("w")
-    if not re.fullmatch(r"[0-9]{1,9}", word) or int(word) > _TOPS[form]:
-        raise Problem(f"{word[:20]!r} is not a {form.lower()}; use 0 to {_TOPS[form]}.")
+        return ORDERS.index(rgb) + len(ORDERS) * word.endswith("w")
+    if not re.fullmatch(r"[0-9]{1,9}", word) or int(word) > highest:
+        raise Problem(f"{word[:20]!r} is not a {form.lower()}; use 0 to {highest}.")
     return int(word)
 
 
-def rewired(seed: int) -> tuple[Wiring, str]:
+def rewired(config: Config, seed: int) -> Config:
     """Every reed and pixel anywhere at all, with any colour order."""
-    random = Random(seed)
-    reeds = random.sample(range(64), HOLE_COUNT)
-    pixels = random.sample(range(PIXEL_COUNT), PIXEL_COUNT)
-    return Wiring(tuple(reeds), tuple(pixels)), random.choice(_ORDERS)
+    random, strip = Random(seed), config.hardware.strip
+    reeds = random.sample(range(config.hardware.sensors.inputs), config.board.hole_count)
+    pixels = random.sample(range(strip.count), strip.count)
+    return config.wired(
+        Wiring(tuple(reeds), tuple(pixels)), random.choice(ORDERS) + strip.order[3:]
+    )
 
 
 class FaultyBoard:
     def __init__(
-        self, config: Config, build: str, faults: Iterable[str], write: Callable[[str], None]
+        self, config: Config, wiring: str, faults: Iterable[str], write: Callable[[str], None]
     ) -> None:
         """The board is built as `config` says, but for the faults."""
-        board = config.settings.board
-        planted = [_parse(typed, board) for typed in faults]
-
-        def each(kind: str) -> list[int]:
-            return [values[0] for name, values in planted if name == kind]
-
-        def pairs(kind: str) -> frozenset[tuple[int, int]]:
-            return frozenset((values[0], values[1]) for name, values in planted if name == kind)
-
-        wiring, order = config.wiring, config.hardware.pixel_order
-        for seed in each("rewired"):
-            wiring, rgb = rewired(seed)
-            order = rgb + order[3:]
-        for number in each("order"):
-            order = _ORDERS[number % len(_ORDERS)] + "W" * (number >= len(_ORDERS))
-        self.electronics = electronics = Electronics(board, wiring, order)
-        self.maker = Maker(electronics)
-        reeds = wiring.reeds
-        in_matrix = MatrixFaults(
-            no_diode=frozenset(reeds[hole] for hole in each("missing-diode")),
-            reversed_diode=frozenset(reeds[hole] for hole in each("reversed-diode")),
-            open_rows=frozenset(each("open-row")),
-            open_columns=frozenset(each("open-column")),
-            grounded_rows=frozenset(each("grounded-row")),
-            grounded_columns=frozenset(each("grounded-column")),
-            joined_rows=pairs("joined-rows"),
-            joined_columns=pairs("joined-columns"),
-            cross_talk=frozenset((reeds[near], reeds[far]) for near, far in pairs("cross-talk")),
-        )
-        electronics.matrix.faults = None if in_matrix == MatrixFaults() else in_matrix
-        electronics.chain.reach = min(each("chain-break"), default=PIXEL_COUNT)
-        electronics.chain.dead = set(each("dead-pixel"))
+        forms = {**_forms(config), **Electronics(config).circuit.faults}
+        planted = [_parse(typed, forms, config.board) for typed in faults]
+        built = config
+        for kind, values in sorted(planted, key=lambda fault: fault[0] == "order"):
+            if kind == "rewired":
+                built = rewired(built, values[0])
+            elif kind == "order":
+                white, order = divmod(values[0], len(ORDERS))
+                built = built.wired(built.wiring, ORDERS[order] + "W" * white)
+        self.electronics = Electronics(built)
+        self.maker = SimulatedMaker(self.electronics, config.die)
         for kind, values in planted:
-            if kind.endswith("-reed"):
-                electronics.tabletop.stick(values[0], kind == "stuck-reed")
-            elif kind.endswith("-dome"):
-                self.maker.dome_stuck = kind == "stuck-dome"
-                electronics.tabletop.press(kind == "stuck-dome")
+            self._plant(kind, values)
         self._write = write
-        hardware = replace(config.hardware, build=build)
-        self.rig = make_rig(build, electronics, replace(config, hardware=hardware))
+        self.rig = RIGS[wiring](self.electronics, config)
+
+    def _plant(self, kind: str, values: tuple[int, ...]) -> None:
+        electronics, circuit = self.electronics, self.electronics.circuit
+        if kind in circuit.faults:
+            forms = zip(circuit.faults[kind], values, strict=True)
+            reeds = electronics.wiring.reeds
+            circuit.plant(kind, [reeds[n] if form == _HOLE else n for form, n in forms])
+        elif kind.endswith("-reed"):
+            electronics.tabletop.stick(values[0], kind == "stuck-reed")
+        elif kind.endswith("-dome"):
+            self.maker.dome_stuck = kind == "stuck-dome"
+            electronics.tabletop.press(kind == "stuck-dome")
+        elif kind == "cross-talk":
+            electronics.cross_talk.append((values[0], values[1]))
+        elif kind == "chain-break":
+            electronics.chain.reach = min(electronics.chain.reach, values[0])
+        elif kind == "dead-pixel":
+            electronics.chain.dead.add(values[0])
 
     def now(self) -> float:
         return self.electronics.tabletop.now

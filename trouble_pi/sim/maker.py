@@ -6,8 +6,8 @@ They know which question is being put, and answer it only from what the pixels r
 from collections.abc import Iterable, Iterator
 
 from ..diagnosis.dialogue import HOLD_MS, RUN_MS, STEADY_MS, Ask
-from ..layout import MATRIX, PIXEL_COUNT, RING
-from ..rules.board import HOLE_COUNT
+from ..lights.displays import DieDisplay
+from ..lights.glyphs import SIDE
 from .electronics import Electronics
 
 Doing = Iterator[float]
@@ -15,8 +15,11 @@ Doing = Iterator[float]
 _GLANCE_MS = 60
 
 
-class Maker:
-    def __init__(self, electronics: Electronics) -> None:
+class SimulatedMaker:
+    def __init__(self, electronics: Electronics, die: DieDisplay) -> None:
+        self._die = die
+        self._holes = electronics.tabletop.board.hole_count
+        self._pixels = self._holes + die.pixel_count
         self._electronics = electronics
         self._tabletop = electronics.tabletop
         self._question: Ask | None = None
@@ -54,13 +57,13 @@ class Maker:
             case Ask.ANY_LIT:
                 yield from self.say(bool(lit))
             case Ask.ALL_LIT:
-                yield from self.say(len(lit) == PIXEL_COUNT)
+                yield from self.say(len(lit) == self._pixels)
             case Ask.BLINKING:
                 yield 450
                 yield from self.say(self._lit().keys() != lit.keys())
-            case Ask.PEG if bright is None or bright >= HOLE_COUNT:
+            case Ask.PEG if bright is None or bright >= self._holes:
                 yield from self.say(False)
-            case Ask.PEG | Ask.FIND_PIXEL if bright is not None and bright < HOLE_COUNT:
+            case Ask.PEG | Ask.FIND_PIXEL if bright is not None and bright < self._holes:
                 yield from self.put([bright], press_if_stuck=True)
             case Ask.FIND_PIXEL:
                 yield from self.say(True)
@@ -71,16 +74,17 @@ class Maker:
             case Ask.NEXT_HOLE:
                 yield from self.put([len(lit)])
             case Ask.DOME_ROW | Ask.DOME_PLACE if bright is not None:
-                row, place = (5, bright - RING) if bright >= RING else divmod(bright - MATRIX, 5)
+                pixel, ring = bright - self._holes, self._die.ring
+                row, place = (SIDE, pixel - ring.start) if pixel in ring else divmod(pixel, SIDE)
                 yield from self.count(1 + (row if question == Ask.DOME_ROW else place))
             case Ask.DOME_IN_ORDER:
-                yield from self._follow(range(MATRIX, PIXEL_COUNT))
+                yield from self._follow(range(self._holes, self._pixels))
             case Ask.SEATS:
-                yield from self._follow(range(HOLE_COUNT))
+                yield from self._follow(range(self._holes))
 
     def _lit(self) -> dict[int, bytes]:
         pixels = self._electronics.pixels
-        return {n: rgb for n in range(PIXEL_COUNT) if any(rgb := pixels[3 * n : 3 * n + 3])}
+        return {n: rgb for n in range(self._pixels) if any(rgb := pixels[3 * n : 3 * n + 3])}
 
     def _brightest(self) -> int | None:
         """The one bright white pixel."""

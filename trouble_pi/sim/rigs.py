@@ -1,104 +1,137 @@
-"""The ways of joining a driver to the simulated electronics."""
+"""The ways of joining real devices to the simulated electronics."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from math import inf
-from typing import Protocol
 
 from ..config import Config
-from ..devices import Driver, Hardware, Reading
-from ..devices.pixels import Pixels, open_strip
+from ..devices import Devices, Hardware, Reading
+from ..devices.pixels import simulated as simulated_pixels
+from ..devices.pixels.strip import StripPixels, open_strip
 from ..errors import Problem
 from ..workers import Inline
-from . import blinka
 from .electronics import Electronics
 
-WIRINGS = ("gpio", "pico", "ideal")
 
-
-class Rig(Protocol):
-    def power_on(self) -> Driver:
-        """A fresh driver, as a controller that has just started would open."""
-
-    def power_off(self) -> None: ...
-
-    def run(self, now: float) -> float:
-        """Let whatever runs on the board itself catch up. Returns when it next needs to."""
-
-    def plug(self, plugged: bool) -> None: ...
-
-
-class _Wired:
-    """A board with no processor or cable of its own."""
+class Rig:
+    """By default, a board with no processor or cable of its own."""
 
     def __init__(self, electronics: Electronics, config: Config) -> None:
         self._electronics = electronics
         self._config = config
+
+    def power_on(self) -> Devices:
+        """Fresh ones, as a controller that has just started would open."""
+        raise NotImplementedError
 
     def power_off(self) -> None:
         self._electronics.chain.go_dark()
         self._electronics.tone = 0
 
     def run(self, now: float) -> float:
+        """Let whatever runs on the board itself catch up. Returns when it next needs to."""
         return inf
 
     def plug(self, plugged: bool) -> None:
         raise Problem("only the Pico build has a cable; run with --wiring pico")
 
 
-def gpio_driver(
+def on_mock_pins(
     electronics: Electronics, hardware: Hardware, worker: Executor, real_time: bool = False
-) -> Driver:
-    from ..devices import pi
-    from ..devices.gpio import GpioDriver
-    from . import pins
+) -> Devices:
+    from ..devices.gpio import pi, simulated
+    from ..devices.gpio.header import gpio_devices
 
     def pause(microseconds: int, since: float) -> None:
         if real_time:
             pi.pause(microseconds, since)
-        electronics.matrix.pause(microseconds)
+        electronics.circuit.pause(microseconds)
 
-    library = "neopixel" if hardware.pixel_library == "auto" else hardware.pixel_library
-    pixels = Pixels(open_strip(hardware, library, blinka.loader(electronics.chain)), worker)
-    return GpioDriver(hardware, pins.factory(hardware, electronics), pixels, pause)
-
-
-class GpioRig(_Wired):
-    def power_on(self) -> Driver:
-        return gpio_driver(self._electronics, self._config.hardware, Inline())
+    strip = hardware.strip
+    library = "neopixel" if strip.library == "auto" else strip.library
+    opened = open_strip(strip, library, simulated_pixels.loader(electronics.send_pixels))
+    pixels = StripPixels(opened, worker)
+    return gpio_devices(hardware, simulated.factory(hardware, electronics), pixels, pause)
 
 
-class _IdealDriver:
+class GpioRig(Rig):
+    def power_on(self) -> Devices:
+        return on_mock_pins(self._electronics, self._config.hardware, Inline())
+
+
+class PicoRig(Rig):
+    """The real driver and the real firmware, on the virtual clock."""
+
+    def __init__(self, electronics: Electronics, config: Config) -> None:
+        from ..devices.pico import firmware
+        from ..devices.pico.simulated.processor import Processor
+
+        super().__init__(electronics, config)
+        self._on, self._plugged = False, True
+        files = firmware.files(config.hardware, config.ring, config.look.current_ma)
+        grid = config.hardware.sensors.grid
+        self.pico = Processor(files, electronics, grid, lambda: electronics.tabletop.now)
+
+    def power_on(self) -> Devices:
+        from ..devices.pico.driver import PicoDriver
+
+        self._on = True
+        self._supply()
+        # The configuration's port is a real board's.
+        hardware = replace(self._config.hardware, port="auto")
+        return PicoDriver(hardware, self._config.look.current_ma, self.pico.usb, Inline()).devices
+
+    def power_off(self) -> None:
+        self._on = False
+        self._supply()
+        super().power_off()
+
+    def run(self, now: float) -> float:
+        return self.pico.run()
+
+    def plug(self, plugged: bool) -> None:
+        self._plugged = plugged
+        self._supply()
+
+    def _supply(self) -> None:
+        """The Pico lives on the cable. The pixels do not, so they hold their last frame."""
+        if not (self._on and self._plugged):
+            self.pico.power_off()
+        elif not self.pico.powered:
+            self.pico.reset()
+
+
+class _Ideal:
+    """Sensors, pixels and a buzzer with no electronics in between."""
+
     due = inf
-    trouble = None
+    problem = None
 
     def __init__(self, electronics: Electronics) -> None:
         self._electronics = electronics
         self._seen: int | None = None
 
     def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
-        contacts, before = self._electronics.tabletop.steady, self._seen
-        if contacts == before:
+        tabletop = self._electronics.tabletop
+        if tabletop.steady == self._seen:
             return ()
-        self._seen = contacts
-        dome = bool(contacts >> self._electronics.tabletop.dome)
-        return (Reading(now, self._electronics.wiring.matrix(contacts), dome),)
+        self._seen = contacts = tabletop.steady
+        closed = self._electronics.wiring.inputs(contacts)
+        return (Reading(now, closed, bool(contacts >> tabletop.dome)),)
 
-    def show(self, now: float, chain: bytes, tone: int) -> None:
-        self._electronics.chain.colours, self._electronics.tone = chain, tone
+    def show(self, now: float, chain: bytes) -> None:
+        self._electronics.chain.colours = chain
 
-    def close(self) -> None:
-        self._electronics.chain.go_dark()
-
-
-class IdealRig(_Wired):
-    def power_on(self) -> Driver:
-        return _IdealDriver(self._electronics)
+    def sound(self, hertz: int) -> None:
+        self._electronics.tone = hertz
 
 
-def make_rig(wiring: str, electronics: Electronics, config: Config) -> Rig:
-    if wiring == "pico":
-        from .pico import PicoRig
+class IdealRig(Rig):
+    def power_on(self) -> Devices:
+        ideal = _Ideal(self._electronics)
+        return Devices(ideal, ideal, ideal, self.power_off)
 
-        return PicoRig(electronics, config)
-    return (GpioRig if wiring == "gpio" else IdealRig)(electronics, config)
+
+RIGS: dict[str, type[Rig]] = {"gpio": GpioRig, "pico": PicoRig, "ideal": IdealRig}
+"""By the name that `--wiring` takes."""

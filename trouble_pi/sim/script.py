@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from .. import text
+from ..boards import HOLE_LIMIT
 from ..boards.board import on_track, warp_ends
 from ..errors import Problem
 from ..referee.game import Game, from_red
@@ -183,8 +184,11 @@ class Script:
         if not isinstance(listed, list):
             raise Problem("expected the list of `events` from an exported game, as JSON")
         events = list(from_json(listed))
-        if Game.replay(events).over:
+        game = Game.replay(events)
+        if game.over:
             raise Problem("that game is over; leave out its last move")
+        if game.board.shape != self._board.shape:
+            self._sim.use_board(game.board)
         self._sim.take_up(self._sim.copy_of(events))
 
     def _do_dice(self, *words: str) -> None:
@@ -237,17 +241,25 @@ class Script:
         self._configure(**{name: readers[name](value)})
 
     def _do_board(self, *words: str) -> None:
-        readers: dict[str, Callable[[list[str]], object]] = {
-            "colours": tuple,
-            "symbols": tuple,
-            "xx": lambda holes: on_track("xx", holes),
-            "warps": lambda warps: warp_ends(warp.partition("-")[::2] for warp in warps),
+        readers: dict[str, Callable[[str], object]] = {
+            "colours": lambda listed: tuple(phrases.items(listed)),
+            "symbols": lambda listed: tuple(phrases.items(listed)),
+            "xx": lambda listed: on_track("xx", phrases.items(listed)),
+            "warps": lambda listed: warp_ends(w.partition("-")[::2] for w in phrases.items(listed)),
+            "track": lambda word: int(phrases.number(word, "holes", HOLE_LIMIT)),
+            "pegs": lambda word: int(phrases.number(word, "pegs", HOLE_LIMIT)),
         }
         changes: dict[str, Any] = {
-            name: readers[phrases.one_of(name, list(readers))](phrases.items(value))
+            name: readers[phrases.one_of(name, list(readers))](value)
             for name, value in phrases.pairs(" ".join(words)).items()
         }
-        self._sim.use_board(replace(self._settings.board, **changes))
+        board = self._settings.board
+        size = {key: changes[key] for key in ("colours", "track", "pegs") if key in changes}
+        bare = replace(board, xx=(), warps=(), **size)
+        if bare.shape != board.shape:
+            # As in a board file, a new board has no XX holes or warps unless they are given.
+            board = replace(bare, title="custom")
+        self._sim.use_board(replace(board, **changes))
 
     def _do_undo(self) -> None:
         self._sim.command(Undo())

@@ -9,7 +9,7 @@ from math import inf
 from pathlib import Path
 
 from .. import dice
-from ..config import Config
+from ..config import Config, for_board, load
 from ..errors import Problem
 from ..referee import starts
 from ..referee.events import Event, Popped, Started
@@ -25,7 +25,7 @@ from ..store.journal import Journal
 from ..store.records import Record, timestamp
 from ..workers import Inline
 from .electronics import Electronics
-from .rigs import make_rig
+from .rigs import RIGS
 
 _SETTLE_MS = 200
 _CONNECT_MS = 5000
@@ -52,15 +52,15 @@ class Simulator:
         self._worker = worker
         self._due = inf
         self._off_the_clock = 0.0
-        self._build(config or Config(), 0.0)
+        self._build(config or load(), 0.0)
 
     def _build(self, config: Config, now: float) -> None:
         """New electronics, switched on with the pegs where any stored game has them."""
         self.config = config
-        self.electronics = Electronics(config.board, config.wiring, config.hardware.pixel_order)
+        self.electronics = Electronics(config)
         self.tabletop = self.electronics.tabletop
         self.tabletop.now = now
-        self.rig = make_rig(self.wiring, self.electronics, config)
+        self.rig = RIGS[self.wiring](self.electronics, config)
         self.power_on()
         if (record := self.journal.unfinished) and record.game.board.shape == self.board.shape:
             self.tabletop.arrange(record.game.laid_out)
@@ -88,10 +88,11 @@ class Simulator:
         if self.powered:
             return
         self.journal = Journal(self._database, self._worker("journal"))
+        self._devices = self.rig.power_on()
         self.controller = Controller(
             self.now,
             self.config,
-            self.rig.power_on(),
+            self._devices,
             self.journal,
             self._worker("thinker"),
             new_secret=self._new_secret,
@@ -104,6 +105,7 @@ class Simulator:
     def power_off(self, tidily: bool = False) -> None:
         if self.powered:
             self.powered = False
+            self._devices.close()
             self.controller.close(tidily)
             self.rig.power_off()
 
@@ -187,10 +189,20 @@ class Simulator:
         return Record(secret, timestamp(), tuple(copied))
 
     def use_board(self, board: Board) -> None:
-        """Change the printing, as editing the configuration would; from the next game on."""
+        """Another printing, from the next game on; or for other holes, a newly built board."""
+        if board.shape != self.board.shape:
+            self._rebuild(for_board(board))
+            return
         self.config = replace(self.config, settings=replace(self.config.settings, board=board))
         self.tabletop.board = board
         self.command(Reconfigure(board=board))
+
+    def _rebuild(self, config: Config) -> None:
+        # A rig that cannot serve the new board says so before the old one is taken apart.
+        RIGS[self.wiring](Electronics(config), config)
+        self.leave()
+        self.power_off(tidily=True)
+        self._build(config, self.now)
 
     def _lay_out(self, game: Game, then: Command) -> None:
         self.leave()

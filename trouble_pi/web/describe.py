@@ -3,15 +3,36 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .. import __version__, layout
+from .. import __version__
+from ..bits import each
+from ..boards.layout import DOME_RADIUS_MM, Layout
 from ..config import Config
+from ..players.games import stand_in_note
+from ..referee.advice import HINTER
 from ..referee.events import NAME_LIMIT
 from ..referee.settings import PLAYERS
 from ..referee.view import View
 from ..rules import EDITIONS, Board, Rules
-from ..rules.board import FINISH_HOLES, HOME_HOLES, SEATS, TRACK, each, start
 from ..rules.editions import switches_for
 from .source import Scene
+
+
+def drawing(board: Board, layout: Layout) -> dict[str, Any]:
+    """Where everything is, on every board of this one's shape."""
+    return {
+        "size": layout.size,
+        "dome_radius": DOME_RADIUS_MM,
+        "holes": layout.holes,
+        "track": board.track,
+        "seats": [
+            {
+                "start": board.start(seat),
+                "home": list(each(board.home_holes[seat])),
+                "finish": list(each(board.finish_holes[seat])),
+            }
+            for seat in board.seats
+        ],
+    }
 
 
 def kit(config: Config) -> dict[str, Any]:
@@ -20,25 +41,14 @@ def kit(config: Config) -> dict[str, Any]:
         "version": __version__,
         "companion": config.companion,
         "simulator": False,
-        "size": layout.BOARD_MM,
-        "dome_radius": layout.DOME_RADIUS_MM,
-        "holes": [(hole.x, hole.y) for hole in layout.HOLES],
-        "dome": [(pixel.x, pixel.y) for pixel in layout.DOME],
-        "track": TRACK,
-        "seats": [
-            {
-                "start": start(seat),
-                "home": list(each(HOME_HOLES[seat])),
-                "finish": list(each(FINISH_HOLES[seat])),
-            }
-            for seat in SEATS
-        ],
+        "board": config.board.title,
+        **drawing(config.board, config.layout),
+        "dome": config.die.places(config.layout.seat_angles[0]),
+        "no_expert": stand_in_note(HINTER, config.board),
         "gamma": config.look.gamma,
         "current_ma": config.look.current_ma,
         "editions": {name: Rules.of(name).switches for name in EDITIONS},
-        "switches": {
-            name: one._asdict() for name, one in switches_for(config.settings.board).items()
-        },
+        "switches": {name: one._asdict() for name, one in switches_for(config.board).items()},
         "players": PLAYERS,
         "name_limit": NAME_LIMIT,
     }

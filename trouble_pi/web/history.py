@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 from aiohttp import web
 
 from .. import workers
+from ..boards.file import stand_in
+from ..config import Config
 from ..referee import words
 from ..referee.events import Started
 from ..referee.game import Game
@@ -27,7 +29,7 @@ _WAITING_LIMIT = 8
 _NEWEST = 2**62
 
 
-def replay(record: Record) -> dict[str, Any]:
+def replay(record: Record, config: Config) -> dict[str, Any]:
     """Every moment that has a line in the log, with the pegs and the chances after it."""
     started = record.events[0]
     assert isinstance(started, Started)
@@ -43,7 +45,13 @@ def replay(record: Record) -> dict[str, Any]:
                     "chances": insight.chances(game),
                 }
             )
-    return {"game": summarise(record), "board": describe.printing(game.rules), "moments": moments}
+    layout = config.layout if board.shape == config.board.shape else stand_in(board).layout
+    return {
+        "game": summarise(record),
+        "drawing": describe.drawing(board, layout),
+        "board": describe.printing(game.rules),
+        "moments": moments,
+    }
 
 
 def _number(text: str) -> int:
@@ -116,4 +124,4 @@ class History:
 
     async def _replay(self, request: web.Request) -> web.Response:
         record = await self.record(request)
-        return reply(await self._work(lambda: replay(record)))
+        return reply(await self._work(lambda: replay(record, self._source.controller.config)))

@@ -106,16 +106,16 @@ def dome_bodies(pressed: float = 0) -> list[Body]:
     ]
 
 
-def pegs(stations: list[plan.Station]) -> list[Body]:
+def pegs(sites: list[plan.HoleSite]) -> list[Body]:
     shapes = [printed.peg(seat) for seat in plan.SEATS]
     return [
         Body(
-            f"peg {station.hole.name}",
+            f"peg {site.hole.name}",
             "pegs",
-            shapes[station.hole.row // 2].translate((*station.at, plan.PEG_HOVER)),
-            SEAT_COLOURS[station.hole.row // 2],
+            shapes[site.hole.row // 2].translate((*site.at, plan.PEG_HOVER)),
+            SEAT_COLOURS[site.hole.row // 2],
         )
-        for station in stations
+        for site in sites
     ]
 
 

@@ -10,7 +10,7 @@ from ezdxf.filemanagement import new as new_dxf
 from shapely import affinity, box
 from shapely.geometry.base import BaseGeometry
 
-from trouble_pi.layout import DOME_RADIUS_MM
+from trouble_pi.boards.layout import DOME_RADIUS_MM
 
 from .. import plan
 from ..circuits import quadrant
@@ -47,7 +47,7 @@ def _screws() -> tuple[Circle, ...]:
 
 
 def _peg_holes() -> tuple[Circle, ...]:
-    return tuple((station.at, plan.PEG_HOLE) for station in plan.STATIONS)
+    return tuple((site.at, plan.PEG_HOLE) for site in plan.STATIONS)
 
 
 def carrier_outline() -> BaseGeometry:
@@ -76,7 +76,7 @@ def cover() -> Sheet:
 
 
 def windows() -> Sheet:
-    lights = tuple((station.light, plan.WINDOW) for station in plan.STATIONS)
+    lights = tuple((site.light, plan.WINDOW) for site in plan.STATIONS)
     circles = (*_peg_holes(), *lights, *_screws(), (LAMP, 4))
     return Sheet(_SQUARE, circles, (_carrier_opening(),), _which_way("windows"))
 
@@ -84,8 +84,8 @@ def windows() -> Sheet:
 def spacer() -> Sheet:
     """A pocket for each hole's parts, which also keeps its light from its neighbours."""
     pockets = [
-        (disc(station.at, plan.PEG_HOLE / 2 + 0.5) | disc(station.light, 6.9)).convex_hull
-        for station in plan.STATIONS
+        (disc(site.at, plan.PEG_HOLE / 2 + 0.5) | disc(site.light, 6.9)).convex_hull
+        for site in plan.STATIONS
     ]
     header_pins = affinity.translate(box(-11.5, -3.8, 11.5, 3.8), *quadrant.HEADER)
     pockets += [plan.spun(header_pins, plan.quadrant_turn(seat)) for seat in plan.SEATS]

@@ -11,8 +11,8 @@ from manifold3d import CrossSection, Manifold
 from shapely import affinity, box
 from shapely.geometry.base import BaseGeometry
 
-from trouble_pi.layout import DOME_RADIUS_MM
-from trouble_pi.rules.board import COLOURS
+from trouble_pi.boards import COLOURS
+from trouble_pi.boards.layout import DOME_RADIUS_MM
 
 from .. import plan
 from ..circuits import hub, parts
@@ -101,17 +101,17 @@ def dome() -> Any:
 
 def trial() -> Any:
     """Three FINISH holes, with grooves that hold each reed as far from its peg as on the board."""
-    stations = plan.QUADRANT[:3]
+    sites = plan.QUADRANT[:3]
     length, width = plan.REED_GLASS
     groove = box(-length / 2 - 0.3, -1.1, length / 2 + 0.3, 1.1) | box(-25, -0.5, 25, 0.5)
-    grooves = [affinity.translate(plan.spun(groove, s.reed_angle), *s.reed) for s in stations]
-    holes = [disc(station.at, plan.PEG_HOLE / 2) for station in stations]
-    low, high = stations[0].at[1] - 9, stations[-1].at[1] + 9
+    grooves = [affinity.translate(plan.spun(groove, s.reed_angle), *s.reed) for s in sites]
+    holes = [disc(site.at, plan.PEG_HOLE / 2) for site in sites]
+    low, high = sites[0].at[1] - 9, sites[-1].at[1] + 9
     bottom = -plan.PCB - width
     solid = slab(box(-8, low, 15, high), bottom, plan.TOP)
     solid -= slab(shapely.union_all(holes), 0, plan.TOP + 1)
     solid -= slab(shapely.union_all(grooves), bottom - 1, -plan.PCB)
-    return solid.translate((0, -stations[1].at[1], -bottom))
+    return solid.translate((0, -sites[1].at[1], -bottom))
 
 
 def all_parts() -> dict[str, Any]:

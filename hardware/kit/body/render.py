@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.colors import to_rgb
 from PIL import Image
 
-from trouble_pi.rules.board import COLOURS
+from trouble_pi.boards import COLOURS
 
 from .. import plan
 from ..circuits import hub, parts, quadrant
@@ -103,7 +103,7 @@ def _moved(body: Body, x: float = 0, y: float = 0, z: float = 0) -> Body:
 
 
 def _home_pegs() -> list[Body]:
-    return assembly.pegs([station for station in plan.STATIONS if "H" in station.hole.name])
+    return assembly.pegs([site for site in plan.STATIONS if "H" in site.hole.name])
 
 
 def finished(fixed: list[Body]) -> Image.Image:

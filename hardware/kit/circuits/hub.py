@@ -3,10 +3,9 @@
 from dataclasses import replace
 from math import atan2, degrees
 
-from trouble_pi import layout
-from trouble_pi.rules.board import COLOURS
+from trouble_pi.boards import COLOURS
 
-from .. import plan
+from .. import layout, plan
 from ..plan import Point, beside
 from . import parts
 from .circuit import GROUND, SUPPLY, Circuit, Label, Part, Track, pixel, ribbon_header

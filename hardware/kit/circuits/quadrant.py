@@ -15,27 +15,27 @@ _SPINES = (
 )
 
 
-def _station(n: int, station: plan.Station) -> list[Part]:
+def _station(n: int, site: plan.HoleSite) -> list[Part]:
     din = "DIN" if n == 1 else f"PX{n}"
     dout = "DOUT" if n == len(plan.QUADRANT) else f"PX{n + 1}"
-    row, column = f"ROW_{'AB'[station.hole.row]}", f"COL{station.hole.column}"
-    diode = beside(station.light, (0, -4.2), station.light_angle)
+    row, column = f"ROW_{'AB'[site.hole.row]}", f"COL{site.hole.column}"
+    diode = beside(site.light, (0, -4.2), site.light_angle)
     return [
-        *pixel(n, station.light, station.light_angle, din, dout),
-        Part(f"D{n}", parts.DIODE, diode, {"A": f"SENSE{n}", "K": row}, station.light_angle),
+        *pixel(n, site.light, site.light_angle, din, dout),
+        Part(f"D{n}", parts.DIODE, diode, {"A": f"SENSE{n}", "K": row}, site.light_angle),
         Part(
             f"SW{n}",
             parts.REED,
-            station.reed,
+            site.reed,
             {"1": column, "2": f"SENSE{n}"},
-            station.reed_angle,
+            site.reed_angle,
             under=True,
         ),
     ]
 
 
 def hole_names(n: int) -> list[str]:
-    """What the nth station is called in each seat."""
+    """What the nth site is called in each seat."""
     return [plan.seat_holes(seat)[n - 1].name for seat in plan.SEATS]
 
 
@@ -43,14 +43,14 @@ def _upright(angle: float) -> float:
     return (angle + 90) % 180 - 90
 
 
-def _labels(n: int, station: plan.Station) -> list[Label]:
+def _labels(n: int, site: plan.HoleSite) -> list[Label]:
     names = hole_names(n)
     name = "{} {}\n{} {}".format(*names) if names[0][0] == "T" else names[0][1:]
-    angle, reed = station.light_angle, station.reed_angle
+    angle, reed = site.light_angle, site.reed_angle
     return [
-        Label(name, beside(station.at, (-0.5, 0), angle), 1.1 if "\n" in name else 2.2),
-        Label("K", beside(station.light, (-3.3, -4.2), angle), 0.8),
-        Label(f"SW{n}", beside(station.reed, (0, 2.6), reed), 1, _upright(reed), under=True),
+        Label(name, beside(site.at, (-0.5, 0), angle), 1.1 if "\n" in name else 2.2),
+        Label("K", beside(site.light, (-3.3, -4.2), angle), 0.8),
+        Label(f"SW{n}", beside(site.reed, (0, 2.6), reed), 1, _upright(reed), under=True),
     ]
 
 
@@ -59,7 +59,7 @@ def circuit() -> Circuit:
     header, tracks = ribbon_header("J1", HEADER, 180, nets, reach=10.4)
     tracks += _SPINES
     numbered = list(enumerate(plan.QUADRANT, start=1))
-    labels = [label for n, station in numbered for label in _labels(n, station)]
+    labels = [label for n, site in numbered for label in _labels(n, site)]
     labels += [
         Label("trouble-pi quadrant", (-44, 93), 2),
         Label("Track names:\nred blue\nyellow green", (-44, 86), 1.3),
@@ -67,7 +67,7 @@ def circuit() -> Circuit:
         Label("J1 TO HUB", beside(HEADER, (0, -7.5)), 1.5, under=True),
         Label("Reeds: cut to 16 mm, lay flat,\ndo not bend", (-44, 90), 1.5, under=True),
     ]
-    fitted = (header, *(part for n, station in numbered for part in _station(n, station)))
+    fitted = (header, *(part for n, site in numbered for part in _station(n, site)))
     return Circuit(
         "quadrant",
         plan.QUADRANT_OUTLINE,

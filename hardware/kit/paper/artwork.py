@@ -5,13 +5,13 @@ from matplotlib.colors import to_rgb
 from shapely import affinity, box
 from shapely.geometry.base import BaseGeometry
 
-from trouble_pi.layout import DOME_RADIUS_MM, HOLES, SEAT_ANGLES
-from trouble_pi.referee.setting_up import CHOICES
-from trouble_pi.rules.board import TRACK, Board, finish, start
+from trouble_pi.boards.layout import DOME_RADIUS_MM
+from trouble_pi.referee.choices import choices_on
 
 from .. import plan
 from ..body import layers, printed
 from ..drawing import A3, GREY, INK, SEAT_COLOURS, Page, disc
+from ..layout import BOARD, HOLES, SEAT_ANGLES
 from ..plan import Point, beside
 
 TRIM = plan.HALF - 3
@@ -49,28 +49,27 @@ def _seat(page: Page, seat: int) -> None:
     page.shape(plan.spun(box(-10, 50, 1, 122).buffer(6.5), turn), tint(colour, 0.85))
     page.shape(_put(printed.emblem(seat, 4), plan.turned((0, 154), turn), facing), colour, INK)
     page.text("HOME", plan.turned((0, 182.2), turn), 3.4, rotation=facing, weight="bold")
-    for depth, station in zip((4, 3, 2, 1), plan.QUADRANT, strict=False):
-        if choice := CHOICES.get(finish(seat, depth)):
+    for depth, site in zip((4, 3, 2, 1), plan.QUADRANT, strict=False):
+        if choice := choices_on(BOARD).get(BOARD.finish(seat, depth)):
             name = "computer" if choice.topic == "player" else choice.topic
-            icon(page, name, plan.turned(beside(station.at, (14.5, -1.5)), turn), facing)
-            place = plan.turned(beside(station.at, (14.5, 3.6)), turn)
+            icon(page, name, plan.turned(beside(site.at, (14.5, -1.5)), turn), facing)
+            place = plan.turned(beside(site.at, (14.5, 3.6)), turn)
             page.text(name, place, 2.2, rotation=facing)
 
 
 def _track(page: Page) -> None:
-    board = Board()
     radius = shapely.Point(HOLES[0].x, HOLES[0].y).distance(shapely.Point(0, 0))
     page.shape(disc((0, 0), radius + 7) - disc((0, 0), radius - 7), _TRACK)
     arrow = shapely.LineString([(-1.8, 1.2), (0, -1), (1.8, 1.2)]).buffer(0.4)
-    for n in range(TRACK):
-        angle = SEAT_ANGLES[0] - (n + 1.5) * 360 / TRACK
+    for n in range(BOARD.track):
+        angle = SEAT_ANGLES[0] - (n + 1.5) * 360 / BOARD.track
         page.shape(plan.spun(affinity.translate(arrow, radius), angle), "white")
-    marks = dict.fromkeys(board.xx, ("XX", INK))
-    for letter, ends in zip("AB", board.warps, strict=True):
+    marks = dict.fromkeys(BOARD.xx, ("XX", INK))
+    for letter, ends in zip("AB", BOARD.warps, strict=True):
         marks |= dict.fromkeys(ends, (f"WARP {letter}", _WARP))
-    marks |= {start(seat): ("START", SEAT_COLOURS[seat]) for seat in plan.SEATS}
+    marks |= {BOARD.start(seat): ("START", SEAT_COLOURS[seat]) for seat in plan.SEATS}
     for n, (word, colour) in marks.items():
-        angle = SEAT_ANGLES[0] - (n + 1) * 360 / TRACK
+        angle = SEAT_ANGLES[0] - (n + 1) * 360 / BOARD.track
         page.shape(disc((HOLES[n].x, HOLES[n].y), 8.6), colour, "white", 0.5)
         aside = 8.0 if word == "XX" else 10.0
         inwards = colour != _WARP
@@ -104,13 +103,11 @@ def draw(page: Page) -> None:
         _seat(page, seat)
     _track(page)
     _notices(page)
-    for station in plan.STATIONS:
-        pair = disc(station.at, plan.PEG_HOLE / 2 + 1.2) | disc(
-            station.light, plan.WINDOW / 2 + 0.6
-        )
+    for site in plan.STATIONS:
+        pair = disc(site.at, plan.PEG_HOLE / 2 + 1.2) | disc(site.light, plan.WINDOW / 2 + 0.6)
         page.shape(pair.convex_hull, "white", INK, 0.35)
-        page.shape(disc(station.at, plan.PEG_HOLE / 2), edge=GREY)
-        page.text(station.hole.name, station.light, 2.2, GREY)
+        page.shape(disc(site.at, plan.PEG_HOLE / 2), edge=GREY)
+        page.text(site.hole.name, site.light, 2.2, GREY)
     for at in plan.top_screws():
         page.shape(disc(at, plan.SCREW_HOLE / 2), "white", GREY)
     page.shape(disc((0, 0), DOME_RADIUS_MM + 6.5), _TRACK)

@@ -6,16 +6,17 @@ from textwrap import fill
 
 import shapely
 
+from trouble_pi.boards import COLOURS
 from trouble_pi.lights import Look, holes
-from trouble_pi.lights.canvas import AMBER, ICE, MATRIX, RING, WHITE, Canvas, Colour, pale
-from trouble_pi.lights.glyphs import glyph
-from trouble_pi.referee.cues import Cue, Kind
+from trouble_pi.lights.canvas import AMBER, ICE, WHITE, Canvas, Colour, pale
+from trouble_pi.referee.cues import Cue, CueKind
+from trouble_pi.referee.game import Phase
 from trouble_pi.referee.settings import Settings
 from trouble_pi.referee.view import View
-from trouble_pi.rules.board import COLOURS
 
 from .. import plan
 from ..drawing import A4, INK, Page, disc
+from ..layout import CONFIG
 from ..plan import Point, beside
 from . import artwork
 
@@ -78,14 +79,14 @@ _SETTINGS = (
     ("sound", "note", "Yellow's F4", "Sound on or off"),
     ("hints", "question", "Green's F4", "Hints on or off"),
 )
-_CUES: dict[Kind, str] = {
-    "source": "Breathing: this peg can move",
-    "destination": "Brightest, steady: it lands here",
-    "bump": "Blinking: you can bump this peg. Lift it out first",
-    "home": "Rising: the bumped peg goes here",
-    "remove": "Two white blinks: take this peg out",
-    "restore": "Swelling with its HOME: put that colour's peg back",
-    "fault": "Violet blip: this hole's sensor is faulty. Play on",
+_CUES: dict[CueKind, str] = {
+    CueKind.SOURCE: "Breathing: this peg can move",
+    CueKind.DESTINATION: "Brightest, steady: it lands here",
+    CueKind.BUMP: "Blinking: you can bump this peg. Lift it out first",
+    CueKind.HOME: "Rising: the bumped peg goes here",
+    CueKind.REMOVE: "Two white blinks: take this peg out",
+    CueKind.RESTORE: "Swelling with its HOME: put that colour's peg back",
+    CueKind.FAULT: "Violet blip: this hole's sensor is faulty. Play on",
 }
 _GLOWS = (
     "Faint colour: whose peg this is. Faint white: XX.\n"
@@ -108,10 +109,10 @@ def _caption(page: Page, words: str, at: Point, width: int) -> None:
 
 
 def _dome(page: Page, face: Face, at: Point) -> None:
-    lit = dict.fromkeys(glyph(face.picture, 0) if face.picture else (), face.colour)
-    lit |= {RING + place % 12: colour for places, colour in face.ring for place in places}
+    lit = dict.fromkeys(CONFIG.die.picture(face.picture) if face.picture else (), face.colour)
+    lit |= {CONFIG.die.ring[place % 12]: colour for places, colour in face.ring for place in places}
     page.shape(disc(at, 10), _NIGHT)
-    for pixel, (x, y) in enumerate(plan.DOME_PIXELS, start=MATRIX):
+    for pixel, (x, y) in enumerate(plan.DOME_PIXELS):
         page.shape(disc(beside(at, (x * 0.28, y * 0.28)), 0.92), _shown(lit.get(pixel, _UNLIT)))
 
 
@@ -142,10 +143,10 @@ def _settings(page: Page, y: float) -> None:
 def _rhythms(page: Page, y: float) -> None:
     for n, (kind, words) in enumerate(_CUES.items()):
         level = y - 8 - 6 * n
-        view = View("move", Settings(), "", (0,), turn=0, full=1, faulty=0, cues={0: Cue(kind, 0)})
+        view = View(Phase.MOVE, "", (0,), 0, {0: Cue(kind, 0)}, True, settings=Settings(), full=1)
         page.shape(shapely.box(_LEFT + 1, level - 1.5, _LEFT + 53, level + 1.5).buffer(1), _NIGHT)
         for beat in range(_BEATS):
-            canvas = Canvas()
+            canvas = Canvas(1)
             holes.paint_cues(canvas, beat * _BEAT_MS + 20, view, _SEATS)
             page.shape(disc((_LEFT + 2.3 + 2.15 * beat, level), 1), _shown(bytes(canvas)[:3]))
         page.text(words, (_LEFT + 56, level), 2.5, ha="left")

@@ -3,10 +3,9 @@
 import shapely
 from shapely import affinity, box
 
-from trouble_pi import layout
-from trouble_pi.rules.board import COLOURS
+from trouble_pi.boards import COLOURS
 
-from .. import plan
+from .. import layout, plan
 from ..body import layers, printed
 from ..circuits import hub, parts, symbols
 from ..drawing import A4, GREY, INK, SEAT_COLOURS, Page, disc
@@ -174,8 +173,8 @@ def top_template() -> Page:
         elif shapely.contains_xy(reach, *at):
             _drill(page, at, diameter)
     page.shape(layers.windows().cutouts[0] & quarter, edge=_RED)
-    for station in plan.STATIONS[: len(plan.QUADRANT)]:
-        _drill(page, station.light, plan.WINDOW, _RED)
+    for site in plan.STATIONS[: len(plan.QUADRANT)]:
+        _drill(page, site.light, plan.WINDOW, _RED)
     page.text("middle of the board", (0, 4), 3, ha="right")
     return page
 
@@ -191,16 +190,14 @@ def quadrant_template() -> Page:
     page.shape(plan.QUADRANT_OUTLINE, edge=INK)
     length, width = plan.REED_GLASS
     glass = box(-length / 2, -width / 2, length / 2, width / 2)
-    for n, station in enumerate(plan.QUADRANT, start=1):
-        page.shape(disc(station.at, plan.PEG_HOLE / 2), edge=GREY)
-        page.shape(disc(station.light, printed.MODULE / 2), edge=_RED)
+    for n, site in enumerate(plan.QUADRANT, start=1):
+        page.shape(disc(site.at, plan.PEG_HOLE / 2), edge=GREY)
+        page.shape(disc(site.light, printed.MODULE / 2), edge=_RED)
         page.shape(
-            affinity.translate(plan.spun(glass, station.reed_angle), *station.reed), SEAT_COLOURS[1]
+            affinity.translate(plan.spun(glass, site.reed_angle), *site.reed), SEAT_COLOURS[1]
         )
-        page.text(station.hole.name, beside(station.at, (-1, 0), station.reed_angle), 2.2, GREY)
-        page.text(
-            str(n), beside(station.light, (0, 7.3), station.light_angle), 3, _RED, weight="bold"
-        )
+        page.text(site.hole.name, beside(site.at, (-1, 0), site.reed_angle), 2.2, GREY)
+        page.text(str(n), beside(site.light, (0, 7.3), site.light_angle), 3, _RED, weight="bold")
     for at in plan.QUADRANT_SCREWS:
         _drill(page, at, plan.SCREW_HOLE)
     return page

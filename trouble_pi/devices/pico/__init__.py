@@ -1,6 +1,1 @@
-"""The Pico build: a Pico scans and drives the board, and talks over USB serial."""
-
-from .driver import PicoDriver, open_pico
-from .greeting import probe
-
-__all__ = ["PicoDriver", "open_pico", "probe"]
+"""The Pico build: over USB serial, one Pico is the sensors, the pixels and the buzzer."""

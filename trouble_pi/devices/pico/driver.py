@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ... import workers
 from ...errors import Problem
-from ...layout import PIXEL_COUNT
-from ..driver import Reading, next_tick
 from ..hardware import Hardware
+from ..roles import Devices, Reading, next_tick
+from . import settings
 from .frames import Frames
 from .greeting import BROKEN, Greeting
 from .ports import Finder, Link, Port, Ports, SerialPorts
@@ -32,9 +32,11 @@ class _Talk(NamedTuple):
 class PicoDriver:
     def __init__(self, hardware: Hardware, current_ma: int, ports: Ports, worker: Executor) -> None:
         """`worker` does whatever can block. It is shut down on `close`."""
+        self.devices = Devices(self, self, self, self.close)
         self.due = -inf
-        self.trouble: str | None = None
-        self._hardware = hardware
+        self.problem: str | None = None
+        self._matrix = settings.check_fits(hardware.sensors, hardware.strip.count)
+        self._order = hardware.strip.order
         self._current_ma = current_ma
         self._finder = Finder(hardware.port, ports)
         self._worker = worker
@@ -42,7 +44,7 @@ class PicoDriver:
         self._opening: Future[Port] | None = None
         self._link: Link | None = None
         self._stage: Greeting | _Talk | None = None
-        self._frame = bytes(3 * PIXEL_COUNT), 0
+        self._chain, self._hertz = bytes(3 * settings.FRAME_PIXELS), 0
 
     def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
         if now < self.due:
@@ -62,10 +64,19 @@ class PicoDriver:
         # A change is about to be drawn, and its frame should not queue behind a stale one.
         if not readings:
             self._offer(now)
-        return readings
+        return readings and [one._replace(closed=self._inputs(one.closed)) for one in readings]
 
-    def show(self, now: float, chain: bytes, tone: int) -> None:
-        self._frame = chain, tone
+    def _inputs(self, closed: int) -> int:
+        """The Pico gives a byte for each of its rows, however narrow the matrix is."""
+        rows, columns = self._matrix.grid
+        return sum((closed >> 8 * n & (1 << columns) - 1) << columns * n for n in range(rows))
+
+    def sound(self, hertz: int) -> None:
+        """It goes with the next frame."""
+        self._hertz = hertz
+
+    def show(self, now: float, chain: bytes) -> None:
+        self._chain = chain.ljust(len(self._chain), b"\0")
         self._offer(now)
 
     def close(self) -> None:
@@ -80,7 +91,7 @@ class PicoDriver:
 
     def _offer(self, now: float) -> None:
         if isinstance(self._stage, _Talk):
-            self.due = min(self.due, self._stage.frames.offer(now, *self._frame))
+            self.due = min(self.due, self._stage.frames.offer(now, self._chain, self._hertz))
 
     def _search(self, now: float) -> Link | None:
         if self._opening is None and now >= self._search_due:
@@ -92,12 +103,13 @@ class PicoDriver:
 
     def _greet(self, now: float, link: Link) -> list[Reading]:
         if not isinstance(greeting := self._stage, Greeting):
-            self._stage = greeting = Greeting(now, link, self._hardware, self._current_ma)
+            asked = len(self._order), self._current_ma, self._matrix.settle_us
+            self._stage = greeting = Greeting(now, link, *asked)
         welcome = greeting.advance(now)
         if welcome is None:
             return []
-        first, self.trouble = welcome.state, None
-        frames = Frames(link, self._hardware.pixel_order)
+        first, self.problem = welcome.state, None
+        frames = Frames(link, self._order)
         self._stage = talk = _Talk(greeting.lines, Reports(now, link, first), frames)
         later = self._listen(now, link, talk, welcome.later)
         return [Reading(later[0].at if later else now, first.matrix, first.dome), *later]
@@ -126,9 +138,9 @@ class PicoDriver:
         self._report(why)
 
     def _report(self, why: str) -> None:
-        self.trouble = why[0].upper() + why[1:]
+        self.problem = why[0].upper() + why[1:]
 
 
-def open_pico(hardware: Hardware, current_ma: int) -> PicoDriver:
+def open_pico(hardware: Hardware, current_ma: int) -> Devices:
     """A missing Pico is no failure here: the driver reports it, and keeps looking."""
-    return PicoDriver(hardware, current_ma, SerialPorts(), workers.thread("pico"))
+    return PicoDriver(hardware, current_ma, SerialPorts(), workers.thread("pico")).devices

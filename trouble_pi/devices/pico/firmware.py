@@ -1,13 +1,13 @@
 """The files that go on a Pico."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from ... import layout
+from .. import debounce
 from ..hardware import Hardware
-from ..wiring import Wiring
+from . import settings
 
 _PACKAGE = Path(__file__).parents[2]
-_RING_PIXELS = 12
 
 
 def folder() -> Path:
@@ -16,22 +16,27 @@ def folder() -> Path:
     return inside if inside.is_dir() else _PACKAGE.parent / "firmware"
 
 
-def files(hardware: Hardware, wiring: Wiring, current_ma: int) -> dict[str, str]:
-    """Each file's text by its path on the Pico, with main.py last."""
-    settings = {
-        "ROW_PINS": layout.PICO_ROW_PINS,
-        "COLUMN_PINS": layout.PICO_COLUMN_PINS,
-        "DOME_PIN": layout.PICO_DOME_PIN,
-        "PIXEL_PIN": layout.PICO_PIXEL_PIN,
-        "BUZZER_PIN": layout.PICO_BUZZER_PIN,
-        "SETTLE_US": hardware.settle_us,
-        "PIXEL_COUNT": layout.PIXEL_COUNT,
-        "PIXEL_BYTES": len(hardware.pixel_order),
-        "RING": wiring.pixels[-_RING_PIXELS:],
+def files(hardware: Hardware, ring: Sequence[int], current_ma: int) -> dict[str, str]:
+    """Each file's text by its path on the Pico, with main.py last.
+
+    `ring` has the places in the chain that the waiting pattern goes round.
+    """
+    matrix = settings.check_fits(hardware.sensors, hardware.strip.count)
+    values = {
+        "ROW_PINS": settings.ROW_PINS,
+        "COLUMN_PINS": settings.COLUMN_PINS,
+        "DOME_PIN": settings.DOME_PIN,
+        "PIXEL_PIN": settings.PIXEL_PIN,
+        "BUZZER_PIN": settings.BUZZER_PIN,
+        "SETTLE_US": matrix.settle_us,
+        "PIXEL_COUNT": settings.FRAME_PIXELS,
+        "PIXEL_BYTES": len(hardware.strip.order),
+        "RING": tuple(ring),
         "CAP_MA": current_ma,
     }
     root = folder()
-    found = {"trouble/settings.py": "".join(f"{k} = {v!r}\n" for k, v in settings.items())}
+    found = {"trouble/settings.py": "".join(f"{k} = {v!r}\n" for k, v in values.items())}
+    found["trouble/debounce.py"] = Path(debounce.__file__).read_text(encoding="utf-8")
     for path in (*sorted(root.glob("trouble/*.py")), root / "main.py"):
         found[path.relative_to(root).as_posix()] = path.read_text(encoding="utf-8")
     return found

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ...errors import Problem
 from ...workers import Inline
-from ..hardware import Hardware
 from .ports import Finder, Link, Ports, SerialPorts
 from .wire import VERSION, Lines, State, line
 
@@ -24,12 +23,14 @@ class Welcome(NamedTuple):
 
 
 class Greeting:
-    def __init__(self, now: float, link: Link, hardware: Hardware, current_ma: int) -> None:
+    def __init__(
+        self, now: float, link: Link, pixel_bytes: int, current_ma: int, settle_us: int
+    ) -> None:
         self.lines = Lines()
         self._link = link
         # The Pico may still be holding its answer to an earlier greeting.
         self._nonce = str(int(now) & 0xFFFFFF)
-        fields = len(hardware.pixel_order), current_ma, hardware.settle_us
+        fields = pixel_bytes, current_ma, settle_us
         self._hello = b"\n" + line("hello", VERSION, self._nonce, *fields)
         self._said = -inf
         self._began = now
@@ -88,7 +89,7 @@ def probe(port: str, ports: Ports | None = None) -> str:
 
 def _shake_hands(link: Link) -> Welcome:
     try:
-        greeting = Greeting(time.monotonic() * 1000, link, Hardware(), 0)
+        greeting = Greeting(time.monotonic() * 1000, link, 3, 0, 0)
         while not (welcome := greeting.advance(time.monotonic() * 1000)):
             time.sleep(0.01)
         return welcome

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from ..driver import Reading
+from ..roles import Reading
 from .ports import Link
 from .wire import State, line
 

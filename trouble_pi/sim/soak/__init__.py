@@ -2,8 +2,14 @@
 
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from random import Random
 
+from ...boards import HOLE_LIMIT
+from ...boards.generated import random_board
+from ...config import Config, for_board
+from ...devices.pico.settings import FRAME_PIXELS
+from ...rules.editions import switches_for
 from ..simulator import Simulator
 from .rough_players import RoughPlayers
 from .slow_disk import SlowDisk
@@ -12,12 +18,24 @@ from .witness import Failure
 __all__ = ["Failure", "play"]
 
 
-def play(seed: int, wiring: str) -> Counter[str]:
-    """One game, the same for the same seed. Returns what happened in it, or raises Failure."""
-    random = Random(seed)
+def play(seed: int, wiring: str, config: Config, generated: bool = False) -> Counter[str]:
+    """One game, the same for the same seed. Returns what happened in it, or raises Failure.
+
+    With `generated`, it is on a board made from the seed. Unless `config` chooses the rules
+    they are drawn from the seed too, and every seat is a person's.
+    """
+    random, chosen = Random(seed), config.settings
+    if generated:
+        most = FRAME_PIXELS - config.die.pixel_count if wiring == "pico" else HOLE_LIMIT
+        config = for_board(random_board(random, most))
+    fitting = {n: v for n, v in chosen.house_rules.items() if n in switches_for(config.board)}
+    settings = replace(chosen, board=config.board, house_rules=fitting, players=(), names=())
     disk = SlowDisk(random)
     simulator = Simulator(
-        wiring=wiring, new_secret=lambda: random.randbytes(32), worker=disk.worker
+        replace(config, settings=settings),
+        wiring,
+        new_secret=lambda: random.randbytes(32),
+        worker=disk.worker,
     )
     disk.clock = lambda: simulator.now
     with closing(simulator):

@@ -5,7 +5,7 @@ from itertools import combinations
 from ...bits import each
 from ...referee import words
 from ...referee.game import Game, Phase
-from ...rules import EDITIONS, Move
+from ...rules import EDITIONS, Move, Rules
 from ...rules.editions import switches_for
 from ...service.commands import ChangeSettings
 from .untidy_hands import UntidyHands
@@ -42,9 +42,10 @@ class RoughPlayers(UntidyHands):
 
     def set_up(self) -> None:
         random, board = self.random, self.board
-        switches = switches_for(board).items()
-        house = {n: random.choice(one.values) for n, one in switches if random.random() < 0.2}
-        self.sim.command(ChangeSettings(random.choice(list(EDITIONS)), house))
+        if self.sim.view.rules == Rules(board=board):
+            switches = switches_for(board).items()
+            house = {n: random.choice(one.values) for n, one in switches if random.random() < 0.2}
+            self.sim.command(ChangeSettings(random.choice(list(EDITIONS)), house))
         count = random.randint(self.sim.view.rules.fewest_colours, len(board.seats))
         seats = random.choice(list(combinations(board.seats, count)))
         self.top.bounce_ms = random.choice([0, 1, 3, 6])
@@ -118,7 +119,8 @@ class RoughPlayers(UntidyHands):
                 self.wait(5100)
         self.carry_all(after)
         self.tally["moves"] += 1
-        if after.before and self.sometimes(0.04, "changes of mind"):
+        may_withdraw = after.before and self.sim.view.settings.change_mind
+        if may_withdraw and self.sometimes(0.04, "changes of mind"):
             self.conclude(after)
             if not self.top.stuck and not self.sim.view.faulty:
                 self.carry_all(game)

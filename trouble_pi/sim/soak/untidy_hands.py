@@ -118,7 +118,9 @@ class UntidyHands:
     def blunder(self, game: Game) -> None:
         """Put any peg in a wrong hole until the lights say so, then put it back."""
         hole = self.random.choice(sorted(self.top.pegs))
-        wrong = self.random.choice(self.harmless_holes(game))
+        if not (harmless := self.harmless_holes(game)):
+            return
+        wrong = self.random.choice(harmless)
         for source, target in ((hole, wrong), (wrong, hole)):
             self.top.lift(source)
             self.wait(90, 400)
@@ -130,7 +132,8 @@ class UntidyHands:
         for hole in self.random.sample(pegs, self.random.randint(2, len(pegs))):
             self.top.lift(hole)
             self.wait(0, 15)
-        for hole in self.random.sample(self.harmless_holes(game), self.random.randint(0, 2)):
+        harmless = self.harmless_holes(game)
+        for hole in self.random.sample(harmless, min(self.random.randint(0, 2), len(harmless))):
             self.top.place(hole)
         self.wait(500, 2000)
         self.carry_all(game)

@@ -29,20 +29,20 @@ _CHECKS: dict[str, Callable[[Computer], Iterator[Result]]] = {
 
 
 def examine(
-    config_file: Path | None, data_dir: Path, root: Path = Path("/")
+    config_file: Path | None, data_dir: Path, root: Path = Path("/"), board: str | None = None
 ) -> Iterator[tuple[str, Result]]:
     try:
-        loaded = config.load(config_file)
-        described = (
-            f"{config_file or 'no file, so the defaults'}: the {loaded.hardware.build} build"
-        )
+        loaded = config.load(config_file, board)
+        built = f"the {loaded.board.title} board, on the {loaded.hardware.build} build"
+        described = f"{config_file or 'no file, so the defaults'}: {built}"
         yield "configuration", ok(described)
     except Problem as problem:
-        loaded = config.Config()
+        loaded = config.load()
         yield "configuration", fail(str(problem), "Until then, the checks below use the defaults.")
     computer = Computer(root, loaded.hardware, pi_models.model(root), service.state(), data_dir)
     if computer.service and config_file == config.SYSTEM_PATH:
-        yield from (("configuration", result) for result in access.readable(config_file))
+        for path in filter(None, (config_file, None if board else loaded.board_path)):
+            yield from (("configuration", result) for result in access.readable(path))
     for topic, check in _CHECKS.items():
         try:
             yield from ((topic, result) for result in check(computer))

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...devices import pi
+from ...config import SYSTEM_PATH
+from ...devices.gpio import pi
 from ...pi_models import PI_5, family
 from ..service import NAME
 from .computer import REINSTALL, Computer, Result, fail, ok
@@ -56,10 +57,10 @@ def devices(computer: Computer) -> Iterator[Result]:
         wanted["/dev/gpiomem"] = "gpio"
     if pi_5 and pixels == "neopixel":
         wanted["/dev/pio0"] = "gpio"
-    elif hardware.pixel_pin == 10:
+    elif hardware.strip.pin == 10:
         wanted["/dev/spidev0.0"] = "spi"
     elif computer.service or os.geteuid() != 0:
-        what = f"pixels on pin {hardware.pixel_pin} need root"
+        what = f"pixels on pin {hardware.strip.pin} need root"
         yield fail(what, "Move their wire to pin 10, and remove pixels from [pins].")
     known, failures = ids(root, "group"), []
     for device, group in wanted.items():
@@ -78,9 +79,13 @@ def _open_to(path: Path, group: int | None) -> bool:
     return allowed & 0o6 == 0o6
 
 
-def readable(config_file: Path) -> Iterator[Result]:
-    if not config_file.stat().st_mode & stat.S_IROTH and NAME not in _owners(config_file):
-        yield fail("the service may not read it", f"Run: sudo chmod 644 {config_file}")
+def readable(path: Path) -> Iterator[Result]:
+    """Whether the service, in its sandbox, can read this file."""
+    if path.resolve().parts[1] in ("home", "root", "tmp"):
+        cure = f"Move it to {SYSTEM_PATH.parent}, and name it there as file under [board]."
+        yield fail(f"the service cannot see {path}", cure)
+    elif not path.stat().st_mode & stat.S_IROTH and NAME not in _owners(path):
+        yield fail(f"the service may not read {path}", f"Run: sudo chmod 644 {path}")
 
 
 def _owners(path: Path) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from importlib import metadata
 
-from ...devices import pi
+from ...devices.gpio import pi
 from ...pi_models import PI_5, family
 from .computer import Computer, Result, fail, ok
 

@@ -43,7 +43,7 @@ def boot_settings(computer: Computer) -> Iterator[Result]:
         return
     if settings is None:
         yield fail("there is no /boot/firmware/config.txt", "Use Raspberry Pi OS.")
-    elif computer.hardware.pixel_pin == 10:
+    elif computer.hardware.strip.pin == 10:
         wrong = ["SPI is off"] * (not settings.is_on("spi"))
         wrong += [
             f"{key} is {settings.values.get(key, 'not set')}, and the pixels need {value}"
@@ -53,8 +53,8 @@ def boot_settings(computer: Computer) -> Iterator[Result]:
         cure = f"{REINSTALL}. Remove any later line in config.txt that undoes it, and reboot."
         right = ", ".join(["SPI is on", *(f"{key}={value}" for key, value in kind.clock.items())])
         yield from [fail(what, cure) for what in wrong] or [ok(right)]
-    elif computer.hardware.pixel_pin != 21 and kind != PI_5 and settings.is_on("audio"):
-        what = f"analogue sound takes the PWM that pixels on pin {computer.hardware.pixel_pin} need"
+    elif computer.hardware.strip.pin != 21 and kind != PI_5 and settings.is_on("audio"):
+        what = f"analogue sound takes the PWM that pixels on pin {computer.hardware.strip.pin} need"
         yield fail(what, "Set dtparam=audio=off in config.txt, and reboot.")
 
 
@@ -75,10 +75,7 @@ def conflicts(computer: Computer) -> Iterator[Result]:
     settings, hardware = _settings(computer), computer.hardware
     if settings is None:
         return
-    ours = {pin: f"row {row}" for row, pin in enumerate(hardware.row_pins)}
-    ours |= {pin: f"column {column}" for column, pin in enumerate(hardware.column_pins)}
-    ours |= {hardware.dome_pin: "the dome", hardware.buzzer_pin: "the buzzer"}
-    ours[hardware.pixel_pin] = "the pixels"
+    ours = {use.number: use.purpose for use in hardware.pins}
     failures = [
         fail(
             f"pin {pin} is for {ours[pin]}, but {purpose} takes it",

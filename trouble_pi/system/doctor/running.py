@@ -61,7 +61,7 @@ def pico(computer: Computer) -> Iterator[Result]:
     if computer.service == "active":
         yield ok("the service has its port, and reports on it below")
         return
-    from ...devices.pico import probe
+    from ...devices.pico.greeting import probe
 
     try:
         yield ok(probe(computer.hardware.port))

@@ -2,20 +2,25 @@
 
 import { $, html, set, tell, toast, write } from "./dom.js";
 
-const MATRIX_CELLS = 64;
-
 export function showBench({ kit, live, send }) {
   const attempt = (line) => send(line).catch((error) => (toast(error), draw()));
-  const cells = Array.from({ length: MATRIX_CELLS }, () => html("span"));
-  $("matrix").append(...cells);
+  let cells = [];
   $("current-meter").max = kit.current_ma;
 
   function draw() {
     const { table, bench } = live.latest;
     if (!bench || $("bench").hidden) return;
     const { names } = table.board;
+    const [first, second] = table.board.colours;
+    $("position").placeholder = `${first}=${names[1]} ${second}= turn=${first}`;
     if ($("reed").lastChild?.value !== names.at(-1)) {
       $("reed").replaceChildren(...names.map((name) => html("option", {}, name)));
+    }
+    const [rows, columns] = bench.grid;
+    if (cells.length !== rows * columns) {
+      cells = Array.from({ length: rows * columns }, () => html("span"));
+      $("matrix").replaceChildren(...cells);
+      $("matrix").style.setProperty("--columns", columns);
     }
     cells.forEach((cell, reed) => {
       const name = names[bench.reeds.indexOf(reed)] ?? "";

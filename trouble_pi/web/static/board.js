@@ -5,9 +5,7 @@ import { Lights } from "./lights.js";
 import { Pegs } from "./pegs.js";
 import { circle, MIDDLE, printing } from "./printing.js";
 
-const TRAY_SLOTS = 16;
-
-export class Board {
+export class BoardDrawing {
   names = [];
   #printed = "";
 
@@ -43,10 +41,12 @@ export class Board {
       this.paper.append(svg("rect", { ...shape, class: "tray" }));
     }
     this.pegs = new Pegs(kit, pegLayer, (slot) => {
-      const pitch = (size - depth) / (Math.max(TRAY_SLOTS, this.pegs.inTray.length) - 1);
+      const slots = Math.max(kit.seats.flatMap(({ home }) => home).length, this.pegs.inTray.length);
+      const pitch = (size - depth) / (slots - 1);
       return { x: (depth - size) / 2 + slot * pitch, y: trayTop + depth / 2 };
     });
     this.lights = lit ? new Lights(kit, holeLights, domeLights) : null;
+    element.style.setProperty("--unit", unit);
     element.style.setProperty("--shape", this.aspect);
     element.style.setProperty("--tray", `${(100 * depth) / height}%`);
     element.replaceChildren(this.paper, this.surface);

@@ -46,7 +46,7 @@ function playerRow(page, seat) {
     const player = table.teams[colour];
     const kind = table.settings.players[player ?? colour];
     const choosing = page.simulator && phase === "setup";
-    const odds = phase === "setup" ? undefined : insight?.chances[colour];
+    const odds = phase === "setup" || page.kit.no_expert ? undefined : insight?.chances[colour];
     const current = phase !== "setup" && player === turn;
     if (row.dataset.colour !== colour) icon.replaceChildren(badge(colour));
     set(row, { "data-colour": colour, "aria-current": current, class: player ? null : "out" });
@@ -86,7 +86,10 @@ export function showGame(page) {
 
   live.on("table", ({ table }) => {
     const { phase, commitment, secret } = table.state;
-    odds.hidden = $("new-game").disabled = phase === "setup";
+    $("new-game").disabled = phase === "setup";
+    odds.hidden = phase === "setup" || Boolean(kit.no_expert);
+    const { players, hints } = table.settings;
+    tell($("no-expert"), (hints || Object.values(players).includes("expert")) && kit.no_expert);
     $("undo").disabled = !table.can_undo;
     $("rules").replaceChildren(...rulesInForce(kit, table));
     write($("commitment"), commitment);

@@ -1,7 +1,7 @@
 // The History panel: stored games, and each player's figures beside what chance expects.
 
 import { get } from "./api.js";
-import { $, capital, html, svg, toast, when } from "./dom.js";
+import { $, capital, html, sentence, svg, toast, when } from "./dom.js";
 import { editionName } from "./labels.js";
 import { makeReplay } from "./replay.js";
 import { badge } from "./shapes.js";
@@ -61,10 +61,15 @@ function standing(player) {
 }
 
 export function showHistory({ kit, live, command }) {
-  const replay = makeReplay(kit);
+  const replay = makeReplay();
   let oldest;
 
   function row(game) {
+    if (game.problem) {
+      const notes = `Game ${game.number} · ${when(game.started_at)} · ${sentence(game.problem)}`;
+      const about = html("span", { class: "about" }, "Cannot be replayed");
+      return html("li", {}, about, html("small", { class: "notes" }, notes));
+    }
     const winner = game.players.find((player) => player.place === 1);
     const inPlay = game.commitment === live.latest.table?.state.commitment && !game.over;
     const outcome = winner
@@ -74,6 +79,7 @@ export function showHistory({ kit, live, command }) {
         : "Unfinished";
     const notes = [
       when(game.started_at),
+      game.board !== kit.board && `${game.board} board`,
       editionName(game.rules.split(" ")[0]) + (game.rules.includes(" ") ? " with house rules" : ""),
       counted(game.pops, "pop"),
       game.hints && counted(game.hints, "hint"),

@@ -1,4 +1,4 @@
-// The 97 pixels, as the eye would see what the driver sent to them.
+// The pixels, as the eye would see what the driver sent to them.
 
 import { svg } from "./dom.js";
 import { circle } from "./printing.js";

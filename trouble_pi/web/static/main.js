@@ -2,7 +2,7 @@
 
 import { get, Live, post } from "./api.js";
 import { showBench } from "./bench.js";
-import { Board } from "./board.js";
+import { BoardDrawing } from "./board.js";
 import { $, set, write } from "./dom.js";
 import { showGame } from "./game.js";
 import { showHistory } from "./history.js";
@@ -50,7 +50,7 @@ const kit = await theKit();
 const simulator = kit.simulator && location.pathname === "/";
 const role = simulator ? "simulator" : "companion";
 const live = new Live();
-const board = new Board($("board"), kit, { tray: simulator });
+const board = new BoardDrawing($("board"), kit, { tray: simulator });
 const page = { kit, live, board, simulator };
 
 document.title = `trouble-pi ${role}`;

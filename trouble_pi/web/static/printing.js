@@ -8,18 +8,24 @@ export const circle = ({ x, y }, r, attributes) =>
   svg("circle", { cx: x, cy: y, r, ...attributes });
 export const MIDDLE = { x: 0, y: 0 };
 
+const LARGEST_UNIT = 12;
+const flipped = (places) => places.map(([x, y]) => ({ x, y: -y }));
+const halfGap = (places) =>
+  Math.min(...places.flatMap((a, i) => places.slice(0, i).map((b) => distance(a, b)))) / 2;
+
 /** The kit's y goes up and a drawing's goes down. `unit` is half the closest spacing of holes. */
 export function geometry(kit) {
-  const [holes, dome] = [kit.holes, kit.dome].map((places) =>
-    places.map(([x, y]) => ({ x, y: -y })),
-  );
-  const halfGap = (places) =>
-    Math.min(...places.flatMap((a, i) => places.slice(0, i).map((b) => distance(a, b)))) / 2;
-  return { ...kit, holes, dome, unit: halfGap(holes), domeUnit: halfGap(dome) };
+  const [holes, dome] = [flipped(kit.holes), flipped(kit.dome ?? [])];
+  const unit = Math.min(halfGap(holes), LARGEST_UNIT);
+  return { ...kit, holes, dome, unit, domeUnit: halfGap(dome) };
 }
 
-const degrees = ({ x, y }) => (Math.atan2(y, x) * 180) / Math.PI;
-const through = (places) => `M${places.map(({ x, y }) => `${x} ${y}`).join("L")}`;
+const heading = (from, to) => (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+const between = (a, b, share) => ({ x: a.x + share * (b.x - a.x), y: a.y + share * (b.y - a.y) });
+const through = (places) => `M${places.map(({ x, y }) => `${x} ${y}`).join("L")}h0`;
+/** The holes of a seat's FINISH, after the one on the track that leads into it. */
+const lane = ({ holes, track: count }, { start, finish }) =>
+  [(start + count - 1) % count, ...finish].map((hole) => holes[hole]);
 
 function pad(places, colour, width) {
   const d = through(places);
@@ -31,18 +37,32 @@ function pad(places, colour, width) {
   );
 }
 
-function track({ holes, track: count, unit }) {
-  const radius = distance(holes[0], MIDDLE);
-  const chevrons = holes.slice(0, count).map((hole) =>
-    svg("path", {
-      d: "M-1.7-.9 0 .9 1.7-.9",
+/** The track's distance from the middle, if it goes evenly round a circle. */
+function ringRadius({ holes, track: count }) {
+  const [radius, step] = [distance(holes[0], MIDDLE), distance(holes[0], holes[1])];
+  const even = (hole, n) =>
+    Math.abs(distance(hole, MIDDLE) - radius) < 1 &&
+    Math.abs(distance(hole, holes[(n + 1) % count]) - step) < 1;
+  return holes.slice(0, count).every(even) ? radius : null;
+}
+
+function track(kit) {
+  const [holes, radius] = [kit.holes.slice(0, kit.track), ringRadius(kit)];
+  const band = (attributes) =>
+    radius ? circle(MIDDLE, radius, attributes) : svg("path", { d: `${through(holes)}Z`, ...attributes });
+  const chevrons = holes.map((hole, n) => {
+    const next = holes[(n + 1) % holes.length];
+    const half = between(hole, next, 0.5);
+    const { x, y } = radius ? between(MIDDLE, half, radius / distance(half, MIDDLE)) : half;
+    return svg("path", {
+      d: "M-.9-1.7 .9 0-.9 1.7",
       class: "chevron",
-      transform: `rotate(${degrees(hole) + 180 / count}) translate(${radius})`,
-    }),
-  );
+      transform: `translate(${x} ${y}) rotate(${heading(hole, next)})`,
+    });
+  });
   return [
-    circle(MIDDLE, radius, { class: "track rim", "stroke-width": 2 * unit + 1 }),
-    circle(MIDDLE, radius, { class: "track", "stroke-width": 2 * unit }),
+    band({ class: "track rim", "stroke-width": 2 * kit.unit + 1 }),
+    band({ class: "track", "stroke-width": 2 * kit.unit }),
     chevrons,
   ];
 }
@@ -54,10 +74,10 @@ function word(text, colour, { x, y }, angle, aside) {
   return svg("text", { class: "legend-text", "data-colour": colour, transform: place }, text);
 }
 
-function seatMarks({ holes, unit }, seat, colour) {
+function seatMarks(kit, seat, colour) {
+  const { holes, unit } = kit;
   const start = holes[seat.start];
-  const [first, last] = [holes[seat.finish[0]], holes[seat.finish.at(-1)]];
-  const between = { x: (first.x + last.x) * 0.47, y: (first.y + last.y) * 0.47 };
+  const [entrance, last] = [lane(kit, seat)[0], lane(kit, seat).at(-1)];
   return [
     pad(
       seat.home.map((hole) => holes[hole]),
@@ -65,8 +85,8 @@ function seatMarks({ holes, unit }, seat, colour) {
       2 * unit,
     ),
     circle(start, unit + 0.6, { class: "start", "data-colour": colour }),
-    word("START", colour, start, degrees(start) + 90, unit + 5.5),
-    word("FINISH", colour, between, degrees(first), -(unit + 4.5)),
+    word("START", colour, start, heading(MIDDLE, start) + 90, 1.56 * unit),
+    word("FINISH", colour, between(entrance, last, 0.68), heading(last, entrance), -1.46 * unit),
   ];
 }
 
@@ -98,22 +118,14 @@ function sockets({ holes, seats, unit }, { names, colours, xx, warps }) {
 export function printing(kit, board) {
   const { size, holes, seats, unit, dome_radius: domeRadius } = kit;
   const slab = { x: -size / 2, y: -size / 2, width: size, height: size, rx: 0.08 * size };
-  const lane = ({ start, finish }) => [(start + kit.track - 1) % kit.track, ...finish];
+  const ripples = ringRadius(kit) ? seats[0].finish : [];
   return svg(
     "g",
     {},
     svg("rect", { ...slab, fill: "url(#slate)" }),
     svg("rect", { ...slab, class: "edge" }),
-    seats[0].finish.map((hole) =>
-      circle(MIDDLE, distance(holes[hole], MIDDLE), { class: "ripple" }),
-    ),
-    seats.map((seat, n) =>
-      pad(
-        lane(seat).map((hole) => holes[hole]),
-        board.colours[n],
-        1.8 * unit,
-      ),
-    ),
+    ripples.map((hole) => circle(MIDDLE, distance(holes[hole], MIDDLE), { class: "ripple" })),
+    seats.map((seat, n) => pad(lane(kit, seat), board.colours[n], 1.8 * unit)),
     track(kit),
     seats.map((seat, n) => seatMarks(kit, seat, board.colours[n])),
     sockets(kit, board),

@@ -1,8 +1,9 @@
 // A stored game, move by move, under a chart of each player's chance of winning.
 
 import { get } from "./api.js";
-import { Board } from "./board.js";
+import { BoardDrawing } from "./board.js";
 import { $, capital, html, percent, set, svg, when, write } from "./dom.js";
+import { geometry } from "./printing.js";
 import { badge, pegFace } from "./shapes.js";
 
 const [WIDTH, STEP_MS] = [440, 450];
@@ -54,8 +55,7 @@ function chart(moments, colours, seek) {
   return [element, moveTo];
 }
 
-export function makeReplay(kit) {
-  const board = new Board($("replay-board"), kit, { lit: false });
+export function makeReplay() {
   let timer = null;
 
   function pause() {
@@ -66,14 +66,14 @@ export function makeReplay(kit) {
   $("replay").addEventListener("close", pause);
 
   return async (number) => {
-    const { game, board: printed, moments } = await get(`/api/games/${number}/replay`);
+    const { game, drawing, board: printed, moments } = await get(`/api/games/${number}/replay`);
+    const board = new BoardDrawing($("replay-board"), geometry(drawing), { lit: false });
+    // Without a network for this board, nobody's chances are known until the game is won.
+    const judged = Object.keys(moments[0].chances).length > 0;
     const last = moments.length - 1;
     const shares = game.players.map(() => html("b"));
-    const [picture, moveCursor] = chart(
-      moments,
-      game.players.map(({ colour }) => colour),
-      seek,
-    );
+    const colours = game.players.map(({ colour }) => colour);
+    const [picture, moveCursor] = judged ? chart(moments, colours, seek) : ["", () => {}];
     let at;
 
     function show(moment) {
@@ -83,7 +83,7 @@ export function makeReplay(kit) {
       moveCursor(at);
       write($("replay-line"), line);
       set($("moment"), { "aria-valuetext": line });
-      game.players.forEach(({ colour }, n) => write(shares[n], percent(chances[colour])));
+      if (judged) colours.forEach((colour, n) => write(shares[n], percent(chances[colour])));
       if (at === last) pause();
     }
 
@@ -107,6 +107,7 @@ export function makeReplay(kit) {
       html("small", {}, `${when(game.started_at)} · ${game.rules}`),
     );
     $("chart").replaceChildren(picture);
+    $("chart").hidden = $("chart-title").hidden = !judged;
     $("replay-players").replaceChildren(
       ...game.players.map(({ colour, name }, n) =>
         html("li", {}, badge(colour), html("bdi", {}, name || capital(colour)), shares[n]),

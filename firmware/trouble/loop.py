@@ -1,0 +1,161 @@
+"""The firmware's loop, and its answers to the host."""
+
+from binascii import a2b_base64
+from time import ticks_add, ticks_diff, ticks_ms
+
+from machine import WDT, reset
+
+from .contacts import Contacts
+from .outputs import DARK, Outputs
+from .settings import CAP_MA, SETTLE_US
+from .wire import Wire
+
+VERSION = 1
+_SCAN_MS = 3
+_STATE_MS = 100
+_BLIND_MS = 50
+_SILENCE_MS = 2000
+_WATCHDOG_MS = 2000
+_WAITING_STEP_MS = 125
+_KEPT_CHANGES = 64
+_RESENT_AT_ONCE = 8
+
+
+def _number(word: bytes, least: int, most: int) -> int:
+    number = int(word.decode())
+    if not least <= number <= most:
+        raise ValueError
+    return number
+
+
+class Loop:
+    def __init__(self) -> None:
+        self._outputs = Outputs()
+        self._contacts = Contacts()
+        self._wire = Wire()
+        self._watchdog: WDT | None = None
+        self._linked = False
+        self._asked = (0, 0)  # the host's bytes a pixel and current budget
+        self._sequence = 0
+        self._changes: list[str] = []
+        self._waiting_step = 0
+        self._scanned = self._stated = self._heard = self._waiting_due = ticks_ms()
+
+    def turn(self) -> int:
+        """Do what is due. Returns the milliseconds until the next scan."""
+        if self._watchdog:
+            self._watchdog.feed()
+        now = ticks_ms()
+        if ticks_diff(now, self._scanned) >= _SCAN_MS:
+            self._scan(now)
+        words = self._wire.receive(self._linked)
+        if words:
+            try:  # noqa: SIM105 (MicroPython has no contextlib)
+                self._obey(words[0], words[1:], now)
+            except ValueError:
+                pass
+        if self._linked and ticks_diff(now, self._heard) >= _SILENCE_MS:
+            self._hang_up()
+        if self._linked and ticks_diff(now, self._stated) >= _STATE_MS:
+            self._stated = now
+            self._wire.send("state " + self._state(now))
+        if self._waiting_due is not None and ticks_diff(now, self._waiting_due) >= 0:
+            self._waiting_due = ticks_add(now, _WAITING_STEP_MS)
+            self._waiting_step += 1
+            self._outputs.show_waiting(self._waiting_step)
+        return max(_SCAN_MS - ticks_diff(ticks_ms(), self._scanned), 0)
+
+    def rest(self, ms: int) -> None:
+        self._wire.wait(ms)
+
+    def stop(self) -> None:
+        self._outputs.show(DARK, 0)
+        # The watchdog cannot be stopped, and would bite in the middle of an upload.
+        if self._watchdog:
+            reset()
+
+    def _scan(self, now: int) -> None:
+        if ticks_diff(now, self._scanned) > _BLIND_MS:
+            # A whole lift could have come and gone, so the host must look afresh. This extra
+            # scan gets the debouncing done before it does.
+            if self._linked:
+                self._hang_up()
+            self._look(now)
+        self._scanned = now
+        self._look(now)
+
+    def _look(self, now: int) -> None:
+        if self._contacts.changed():
+            self._sequence = (self._sequence + 1) & 0xFFFF
+            self._changes.append("change " + self._state(now))
+            if len(self._changes) > _KEPT_CHANGES:
+                self._changes.pop(0)
+            if self._linked:
+                self._wire.send(self._changes[-1])
+
+    def _state(self, now: int) -> str:
+        return f"{self._sequence} {now} {self._contacts.hex()}"
+
+    def _hang_up(self) -> None:
+        self._linked = False
+        self._wire.send("waiting")
+
+    def _obey(self, verb: bytes, fields: list[bytes], now: int) -> None:
+        """Raises ValueError, having done nothing, if a field is missing or out of range."""
+        if verb == b"hello":
+            self._greet(fields, now)
+        elif not self._linked:
+            # Answering anything at all could set up an endless exchange with a port that echoes.
+            if verb in (b"frame", b"ping", b"again"):
+                self._hang_up()
+        elif verb == b"frame":
+            self._show(fields, now)
+        elif verb == b"ping":
+            (number,) = fields
+            self._acknowledge(number, now)
+        elif verb == b"again":
+            (last,) = fields
+            missed = (self._sequence - _number(last, 0, 0xFFFF)) & 0xFFFF
+            if 0 < missed <= len(self._changes):
+                for change in self._changes[-missed:][:_RESENT_AT_ONCE]:
+                    self._wire.send(change)
+        elif verb == b"bye":
+            self._linked, self._waiting_due = False, None
+            self._outputs.show(DARK, 0)
+
+    def _greet(self, fields: list[bytes], now: int) -> None:
+        version, nonce = fields[:2]
+        answer = f"pico {VERSION} {_number(nonce, 0, 0xFFFFFF)}"
+        if _number(version, 0, 0xFFFF) == VERSION:
+            pixel_bytes, budget_ma, settle_us = fields[2:]
+            asked = _number(pixel_bytes, 3, 4), _number(budget_ma, 0, 100_000)
+            self._contacts.settle_us = max(_number(settle_us, 0, 500), SETTLE_US)
+            self._asked, self._linked, self._heard, self._stated = asked, True, now, now
+            self._watchdog = self._watchdog or WDT(timeout=_WATCHDOG_MS)
+            answer += f" {CAP_MA} {self._state(now)}"
+        # The line end finishes whatever a reset or the REPL left half said.
+        self._wire.end_line()
+        self._wire.send(answer)
+
+    def _acknowledge(self, number: bytes, now: int) -> None:
+        self._wire.send(f"ack {_number(number, 0, 0xFFFF)}")
+        self._heard = now
+
+    def _show(self, fields: list[bytes], now: int) -> None:
+        number, hertz, text = fields
+        levels, tone = a2b_base64(text), _number(hertz, 0, 20_000)
+        if len(levels) != len(DARK) or 0 < tone < 20:
+            raise ValueError
+        self._acknowledge(number, now)
+        self._waiting_due = ticks_add(now, _SILENCE_MS)
+        self._outputs.pixel_bytes, self._outputs.budget_ma = self._asked
+        self._outputs.show(levels, tone)
+
+
+def run() -> None:
+    loop = Loop()
+    try:
+        while True:
+            loop.rest(loop.turn())
+    finally:
+        loop.stop()

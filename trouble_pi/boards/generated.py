@@ -1,0 +1,25 @@
+"""Boards of every kind that a file can describe, for the soak and for property tests."""
+
+from random import Random
+
+from .board import COLOURS, Board
+
+
+def random_board(random: Random, most_holes: int) -> Board:
+    """Mostly of a size that people would play on, and now and then an extreme one."""
+    colours = tuple(random.sample(COLOURS, random.randint(2, 4)))
+    seats = len(colours)
+    pegs = min(random.choice((1, 2, 2, 3, 3, 4, 5, 7)), most_holes // (2 * seats) - 1)
+    longest = most_holes // seats - 2 * pegs
+    stride = random.randint(2, longest if random.random() < 0.2 else min(longest, 9))
+    track = seats * stride
+    ends = random.sample([hole for hole in range(track) if hole % stride], min(4, track - seats))
+    pairs = zip(ends[::2], ends[1::2], strict=False)
+    return Board(
+        colours,
+        tuple(sorted(random.sample(range(track), random.randint(0, seats)))),
+        tuple((near, far) for near, far in pairs if 6 < abs(near - far) < track - 6),
+        title="generated",
+        track=track,
+        pegs=pegs,
+    )

@@ -1,0 +1,81 @@
+"""The keys that belong to no device: the rules, the seats, the light and the companion."""
+
+from collections.abc import Container
+from typing import Annotated
+
+from msgspec import Meta
+
+from ..boards import COLOURS, Board
+from ..errors import Problem, RulesError
+from ..keys import Key, Keys, Values, choice, flag, number
+from ..lights import Look
+from ..referee.settings import PLAYERS, Settings
+from ..rules import EDITIONS, Rules
+from ..rules.editions import DECLARED, Switch
+
+_SETTINGS, _LOOK = Settings(), Look()
+
+
+def _switch(name: str, switch: Switch) -> Key:
+    default = getattr(Rules, name)
+    if switch.choices:
+        return choice(default, switch.help, switch.choices)
+    return flag(default, switch.help)
+
+
+KEYS: Keys = {
+    "rules.edition": Key(
+        str,
+        _SETTINGS.edition,
+        "The edition. Each switch below follows it unless it is set here.",
+        "one of " + ", ".join(f'"{name}"' for name in EDITIONS),
+    ),
+    **{f"rules.{name}": _switch(name, switch) for name, switch in DECLARED.items()},
+    "rules.change_mind": flag(_SETTINGS.change_mind, "A move can be withdrawn until the next pop."),
+    "rules.hints": flag(_SETTINGS.hints, "A double press during a move shows the expert's choice."),
+    **{f"seats.{name}": choice(PLAYERS[0], f"Who plays {name}.", PLAYERS) for name in COLOURS},
+    **{
+        f"colours.{name}": Key(
+            Annotated[str, Meta(pattern=r"^#?[0-9a-f]{6}\Z")],
+            "#" + bytes(colour).hex(),
+            f"The light for {name}.",
+            'six hexadecimal digits in quotes, such as "#ff8000"',
+        )
+        for name, colour in _LOOK.colours.items()
+    },
+    "light.brightness": number(_SETTINGS.brightness, "Per cent.", 1, 100),
+    "light.current_ma": number(_LOOK.current_ma, "The pixels' current budget.", 200, 6000),
+    "light.gamma": number(_LOOK.gamma, "Gamma correction.", 1.0, 3.0),
+    "light.idle_minutes": number(_SETTINGS.idle_minutes, "Dim after this long.", 0.1, 1440.0),
+    "sound.mute": flag(_SETTINGS.mute, "Silence the buzzer."),
+    "companion.enabled": flag(True, "Serve the phone companion on the home network."),
+    "companion.port": number(8080, "Its port.", 1, 65535),
+}
+
+
+def settings(board: Board, values: Values, given: Container[str]) -> Settings:
+    """`given` has the keys that the file set itself."""
+    try:
+        Rules.of(values["rules.edition"])
+    except RulesError as error:
+        raise Problem(f"rules.edition: {error}.") from None
+    try:
+        return Settings(
+            board=board,
+            edition=values["rules.edition"],
+            house_rules={s: values[f"rules.{s}"] for s in DECLARED if f"rules.{s}" in given},
+            players=tuple(values[f"seats.{colour}"] for colour in board.colours),
+            hints=values["rules.hints"],
+            change_mind=values["rules.change_mind"],
+            brightness=values["light.brightness"],
+            mute=values["sound.mute"],
+            idle_minutes=values["light.idle_minutes"],
+        )
+    except RulesError as error:
+        raise Problem(f"rules.{error}.") from None
+
+
+def look(values: Values) -> Look:
+    levels = {name: bytes.fromhex(values[f"colours.{name}"].lstrip("#")) for name in COLOURS}
+    colours = {name: (red, green, blue) for name, (red, green, blue) in levels.items()}
+    return Look(colours, values["light.gamma"], values["light.current_ma"])

@@ -1,0 +1,45 @@
+"""Everything that the configuration and the board file decide, as one value."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..boards import Board
+from ..boards.layout import Layout
+from ..devices import Hardware, Wiring
+from ..keys import Keys
+from ..lights import Look
+from ..lights.displays import DieDisplay
+from ..referee.settings import Settings
+
+
+@dataclass(frozen=True)
+class Config:
+    settings: Settings
+    layout: Layout
+    die: DieDisplay
+    hardware: Hardware
+    wiring: Wiring
+    look: Look
+    companion: bool
+    companion_port: int
+    board_path: Path | None = None
+    """The board's file, unless it is a shipped one."""
+    keys: Keys = field(default_factory=dict, compare=False, repr=False)
+    """Every key that a configuration may have on this board."""
+
+    @property
+    def board(self) -> Board:
+        return self.settings.board
+
+    @property
+    def ring(self) -> list[int]:
+        """Where in the chain the die's ring is."""
+        return [self.wiring.pixels[self.board.hole_count + pixel] for pixel in self.die.ring]
+
+    def picture(self, name: str) -> list[int]:
+        """The pixels of a frame that show a picture to the first seat."""
+        return [self.board.hole_count + pixel for pixel in self.die.picture(name)]
+
+    def wired(self, wiring: Wiring, pixel_order: str) -> "Config":
+        strip = replace(self.hardware.strip, order=pixel_order)
+        return replace(self, wiring=wiring, hardware=replace(self.hardware, strip=strip))

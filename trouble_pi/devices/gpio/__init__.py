@@ -1,0 +1,1 @@
+"""The GPIO build: a Pi reads the sensors, drives the pixels and sounds the buzzer itself."""

@@ -1,0 +1,58 @@
+"""gpiozero's mock pins, joined to a simulated board's circuit, dome and buzzer."""
+
+from typing import Any
+
+from gpiozero.pins.mock import MockFactory, MockPin, MockPWMPin
+
+from ..hardware import Hardware
+from ..simulation import Wires
+
+
+class _Pin(MockPin):  # type: ignore[misc]
+    _state: float
+
+    def __init__(self, factory: Any, info: Any, wires: Wires, line: int) -> None:
+        self._wires, self._circuit, self._line = wires, wires.circuit, line
+        super().__init__(factory, info)
+
+    def _change_state(self, value: float) -> bool:
+        # MockPin would also add to a history that grows without limit.
+        changed, self._state = self._state != value, value
+        return changed
+
+
+class _Line(_Pin):
+    """Reeds and the dome can only pull a pin down, so one that is not pulled up reads low."""
+
+    def _change_state(self, value: float) -> bool:
+        self._circuit.drive(self._line, self._function == "output" and not value)
+        return super()._change_state(value)
+
+    def _get_state(self) -> bool:
+        return not self._circuit.low >> self._line & 1 and self._pull == "up"
+
+
+class _Dome(_Pin):
+    def _get_state(self) -> bool:
+        return not self._wires.dome_closed and self._pull == "up"
+
+
+class _Buzzer(_Pin, MockPWMPin):  # type: ignore[misc]
+    def _change_state(self, value: float) -> bool:
+        self._wires.tone = int(self._frequency or 0) if 0 < value < 1 else 0
+        return super()._change_state(value)
+
+
+def factory(hardware: Hardware, wires: Wires) -> Any:
+    pins = MockFactory()
+    for kind, numbers in (
+        (_Line, [use.number for use in hardware.sensors.pins]),
+        (_Dome, [hardware.dome_pin]),
+        (_Buzzer, [hardware.buzzer_pin]),
+    ):
+        for line, number in enumerate(numbers):
+            pins.pin(number, kind, wires=wires, line=line)
+    # The factory refuses to hand out a pin whose support for PWM differs from its default's.
+    made = {pin.info.name: pin for pin in pins.pins.values()}
+    pins.pin = lambda name: made[name if isinstance(name, str) else f"GPIO{name}"]
+    return pins

@@ -1,0 +1,1 @@
+"""A Pico for the simulator, which runs the real firmware's source, and its USB cable."""

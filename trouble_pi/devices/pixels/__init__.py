@@ -1,0 +1,49 @@
+"""The pixel chain's settings. `strip` drives it, through either of Adafruit's libraries."""
+
+from dataclasses import dataclass
+
+from ...errors import Problem
+from ...keys import Keys, Values, choice, number
+from ..pins import ROOT_DATA, SPI_DATA, pin_key
+
+ORDERS = ("GRB", "RGB", "BRG", "BGR", "RBG", "GBR")
+_DATA_PINS = (SPI_DATA, 12, 13, 18, 19, ROOT_DATA)
+
+
+@dataclass(frozen=True)
+class Strip:
+    count: int
+    pin: int
+    library: str
+    order: str
+    bit0: int
+
+    @staticmethod
+    def keys(on_spi: bool) -> Keys:
+        return {
+            "pins.pixels": pin_key(
+                SPI_DATA if on_spi else ROOT_DATA, "The pixels' data. Only 10 needs no root."
+            ),
+            "pixels.library": choice(
+                "auto",
+                '"auto" is neopixel up to the Pi 4, and neopixel_spi on the Pi 5.',
+                ("auto", "neopixel", "neopixel_spi"),
+            ),
+            "pixels.order": choice(
+                "grb",
+                "The pixels' colour order; with a w, they are RGBW.",
+                (order.lower() + white for white in ("", "w") for order in ORDERS),
+            ),
+            "pixels.bit0": number(0xC0, "neopixel_spi's byte for a 0; some need 128.", 1, 255),
+        }
+
+    @classmethod
+    def configured(cls, values: Values, count: int) -> "Strip":
+        pin, library = values["pins.pixels"], values["pixels.library"]
+        if pin != SPI_DATA and library == "neopixel_spi":
+            raise Problem(f"pins.pixels is {pin}, but neopixel_spi can only use pin 10.")
+        if pin not in _DATA_PINS:
+            raise Problem(
+                f"pins.pixels is {pin}; pixels need pin 10, or 12, 13, 18, 19 or 21 as root."
+            )
+        return cls(count, pin, library, values["pixels.order"].upper(), values["pixels.bit0"])

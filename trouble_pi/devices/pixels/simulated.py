@@ -1,0 +1,100 @@
+"""A pixel chain for the simulator, and the real pixel libraries loaded to write to it."""
+
+import importlib
+import sys
+from collections.abc import Callable
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+_LIBRARIES = ("neopixel", "neopixel_spi", "adafruit_bus_device.spi_device")
+# A pixel reads a long high pulse as a 1: half or more of an SPI byte.
+_BITS = bytes(ord("1") if byte.bit_count() >= 4 else ord("0") for byte in range(256))
+
+
+Receive = Callable[[bytes | bytearray], None]
+
+
+class Chain:
+    """Bytes on the wire in, colours out."""
+
+    def __init__(self, count: int, order: str) -> None:
+        self.order = order
+        self.colours = bytes(3 * count)
+        """Red, green and blue for each pixel, in chain order."""
+        self.writes = 0
+        self.reach = count
+        """How many pixels come before a break in the data line."""
+        self.dead: set[int] = set()
+        """Pixels that stay dark, but pass the data on."""
+
+    def receive(self, wire: bytes | bytearray) -> None:
+        """Each pixel takes its bytes in its own order. Those that get none stay as they were."""
+        self.writes += 1
+        size = len(self.order)
+        count = min(len(wire) // size, self.reach)
+        colours = bytearray(self.colours)
+        for part, letter in enumerate("RGB"):
+            levels = wire[self.order.index(letter) : count * size : size]
+            if "W" in self.order:
+                whites = wire[self.order.index("W") :: size]
+                levels = bytes(min(a + b, 255) for a, b in zip(levels, whites, strict=False))
+            colours[part : 3 * count : 3] = levels
+        for pixel in self.dead:
+            colours[3 * pixel : 3 * pixel + 3] = bytes(3)
+        self.colours = bytes(colours)
+
+    def go_dark(self) -> None:
+        self.colours = bytes(len(self.colours))
+
+
+class _Spi:
+    def __init__(self, receive: Receive) -> None:
+        self._receive = receive
+
+    def try_lock(self) -> bool:
+        return True
+
+    def unlock(self) -> None:
+        pass
+
+    def configure(self, **settings: int) -> None:
+        self.frequency = settings["baudrate"]
+
+    def write(self, data: bytes) -> None:
+        bits = bytes(data).strip(b"\0").translate(_BITS)
+        self._receive(int(bits, 2).to_bytes(len(bits) // 8))
+
+
+def _module(name: str, **members: object) -> ModuleType:
+    module = ModuleType(name)
+    vars(module).update(members)
+    return module
+
+
+def loader(receive: Receive) -> Callable[[str], Any]:
+    """An `import_module` whose libraries write to `receive`. It leaves no trace on imports."""
+    pins = {f"D{number}": number for number in range(28)}
+    stand_ins = [
+        _module("board", SPI=lambda: _Spi(receive), **pins),
+        _module("busio", SPI=_Spi),
+        _module("microcontroller", Pin=int),
+        _module("neopixel_write", neopixel_write=lambda _, wire: receive(wire)),
+        _module(
+            "digitalio",
+            DigitalInOut=type("DigitalInOut", (), {"__init__": lambda self, pin: None}),
+            Direction=SimpleNamespace(OUTPUT="output"),
+        ),
+    ]
+
+    def load(name: str) -> Any:
+        names = [*_LIBRARIES, *(module.__name__ for module in stand_ins)]
+        displaced = {each: sys.modules.pop(each) for each in names if each in sys.modules}
+        sys.modules.update({module.__name__: module for module in stand_ins})
+        try:
+            return importlib.import_module(name)
+        finally:
+            for each in names:
+                sys.modules.pop(each, None)
+            sys.modules.update(displaced)
+
+    return load

@@ -1,0 +1,134 @@
+"""Reeds in rows and columns, each behind a diode. An input is `row * columns + column`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil, sqrt
+from time import perf_counter
+from typing import Any, Self
+
+from ....errors import Problem
+from ....keys import Key, Keys, Values, number, within
+from ...pins import PIN, ROOT_DATA, SPARE_BESIDE_SPI, SPI_DATA, SPI_TAKES, PinUse
+from ...simulation import Circuit, Contacts
+from ..kind import Pins, SensorKind
+from ..reed_test import ReedTest
+
+_ROWS = (4, 5, 6, 12, 13, 19, 20, 21)
+_COLUMNS = (16, 17, 22, 23, 24, 25, 26, 27)
+_MORE = (2, 14, 15)
+
+
+def _default_pins(holes: int) -> tuple[list[int], list[int]]:
+    """The kit's pins while they last; beyond that, the squarest matrix, which needs the fewest."""
+    columns = max(len(_COLUMNS), ceil(sqrt(holes)))
+    rows = ceil(holes / columns)
+    free = [*_ROWS, *_MORE]
+    if rows + columns > SPARE_BESIDE_SPI:
+        free = [pin for pin in (*free, *SPI_TAKES, SPI_DATA) if pin != ROOT_DATA]
+    return free[:rows], [*_COLUMNS, *free[rows:]][:columns]
+
+
+@dataclass(frozen=True)
+class Matrix(SensorKind):
+    rows: tuple[int, ...]
+    columns: tuple[int, ...]
+    settle_us: int
+
+    @classmethod
+    def keys(cls, holes: int) -> Keys:
+        rows, columns = _default_pins(holes)
+        allowed = "a list of BCM pins, 2 to 27"
+        return {
+            "pins.rows": Key(
+                list[PIN], rows, "The rows, towards which the diodes' cathodes point.", allowed
+            ),
+            "pins.columns": Key(list[PIN], columns, "The columns.", allowed),
+            "pins.settle_us": number(30, "Microseconds for a column to rise.", 0, 500),
+        }
+
+    @classmethod
+    def configured(cls, values: Values, holes: int) -> Self:
+        rows, columns = values["pins.rows"], values["pins.columns"]
+        if len(rows) * len(columns) < holes:
+            few_rows = len(rows) < len(_default_pins(holes)[0])
+            key, short, other = ("rows", rows, columns) if few_rows else ("columns", columns, rows)
+            raise Problem(
+                f"pins.{key} has {len(short)} pins; the matrix needs "
+                f"{ceil(holes / (len(other) or len(_COLUMNS)))} for {holes} holes."
+            )
+        return cls(tuple(rows), tuple(columns), values["pins.settle_us"])
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    @property
+    def inputs(self) -> int:
+        return len(self.rows) * len(self.columns)
+
+    @property
+    def pins(self) -> list[PinUse]:
+        rows = [PinUse(pin, "pins.rows", f"row {n}") for n, pin in enumerate(self.rows)]
+        return rows + [PinUse(p, "pins.columns", f"column {n}") for n, p in enumerate(self.columns)]
+
+    def reed_key(self) -> Key:
+        row, column = (count - 1 for count in self.grid)
+        kind = tuple[within(0, row), within(0, column)]  # type: ignore[misc, valid-type]
+        allowed = f"[row, column], with rows from 0 to {row} and columns from 0 to {column}"
+        return Key(kind, None, "Each hole's [row, column].", allowed)
+
+    def written(self, reed: int) -> list[int]:
+        return list(divmod(reed, len(self.columns)))
+
+    def reed(self, written: Any) -> int:
+        row, column = written
+        return int(row * len(self.columns) + column)
+
+    def describe(self, reed: int) -> str:
+        return "row {}, column {}".format(*self.written(reed))
+
+    def scanner(self, pins: Pins) -> Callable[[], int]:
+        width, settle_us = len(self.columns), self.settle_us
+        rows = [(pins.output(pin), row * width) for row, pin in enumerate(self.rows)]
+        columns = [(pins.input(pin), 1 << column) for column, pin in enumerate(self.columns)]
+        every = (1 << width) - 1
+
+        @lru_cache(maxsize=512)
+        def chosen(some: int) -> list[tuple[Any, int]]:
+            return [(pin, bit) for pin, bit in columns if bit & some]
+
+        def low_among(some: int) -> int:
+            low = 0
+            for pin, bit in chosen(some):
+                if not pin.state:
+                    low |= bit
+            return low
+
+        def scan() -> int:
+            closed = rising = 0
+            released = 0.0
+            for row, first in rows:
+                row.state = False
+                low = low_among(every ^ rising)
+                if rising:
+                    # Columns that the last row pulled down would ghost, so they are read last.
+                    pins.pause(settle_us, released)
+                    low |= low_among(rising)
+                row.state = True
+                released = perf_counter()
+                closed |= low << first
+                rising = low
+            return closed
+
+        return scan
+
+    def circuit(self, contacts: Contacts) -> Circuit:
+        from .simulated import MatrixCircuit
+
+        return MatrixCircuit(contacts, *self.grid)
+
+    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> ReedTest:
+        from .selftest import MatrixTest
+
+        return MatrixTest(reeds, names, self.describe, self.grid, pegs)

@@ -1,0 +1,94 @@
+"""A diode matrix for the simulator: which columns are pulled low when some rows are."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ....bits import each, mask
+from ...simulation import Contacts
+
+RISE_US = 20
+"""How long a released column stays low, on the Pi's weak internal pull-ups."""
+
+
+class MatrixCircuit:
+    """Its lines are the rows, and then the columns."""
+
+    def __init__(self, contacts: Contacts, rows: int, columns: int) -> None:
+        self._contacts = contacts
+        self._rows, self._columns = rows, columns
+        self._low_rows = 0
+        self._pulled = self._rising = 0
+        self._risen_us = 0
+        self._changed_at = 0.0
+        self._planted: dict[str, set[tuple[int, ...]]] = defaultdict(set)
+        self.low = 0
+        self.high_rows_win = False
+        """Where a bad diode sets a row driven high against the low one, it may go either way.
+
+        If the column goes low, a ghost peg appears. If it stays high, a real peg is hidden.
+        """
+        hole, row, column = ("HOLE", 0), ("ROW", rows - 1), ("COLUMN", columns - 1)
+        self.faults = {
+            "missing-diode": [hole],
+            "reversed-diode": [hole],
+            "open-row": [row],
+            "open-column": [column],
+            "grounded-row": [row],
+            "grounded-column": [column],
+            "joined-rows": [row, row],
+            "joined-columns": [column, column],
+        }
+
+    def plant(self, fault: str, values: Sequence[int]) -> None:
+        self._planted[fault].add(tuple(values))
+
+    def drive(self, line: int, low: bool) -> None:
+        if line >= self._rows:
+            return
+        now = self._contacts.now
+        if now >= self._changed_at + 1:
+            self._rising = 0
+        self._changed_at = now
+        self._low_rows = self._low_rows & ~(1 << line) | low << line
+        pulled = (self._pull_with_faults() if self._planted else self._pull()) << self._rows
+        if released := self._pulled & ~pulled:
+            self._rising, self._risen_us = self._rising | released, 0
+        self._pulled, self.low = pulled, pulled | self._rising
+
+    def pause(self, microseconds: int) -> None:
+        self._risen_us += microseconds
+        if self._risen_us >= RISE_US:
+            self._rising, self.low = 0, self._pulled
+
+    def _pull(self) -> int:
+        """The diodes let a low row pull only the columns of its own closed reeds."""
+        rows, columns, width = self._low_rows, 0, self._columns
+        while rows:
+            row = rows.bit_length() - 1
+            rows ^= 1 << row
+            columns |= self._contacts.closed >> width * row & (1 << width) - 1
+        return columns
+
+    def _pull_with_faults(self) -> int:
+        """Follow the low level through every path that conducts."""
+
+        def at(fault: str) -> set[int]:
+            return {values[0] for values in self._planted[fault]}
+
+        def joined(fault: str, lines: set[int]) -> set[int]:
+            return {line for pair in self._planted[fault] if lines & {*pair} for line in pair}
+
+        reeds, turned = set(each(self._contacts.closed)), at("reversed-diode")
+        forwards = [divmod(reed, self._columns) for reed in reeds - turned]
+        backwards = [divmod(reed, self._columns) for reed in reeds & (at("missing-diode") | turned)]
+        rows = set(each(self._low_rows)) - at("open-row") | at("grounded-row")
+        columns = at("grounded-column")
+        found = -1
+        while found < (found := len(rows) + len(columns)):
+            rows |= joined("joined-rows", rows)
+            columns |= {column for row, column in forwards if row in rows}
+            columns |= joined("joined-columns", columns)
+            if not self.high_rows_win:
+                rows |= {row for row, column in backwards if column in columns}
+        held_high = {column for row, column in backwards if row not in rows | at("open-row")}
+        return mask(columns - held_high - at("open-column"))

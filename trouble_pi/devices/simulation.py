@@ -1,0 +1,51 @@
+"""What a back end's simulated half is joined to. Only the simulator runs those halves."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+
+class Contacts(Protocol):
+    """The reeds of a simulated board."""
+
+    @property
+    def closed(self) -> int:
+        """The inputs whose reeds are closed at this instant, bounce and all."""
+
+    @property
+    def now(self) -> float: ...
+
+
+class Circuit(Protocol):
+    """What lies between the reeds and the pins. Its lines are its sensors' `pins`, in order."""
+
+    @property
+    def low(self) -> int:
+        """The lines that it is pulling low, one bit each."""
+
+    @property
+    def faults(self) -> Mapping[str, Sequence[tuple[str, int]]]:
+        """The faults that can be planted. Each value of one has a name and a highest number.
+
+        A value named HOLE is typed as a hole's name, and planted as that hole's input.
+        """
+
+    def drive(self, line: int, low: bool) -> None:
+        """A pin has been driven low, or let go."""
+
+    def pause(self, microseconds: int) -> None:
+        """Time too short for the clock to show passes within a scan."""
+
+    def plant(self, fault: str, values: Sequence[int]) -> None: ...
+
+
+class Wires(Protocol):
+    """A whole simulated board, as a Pi's or a Pico's pins meet it."""
+
+    circuit: Circuit
+    tone: int
+    """What the buzzer is sounding, in hertz."""
+
+    @property
+    def dome_closed(self) -> bool: ...
+
+    def send_pixels(self, wire: bytes | bytearray) -> None: ...

@@ -1,0 +1,104 @@
+"""Testing the pixels, with the maker's eyes."""
+
+from ..devices.findings import Code, Finding
+from ..lights.canvas import WHITE
+from .dialogue import BLUE, FAINT, GREEN, RED, Ask, Dialogue
+
+_WALK_MS = 50
+_BLINK_MS = 400
+YES_NO = "Press the dome for yes; hold it for no."
+
+
+def place_of(dialogue: Dialogue, pixel: int) -> str:
+    """A place in the chain, and where that is on the board."""
+    index, holes = dialogue.config.wiring.pixels.index(pixel), len(dialogue.names)
+    if index < holes:
+        return f"pixel {pixel} (at {dialogue.names[index]})"
+    return f"pixel {pixel} ({dialogue.config.die.describe(index - holes)})"
+
+
+def _confirm_in_white(dialogue: Dialogue, asking: Ask, question: str) -> bool:
+    white = dict.fromkeys(dialogue.chain, WHITE)
+    return dialogue.confirm(asking, f"{question} {YES_NO}", lambda _: white)
+
+
+def walk(dialogue: Dialogue) -> None:
+    dialogue.say("Watch one light run along the chain.")
+    for pixel in dialogue.chain:
+        dialogue.show(dict.fromkeys(range(pixel), FAINT) | {pixel: WHITE})
+        dialogue.wait(_WALK_MS)
+
+
+def learn_order(dialogue: Dialogue) -> str | Finding:
+    """The pixels' true colour order, by which the dialogue then corrects its colours."""
+    configured, seen = dialogue.config.hardware.strip.order, ""
+    words = (
+        "What colour are the pixels? Press the dome once for red, twice for green, three times "
+        "for blue. Hold it if they are dark, or of mixed colours."
+    )
+    while len(seen) < 3:
+        dialogue.show(dict.fromkeys(dialogue.chain, (RED, GREEN, BLUE)[len(seen)]))
+        presses = dialogue.count(Ask.COLOUR, words, 3)
+        if presses is None:
+            return _no_one_colour(dialogue)
+        seen, words = seen + "RGB"[presses - 1], "And now?"
+        if len(set(seen)) < len(seen):
+            dialogue.play("mistake")
+            seen, words = "", "That colour has come twice. From the first again: what is it?"
+    dialogue.shown_as = seen
+    return configured.translate(str.maketrans("RGB", seen))
+
+
+def _no_one_colour(dialogue: Dialogue) -> Finding:
+    if not _confirm_in_white(dialogue, Ask.ANY_LIT, "Is any pixel lit?"):
+        return Finding(
+            Code.PIXELS,
+            f"The chain breaks before {place_of(dialogue, 0)}: nothing lights",
+            "Check the pixels' 5 V, fuse and ground, the level shifter, and that the data wire "
+            "goes to the first pixel's DIN.",
+        )
+    order = dialogue.config.hardware.strip.order.lower()
+    other = order.removesuffix("w") if "w" in order else order + "w"
+    return Finding(
+        Code.COLOUR_ORDER,
+        f"The pixels show mixed colours, so they are probably not {order.upper()}",
+        f'Set order = "{other}" under [pixels]. If that is no better, the timing is wrong: run '
+        "`trouble-pi doctor`.",
+    )
+
+
+def find_break(dialogue: Dialogue) -> tuple[int, Finding | None]:
+    """How many pixels the data reaches, and what is wrong if any is dark."""
+    count = len(dialogue.chain)
+    words = f"Are all {count} pixels lit, at every hole and in the dome?"
+    if _confirm_in_white(dialogue, Ask.ALL_LIT, words):
+        return count, None
+    last_lit, first_dark = 0, count
+    words = f"Is any pixel blinking? {YES_NO}"
+    while first_dark - last_lit > 1:
+        middle = (last_lit + first_dark) // 2
+        if _blinks_from(dialogue, middle, words):
+            last_lit = middle
+        else:
+            first_dark = middle
+        words = "And now?"
+    if first_dark == count:
+        return count, Finding(
+            Code.PIXELS,
+            "A pixel is dark, though the chain goes on past it",
+            "Reflow its 5 V and ground pads, or replace it.",
+        )
+    return first_dark, Finding(
+        Code.PIXELS,
+        f"The chain breaks between {place_of(dialogue, last_lit)} and "
+        f"{place_of(dialogue, first_dark)}",
+        "Check the wire from the first one's DOUT to the second one's DIN, and that the second "
+        "has power and is the right way round.",
+        (dialogue.config.wiring.pixels.index(last_lit),),
+    )
+
+
+def _blinks_from(dialogue: Dialogue, first: int, words: str) -> bool:
+    off = dict.fromkeys(range(first), FAINT)
+    on = off | dict.fromkeys(dialogue.chain[first:], WHITE)
+    return dialogue.confirm(Ask.BLINKING, words, lambda ms: off if ms // _BLINK_MS % 2 else on)
