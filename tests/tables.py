@@ -1,6 +1,7 @@
 """A simulator to test at: `table("lift T3")` runs script lines, and its properties look."""
 
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 from trouble_pi import config
@@ -64,3 +65,7 @@ class Table:
 def glyph(name):
     """The pixels of a classic frame that show a picture to the first seat."""
     return set(CLASSIC.picture(name))
+
+
+def board_file(name):
+    return str(Path(__file__).parent / "boards" / "files" / f"{name}.toml")

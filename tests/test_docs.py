@@ -1,10 +1,14 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from trouble_pi import config
+from trouble_pi.boards import file as board_files
 from trouble_pi.cli import COMMANDS
+from trouble_pi.errors import Problem
+from trouble_pi.rules import SWITCHES
 from trouble_pi.sim.script import USAGE
 
 ROOT = Path(__file__).parent.parent
@@ -42,6 +46,34 @@ def test_example_configurations_load():
         assert config.parse(source, "example") != config.load()
 
 
+def test_the_example_board_loads_and_its_mistake_reads_as_shown():
+    (source,) = blocks("board")
+    assert board_files.parse(source, "ours.toml").board.shape == (3, 18, 3)
+    with pytest.raises(Problem) as refusal:
+        board_files.parse(source.replace("18", "20"), "ours.toml")
+    assert f"trouble-pi: {refusal.value}\n" in page("docs/boards.md")
+
+
+def test_every_switch_is_documented():
+    documented = set(re.findall(r"(?m)^\| `([\w=-]+)` \|", page("docs/rules.md")))
+    for name, values in SWITCHES.items():
+        assert documented >= ({name} if True in values else {f"{name}={v}" for v in values})
+
+
+def test_the_table_of_packages_is_the_layers_that_the_linter_checks():
+    layers = tomllib.loads(page("pyproject.toml"))["tool"]["importlinter"]["contracts"][0]["layers"]
+    table = page("docs/architecture.md").partition("| In `trouble_pi/`")[2].partition("\n\n")[0]
+    rows = [re.findall(r"`(\w+)(?:/|\.py)`", row.split("|")[1]) for row in table.split("\n")[2:]]
+    assert [sorted(row) for row in rows] == [sorted(layer.split(" | ")) for layer in layers]
+
+
+def test_files_that_the_manual_names_exist():
+    pattern = r"`((?:trouble_pi|firmware|tests|hardware)/[\w/.-]+)`"
+    named = {name for path in PAGES for name in re.findall(pattern, page(path))}
+    assert len(named) > 10
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
 def test_every_script_command_and_snapshot_key_is_documented(table):
     documented = set(re.findall(r"`([a-z_]+)[ `]", page("docs/scripts.md")))
     assert {*USAGE, *table.state} <= documented
@@ -57,4 +89,5 @@ def test_one_press_can_be_followed_into_the_code():
     assert len(steps) > 10
     for name, path in steps:
         for part in name.split("."):
-            assert re.search(rf"(def|class) {part}\b", page(f"trouble_pi/{path}")), (name, path)
+            declared = rf"(?m)(def |class |^){part}\b"
+            assert re.search(declared, page(f"trouble_pi/{path}")), (name, path)

@@ -83,10 +83,13 @@ def test_bumps_are_the_pegs_that_went_home_free_entries_included():
 
 
 def test_the_published_table_has_every_row_near_its_figure(odds):
-    rows = odds("--published --json --games 300")["rows"]
+    rows = odds("--published --json --games 2000")["rows"]
     played = [row["ours"] for row in rows if "interval" in row]
-    figures = [(54, 5), (16, 3), (45, 3), (0.26, 0.07), (0.38, 0.07), (20, 5), (3, 3.5)]
+    figures = [(54, 4), (16, 2.5), (45, 2), (0.26, 0.03), (0.38, 0.03), (20, 4), (3, 1.5)]
     assert played == [pytest.approx(figure, abs=margin) for figure, margin in figures]
+    # Enough games are played that no saving, or no edge over random play, would fail.
+    *_, against_random, unbumped, easy = (row["interval"] for row in rows if "interval" in row)
+    assert against_random[0] > 0.25 and unbumped[0] > 0 and easy[0] > 0
     assert "57.9%, calculated" in odds("--published --games 1")
 
 

@@ -1,10 +1,11 @@
 from concurrent.futures import Executor
+from contextlib import closing
 from random import Random
 
 import pytest
 
 from tests.tables import CLASSIC, configured
-from trouble_pi.devices import Wiring
+from trouble_pi.devices import Reading, Wiring
 from trouble_pi.devices.pixels.simulated import Chain, loader
 from trouble_pi.devices.pixels.strip import PixelProblem, StripPixels, open_strip
 from trouble_pi.sim.electronics import Electronics
@@ -60,6 +61,45 @@ def test_the_die_tumbles_at_60_frames_a_second(gpio):
 @pytest.mark.parametrize("bounce", [3, 12, 35])
 def test_a_bouncing_dome_is_one_press(gpio, bounce):
     gpio(f"bounce {bounce};pop;wait 2000;expect phase roll-off;expect die none")
+
+
+@pytest.fixture
+def bare():
+    """The sensors and the tabletop, with no controller."""
+    seen = Electronics(CLASSIC)
+    with closing(GpioRig(seen, CLASSIC).power_on()) as devices:
+        yield devices.sensors, seen.tabletop
+
+
+@pytest.mark.parametrize("offset", OFFSETS)
+@pytest.mark.parametrize("contact", ["dome", "reed"])
+def test_a_contact_that_closes_for_under_the_debounce_is_never_reported(bare, contact, offset):
+    sensors, tabletop = bare
+    close = tabletop.press if contact == "dome" else lambda shut: tabletop.stick(5, shut)
+
+    def readings(ms):
+        found = []
+        for _ in range(int(ms * 10)):
+            tabletop.now += 0.1
+            found += sensors.read(tabletop.now)
+        return found
+
+    assert len(readings(20 + offset)) == 1
+    close(True)
+    glitch = readings(2.5)
+    close(False)
+    assert glitch + readings(30) == []
+    close(True)
+    (reading,) = readings(30)
+    assert (reading.dome, reading.closed.bit_count()) == (
+        (True, 16) if contact == "dome" else (False, 17)
+    )
+
+
+def test_an_empty_board_reads_as_empty_with_the_dome_up(bare):
+    sensors, tabletop = bare
+    tabletop.arrange({})
+    assert sensors.read(0) == (Reading(0, 0, False),)
 
 
 @pytest.mark.parametrize(("settle_us", "ghosts"), [(30, False), (0, True)])

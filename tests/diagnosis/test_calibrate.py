@@ -4,7 +4,7 @@ from math import hypot
 
 import pytest
 
-from tests.tables import CLASSIC, configured
+from tests.tables import CLASSIC, board_file, configured
 from trouble_pi import config
 from trouble_pi.bits import each
 from trouble_pi.cli import main
@@ -54,6 +54,15 @@ def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_ta
     table.play_until(lambda view: view.game and len(view.game.owners) >= 2, limit=200)
     assert table.view.game.owners.items() <= sim.tabletop.pegs.items()
     assert sim.electronics.pixels == sim.controller.frame.pixels
+
+
+@pytest.mark.parametrize("wiring", ["gpio", "pico"])
+def test_a_board_named_on_the_command_line_is_saved_with_its_wiring(tmp_path, wiring):
+    file = tmp_path / "config.toml"
+    flags = ["--sim", "--wiring", wiring, "--fault", "rewired:2", "--config", str(file)]
+    assert main(["calibrate", "--board", board_file("three"), *flags]) == 0
+    assert config.load(file) == rewired(configured(board=board_file("three")), 2)
+    assert main(["selftest", *flags]) == 0
 
 
 @pytest.mark.parametrize("name", ["classic", "starter"])

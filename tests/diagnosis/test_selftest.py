@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.tables import CLASSIC, configured, glyph
+from tests.tables import CLASSIC, board_file, configured, glyph
 from trouble_pi.cli import main
 from trouble_pi.devices.findings import Code
 from trouble_pi.devices.sensors.matrix import diodes
@@ -79,6 +79,43 @@ def test_a_sound_board_passes_with_bouncing_contacts():
 )
 def test_a_planted_fault_is_named_and_nothing_else_is(fault, named):
     assert_named(examine(*fault.split(", ")), named)
+
+
+@pytest.mark.parametrize(
+    ("board", "fault", "named"),
+    [
+        ("starter", "dead-reed:T3", "Dead reed at T3 "),
+        ("starter", "stuck-reed:RH2", "Stuck reed at RH2:"),
+        ("starter", "open-row:1", "Open row 1:"),
+        ("starter", "open-column:7", "Open column 7:"),
+        ("starter", "grounded-column:3", "Column 3 is stuck low"),
+        ("starter", "missing-diode:RF2", "Missing diode at RF2 "),
+        ("starter", "reversed-diode:T6", "Reversed diode at T6 "),
+        ("starter", "joined-rows:0,1", "Cross-talk between rows 0 and 1"),
+        ("starter", "joined-columns:6,7", "Cross-talk between columns 6 and 7"),
+        ("starter", "dead-pixel:40", "No light from pixel 40 (at T3)"),
+        ("three", "open-column:5", "Open column 5:"),
+        ("three", "grounded-row:2", "Cross-talk from row 2 into every row"),
+        ("three", "missing-diode:YF2", "Missing diode at YF2 "),
+    ],
+)
+def test_on_another_board_too(board, fault, named):
+    config = configured(board=board if board == "starter" else board_file(board))
+    assert_named(examine(fault, config=config), named)
+
+
+@pytest.mark.parametrize("build", ["gpio", "pico"])
+def test_a_sound_starter_passes_and_never_asks_for_more_than_its_four_pegs(build):
+    most = []
+
+    def count(faulty, usual):
+        yield from usual(Ask.PEGS)
+        most.append(len(faulty.electronics.tabletop.pegs))
+
+    test = examine(
+        config=configured(board="starter"), build=build, prepare=instead(Ask.PEGS, count)
+    )
+    assert test.sound and 3 <= max(most) <= 4
 
 
 SEVERAL = {

@@ -4,9 +4,10 @@ from random import Random
 
 import pytest
 
-from tests.tables import Table, configured
+from tests.tables import Table, board_file, configured
 from trouble_pi import __version__
 from trouble_pi.errors import Problem
+from trouble_pi.referee.referee import DieRolling
 from trouble_pi.rules import RulesError
 from trouble_pi.service.commands import ChangeSettings, Leave, Resume, Undo
 from trouble_pi.sim.bench.realtime import Bench
@@ -121,6 +122,23 @@ def test_a_script_that_began_with_a_stored_game_carries_it_without_names(make_ta
     assert "record [" in bench.script
     assert "Zo" not in bench.script
     assert "set change_mind off" in bench.script.partition("power on")[2]
+    bench.check_replay()
+
+
+def test_a_script_recorded_on_another_board_replays_without_its_file(make_table):
+    bench = Driven(make_table("gpio", configured(board=board_file("three"))))
+    bench.set(edition="warp")
+    bench("auto on; wait 20000; power off; power on; wait 3000")
+    assert bench.sim.view.game.pops > 5
+    bench.check_replay()
+
+
+def test_a_page_cannot_leave_mid_roll_and_a_position_waits_for_the_die(bench):
+    bench("position red=T2 green=; dice 3; press; wait 100; release")
+    with pytest.raises(DieRolling):
+        bench.done(bench.bench.submit(Leave()))
+    bench("position red=T9 blue=; wait 100")
+    assert "Red pops a 3." in bench.table.log and "leave" not in bench.script
     bench.check_replay()
 
 

@@ -6,10 +6,19 @@ from pathlib import Path
 
 import pytest
 
+from tests.tables import configured
 from trouble_pi.cli import main
 from trouble_pi.store import database, records
 
 FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def as_it_was_exported(record, name):
+    """Whether its export is the stored one, but for switches that have been added since."""
+    now, then = json.loads(json.dumps(records.export(record))), json.loads(name.read_text())
+    switches = now["events"][0]["switches"]
+    now["events"][0]["switches"] = {key: switches[key] for key in then["events"][0]["switches"]}
+    return now == then
 
 
 @pytest.fixture
@@ -29,16 +38,32 @@ def test_a_version_1_store_resumes_with_its_settings_and_faulty_reeds(make_table
 def test_a_version_1_store_has_all_its_games(version_1):
     with database.reading(version_1) as archive:
         listed = [(game.number, game.rules, game.pops, game.over) for game in archive.summaries()]
-        exports = [json.loads(json.dumps(records.export(archive.record(n)))) for n in (1, 2)]
+        assert as_it_was_exported(archive.record(1), FIXTURES / "version-1.json")
+        left = records.export(archive.record(2))
     assert listed == [
         (3, "classic finish=easy", 1, False),
         (2, "warp play_on=true", 1, False),
         (1, "power-die", 258, True),
     ]
-    assert exports[0] == json.loads((FIXTURES / "version-1.json").read_text())
-    assert [event["type"] for event in exports[1]["events"][-3:]] == ["move", "withdraw", "leave"]
+    assert [event["type"] for event in left["events"][-3:]] == ["move", "withdraw", "leave"]
 
 
 def test_a_version_1_export_verifies(capsys):
     assert main(["verify", str(FIXTURES / "version-1.json")]) == 0
     assert "258 of 258 rolls" in capsys.readouterr().out
+
+
+def test_a_store_with_games_on_other_boards_has_them_all_and_resumes(make_table, tmp_path):
+    shutil.copy(FIXTURES / "version-2.sqlite", tmp_path / database.FILE_NAME)
+    with database.reading(tmp_path) as archive:
+        listed = [(game.board, game.pops, game.over) for game in archive.summaries()]
+        assert as_it_was_exported(archive.record(1), FIXTURES / "version-2.json")
+    assert listed == [("starter", 1, False), ("Three friends", 70, True)]
+    table = make_table(config=configured(board="starter"), data_dir=tmp_path)
+    table("expect phase move;expect die 2;expect pegs red T1,RF2;expect faulty T6")
+    assert table.view.settings.brightness == 40
+
+
+def test_a_version_2_export_verifies_without_its_board_file(capsys):
+    assert main(["verify", str(FIXTURES / "version-2.json")]) == 0
+    assert "70 of 70 rolls" in capsys.readouterr().out

@@ -3,11 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from trouble_pi import pi_models
+from trouble_pi import config, pi_models
 from trouble_pi.cli import main
 from trouble_pi.store.database import FILE_NAME, Database
 from trouble_pi.system import boot
-from trouble_pi.system.doctor import examine, libraries, running
+from trouble_pi.system.doctor import access, examine, libraries, running
 
 PI_4, PI_5 = "Raspberry Pi 4 Model B Rev 1.5", "Raspberry Pi 5 Model B Rev 1.0"
 BOOT = "boot/firmware/config.txt"
@@ -184,3 +184,12 @@ def test_the_command_prints_each_cure_and_exits_1(tmp_path, capsys, program):
     (file := tmp_path / "config.toml").write_text("[light]\nbrightness = 101")
     assert main(["doctor", "--config", str(file), "--data-dir", str(tmp_path)]) == 1
     assert f"FAIL  configuration: {file}: light.brightness" in capsys.readouterr().out
+
+
+def test_a_board_file_that_the_services_sandbox_hides_is_named(installed, monkeypatch):
+    pi = installed()
+    monkeypatch.setattr(config, "SYSTEM_PATH", pi.root / "config.toml")
+    monkeypatch.setattr(access, "_HIDDEN", (str(pi.root / "home"),))
+    pi.add("home/ours.toml", 'colours = ["red", "blue"]\ntrack = 8\npegs = 2')
+    pi.add("config.toml", "board.file = 'home/ours.toml'")
+    only(pi, "the service cannot see", "ours.toml", "Move it to /etc/trouble-pi")

@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from tests.tables import Table
+from tests.tables import Table, board_file, configured
 from tests.tools import missing
 from tests.web import chromium
 from tests.web.served import ServedSimulator
@@ -117,6 +117,56 @@ def test_a_whole_game_is_won_by_pointer(serve, visit):
     expect(page.locator("#secret")).to_have_text(sim.state["secret"])
     page.get_by_role("button", name="New game").click()
     says(page, "a game for red and green")
+
+
+@pytest.mark.parametrize("wiring", ["gpio", "pico"])
+def test_a_whole_game_on_a_board_from_a_file_is_won_by_pointer_and_replayed(serve, visit, wiring):
+    config = configured("rules.first = 'chosen'", board_file("oblong"))
+    sim = serve(ServedSimulator, wiring=wiring, speed=3, config=config)
+    page = visit(sim)
+    expect(page.locator("[data-hole]")).to_have_count(24)
+    expect(page.locator("#players li[data-colour]")).to_have_count(2)
+    assert middle(hole(page, "T2"))[1] == pytest.approx(middle(hole(page, "T5"))[1])
+    lap = [(6, "T0", "T6"), (6, "T6", "T12")]
+    turns = [
+        (6, "RH1", "T0"),
+        *lap,
+        (5, "T12", "RF2"),
+        None,
+        (6, "RH2", "T0"),
+        *lap,
+        (4, "T12", "RF1"),
+    ]
+    sim.do("dice " + " ".join(str(turn[0] if turn else 2) for turn in turns))
+    page.locator("#dome").click()
+    for turn in turns:
+        says(page, f"{'Red' if turn else 'Yellow'}: press the dome")
+        page.locator("#dome").click()
+        if turn:
+            says(page, f"Red popped a {turn[0]}")
+            drag(page, turn[1], middle(hole(page, turn[2])))
+    expect(page.locator("#headline")).to_have_text("Red wins!")
+    page.get_by_role("tab", name="History").click()
+    page.get_by_role("button", name="Replay game 1").click()
+    expect(page.locator("#replay-line")).to_contain_text("wins")
+    expect(page.locator("#replay-board .peg:not(.away)")).to_have_count(4)
+    expect(page.locator("#chart-title")).to_be_hidden()
+
+
+def test_on_a_small_board_the_pages_offer_only_what_it_can_do(serve, visit, tmp_path):
+    Table(data_dir=tmp_path)("position red=T20 green=; dice 3; pop").sim.close()
+    page = visit(serve(ServedSimulator, tmp_path, config=configured(board="starter")))
+    expect(page.locator("#warning")).to_contain_text("needs the classic board")
+    page.get_by_label("Who plays blue").select_option("Expert computer")
+    expect(page.locator("#no-expert")).to_contain_text("falls back on tips")
+    expect(page.locator("#house-rules")).to_contain_text("Bump bonus")
+    expect(page.locator("#house-rules")).not_to_contain_text("Two colours")
+    page.get_by_role("tab", name="Bench").click()
+    expect(page.locator("#matrix span")).to_have_count(16)
+    page.get_by_role("tab", name="History").click()
+    expect(page.locator("#games")).to_contain_text("classic board")
+    page.get_by_role("button", name="Replay game 1").click()
+    expect(page.locator("#replay-board .socket")).to_have_count(60)
 
 
 def test_a_turn_is_played_by_keyboard(sim, visit):

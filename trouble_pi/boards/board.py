@@ -5,6 +5,7 @@ each seat's HOME. A set of holes is an integer with one bit a hole.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -21,6 +22,11 @@ HOME = -1
 
 def _listed(words: Sequence[str], last: str) -> str:
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def is_one_line(name: str) -> bool:
+    """With no control characters. The joiners inside emoji and Persian words are not those."""
+    return not any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in name)
 
 
 def on_track(key: str, names: Iterable[str]) -> tuple[int, ...]:
@@ -55,7 +61,7 @@ class Board:
     """How many pegs, HOME holes and FINISH holes each colour has."""
 
     def __post_init__(self) -> None:
-        if not 0 < len(self.title) <= NAME_LIMIT or not self.title.isprintable():
+        if not 0 < len(self.title) <= NAME_LIMIT or not is_one_line(self.title):
             raise RulesError(f"name must be one line of 1 to {NAME_LIMIT} characters")
         if len(set(self.colours) & set(COLOURS)) != len(self.colours) or len(self.colours) < 2:
             raise RulesError(

@@ -31,12 +31,17 @@ class Layout:
     holes: tuple[Place, ...]
     seat_angles: tuple[float, ...]
     """Where each player sits: behind their HOME."""
+    size: float
+    """The side of a square board with the dome in its middle."""
 
     @classmethod
-    def of(cls, board: Board, places: Sequence[Place]) -> "Layout":
+    def of(cls, board: Board, places: Sequence[Place], reach: float = 0) -> "Layout":
+        """The board takes in every hole, and anything else within `reach` of the middle."""
+        reach = max(reach, *(abs(part) for place in places for part in place))
         homes = ([places[hole] for hole in each(home)] for home in board.home_holes)
         angles = (atan2(sum(y for _, y in home), sum(x for x, _ in home)) for home in homes)
-        return cls(tuple(places), tuple(round(degrees(angle), 1) % 360 for angle in angles))
+        seats = tuple(round(degrees(angle), 1) % 360 for angle in angles)
+        return cls(tuple(places), seats, 10.0 * ceil((reach + _MARGIN_MM) / 5))
 
     @classmethod
     def ring(cls, board: Board) -> "Layout":
@@ -55,13 +60,7 @@ class Layout:
         for axis in axes:
             first = axis - step * (board.pegs - 1) / 2
             places += [polar(outside, first + n * step) for n in range(board.pegs)]
-        return cls.of(board, places)
-
-    @property
-    def size(self) -> float:
-        """The side of a square board with the dome in its middle."""
-        reach = max(abs(part) for place in self.holes for part in place)
-        return 10.0 * ceil((reach + _MARGIN_MM) / 5)
+        return cls.of(board, places, radius)
 
     def turn(self, seat: int) -> float:
         """How far clockwise a seat is from the first, as a share of the way round."""

@@ -36,7 +36,7 @@ def stand_in_note(kind: str, board: Board) -> str | None:
     if plays_as(kind, board) == kind:
         return None
     if kind == "expert":
-        return f"The expert has no network for the {board.title} board, so it plays as tips does."
+        return f"The expert was not trained on the {board.title} board, so it falls back on tips."
     return f"There is no computer player called “{kind}” here, so tips plays for it."
 
 

@@ -3,12 +3,11 @@
 Each event is declared here alone: its `tag` and its fields are also its JSON.
 """
 
-import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Annotated, ClassVar, NamedTuple
 
-from ..boards import SYMBOLS
+from ..boards.board import SYMBOLS, is_one_line
 from ..rules import Rules, RulesError
 
 PERSON = "person"
@@ -75,7 +74,7 @@ class Seated(Event, tag="seats"):
         for words, limit in ((self.names, NAME_LIMIT), (self.players, _PLAYER_LIMIT)):
             if any(len(word) > limit for word in words):
                 raise RulesError(f"a name can have at most {limit} characters")
-            if any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in "".join(words)):
+            if not all(map(is_one_line, words)):
                 raise RulesError("a name cannot hold line breaks or other control characters")
 
 

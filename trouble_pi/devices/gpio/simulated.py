@@ -26,7 +26,8 @@ class _Line(_Pin):
 
     def _change_state(self, value: float) -> bool:
         self._circuit.drive(self._line, self._function == "output" and not value)
-        return super()._change_state(value)
+        changed, self._state = self._state != value, value
+        return changed
 
     def _get_state(self) -> bool:
         return not self._circuit.low >> self._line & 1 and self._pull == "up"

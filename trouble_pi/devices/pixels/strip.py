@@ -30,7 +30,8 @@ class StripPixels:
     def __init__(self, strip: Any, worker: Executor) -> None:
         self._strip = strip
         self._worker = worker
-        self._wanted = self._written = bytes(3 * len(strip))
+        self._wanted = bytes(3 * len(strip))
+        self._written = [(0, 0, 0)] * len(strip)
         self._sent_at = -inf
         self._queued = False
         self._failure: Exception | None = None
@@ -58,15 +59,16 @@ class StripPixels:
         if self._failure:
             return
         chain, before, strip = self._wanted, self._written, self._strip
+        colours = list(zip(chain[0::3], chain[1::3], chain[2::3], strict=True))
         try:
-            for at in range(0, len(chain), 3):
-                if (colour := chain[at : at + 3]) != before[at : at + 3]:
-                    strip[at // 3] = tuple(colour)
+            for at, colour in enumerate(colours):
+                if colour != before[at]:
+                    strip[at] = colour
             strip.show()
         except Exception as error:
             self._failure = error
-        self._written = chain
+        self._written = colours
 
     def close(self) -> None:
-        self._send(bytes(len(self._written)))
+        self._send(bytes(len(self._wanted)))
         self._worker.shutdown()

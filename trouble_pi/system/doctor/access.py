@@ -12,6 +12,9 @@ from ...pi_models import PI_5, family
 from ..service import NAME
 from .computer import REINSTALL, Computer, Result, fail, ok
 
+_HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
+"""By the unit's ProtectHome and PrivateTmp."""
+
 
 def ids(root: Path, table: str) -> dict[str, int]:
     """The numbers of the names in /etc/passwd or /etc/group."""
@@ -81,7 +84,7 @@ def _open_to(path: Path, group: int | None) -> bool:
 
 def readable(path: Path) -> Iterator[Result]:
     """Whether the service, in its sandbox, can read this file."""
-    if path.resolve().parts[1] in ("home", "root", "tmp"):
+    if any(path.resolve().is_relative_to(folder) for folder in _HIDDEN):
         cure = f"Move it to {SYSTEM_PATH.parent}, and name it there as file under [board]."
         yield fail(f"the service cannot see {path}", cure)
     elif not path.stat().st_mode & stat.S_IROTH and NAME not in _owners(path):

@@ -85,7 +85,7 @@ function seatMarks(kit, seat, colour) {
       2 * unit,
     ),
     circle(start, unit + 0.6, { class: "start", "data-colour": colour }),
-    word("START", colour, start, heading(MIDDLE, start) + 90, 1.56 * unit),
+    word("START", colour, start, heading(entrance, holes[seat.start + 1]), 1.56 * unit),
     word("FINISH", colour, between(entrance, last, 0.68), heading(last, entrance), -1.46 * unit),
   ];
 }

@@ -61,7 +61,8 @@ class Machine:
             )
             pin.value(value)
         elif number in settings.COLUMN_PINS and pulled_up:
-            pin.value = (lambda: 1) if line is None else lambda: ~circuit.low >> line & 1
+            bit = 0 if line is None else 1 << line
+            pin.value = lambda: 0 if circuit.low & bit else 1
         elif number == settings.DOME_PIN and pulled_up:
             pin.value = lambda: int(not self._wires.dome_closed)
         return pin

@@ -16,10 +16,11 @@ class MatrixCircuit:
     def __init__(self, contacts: Contacts, rows: int, columns: int) -> None:
         self._contacts = contacts
         self._rows, self._columns = rows, columns
+        self._every = (1 << columns) - 1
         self._low_rows = 0
         self._pulled = self._rising = 0
         self._risen_us = 0
-        self._changed_at = 0.0
+        self._risen_at = 0.0
         self._planted: dict[str, set[tuple[int, ...]]] = defaultdict(set)
         self.low = 0
         self.high_rows_win = False
@@ -45,29 +46,27 @@ class MatrixCircuit:
     def drive(self, line: int, low: bool) -> None:
         if line >= self._rows:
             return
-        now = self._contacts.now
-        if now >= self._changed_at + 1:
+        if self._rising and self._contacts.now >= self._risen_at:
             self._rising = 0
-        self._changed_at = now
-        self._low_rows = self._low_rows & ~(1 << line) | low << line
-        pulled = (self._pull_with_faults() if self._planted else self._pull()) << self._rows
+        self._low_rows = rows = self._low_rows | 1 << line if low else self._low_rows & ~(1 << line)
+        if self._planted:
+            pulled = self._pull_with_faults() << self._rows
+        else:
+            # The diodes let a low row pull only the columns of its own closed reeds.
+            pulled = 0
+            while rows:
+                row = rows.bit_length() - 1
+                rows ^= 1 << row
+                pulled |= (self._contacts.closed >> self._columns * row & self._every) << self._rows
         if released := self._pulled & ~pulled:
-            self._rising, self._risen_us = self._rising | released, 0
+            self._rising |= released
+            self._risen_us, self._risen_at = 0, self._contacts.now + 1
         self._pulled, self.low = pulled, pulled | self._rising
 
     def pause(self, microseconds: int) -> None:
         self._risen_us += microseconds
         if self._risen_us >= RISE_US:
             self._rising, self.low = 0, self._pulled
-
-    def _pull(self) -> int:
-        """The diodes let a low row pull only the columns of its own closed reeds."""
-        rows, columns, width = self._low_rows, 0, self._columns
-        while rows:
-            row = rows.bit_length() - 1
-            rows ^= 1 << row
-            columns |= self._contacts.closed >> width * row & (1 << width) - 1
-        return columns
 
     def _pull_with_faults(self) -> int:
         """Follow the low level through every path that conducts."""

@@ -1,0 +1,61 @@
+import pytest
+
+from trouble_pi.referee import starts
+from trouble_pi.referee.events import Left, Popped
+from trouble_pi.referee.news import Played
+from trouble_pi.referee.referee import DieRolling
+from trouble_pi.service.announcements import GameFound, line_for
+from trouble_pi.service.commands import BadSetting, BeginAt, ChangeSettings, Leave, Resume
+
+ROLLING = "position red=T2 green=; position red=T1 blue=; dice 3; press; wait 100; release"
+
+
+def test_no_command_puts_a_game_aside_while_its_die_rolls(table):
+    sim = table(ROLLING).sim
+    other = sim.controller.games.record(1).result()
+    start = starts.from_position(sim.view.rules, {0: [], 1: []}, 0)
+    for command in (Leave(), Resume(other), BeginAt(start)):
+        with pytest.raises(DieRolling):
+            sim.command(command)
+    table("wait 700; expect die 3; expect pegs red T1")
+
+
+@pytest.mark.parametrize("line", ["leave", "position red= yellow="])
+def test_a_script_lets_the_die_land_first_and_its_clock_does_not_show_it(table, line):
+    before = table(ROLLING).state["time_ms"]
+    table.news.clear()
+    assert table(line).state["time_ms"] == before
+    first, second, *_ = (news.event for news in table.news if isinstance(news, Played))
+    assert (first, second) == (Popped(0, 3, loaded=True), Left())
+
+
+def test_a_hold_offers_nothing_while_a_slow_disk_keeps_the_die_rolling(table, monkeypatch):
+    monkeypatch.setattr(type(table.sim.journal), "saved", False)
+    table(ROLLING.partition("; ")[2] + "; wait 100; move T1 RH4; hold 3200")
+    table("expect phase rolling; expect offer none")
+
+
+def test_a_command_is_done_only_once_the_view_shows_it(table):
+    controller, seen = table.sim.controller, []
+    done = controller.submit(ChangeSettings(brightness=20))
+    done.add_done_callback(lambda _: seen.append(controller.view.settings.brightness))
+    table.sim.step()
+    assert seen == [20]
+
+
+def test_a_command_that_is_cancelled_or_wrong_changes_nothing(table):
+    before = table.view.settings
+    table.sim.controller.submit(ChangeSettings(mute=True)).cancel()
+    with pytest.raises(BadSetting, match="from 1 to 100"):
+        table.sim.command(ChangeSettings(mute=True, brightness=0))
+    assert table.view.settings is before
+
+
+def test_every_line_of_the_log_is_made_from_an_announcement(make_table):
+    table = make_table("pico")("position red=T1 blue=; power off")
+    table.news.clear()
+    table("power on; wait 1500; dice 3; pop; unplug; wait 900; plug; wait 1500")
+    table("stick T4 open; move T1 T4; hold 3200; pop")
+    lines = [line_for(announcement, table.view.board) for announcement in table.news]
+    assert table.log == [line for line in lines if line]
+    assert table.news[0] == GameFound() and len(table.log) >= 6
