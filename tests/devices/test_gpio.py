@@ -1,11 +1,13 @@
 from concurrent.futures import Executor
 from contextlib import closing
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from tests.tables import CLASSIC, configured
 from trouble_pi.devices import Reading, Wiring
+from trouble_pi.devices.gpio.header import PwmBuzzer
 from trouble_pi.devices.pixels.simulated import Chain, loader
 from trouble_pi.devices.pixels.strip import PixelProblem, StripPixels, open_strip
 from trouble_pi.sim.electronics import Electronics
@@ -186,3 +188,32 @@ def test_a_slow_write_drops_frames_and_keeps_the_newest():
     (job,) = jobs
     job()
     assert strip.shown[1:] == [(3, 3, 3)]
+
+
+def test_an_unchanged_frame_is_sent_again_each_second_and_no_sooner():
+    pixels = StripPixels(strip := Strip(fails_from=99), Inline())
+    for now in range(0, 2500, 20):
+        pixels.show(now, b"\1" * 291)
+    assert strip.shown == [None, *[(1, 1, 1)] * 3]
+
+
+def test_a_dimmed_board_scans_slowly_until_something_changes(bare):
+    sensors, tabletop = bare
+
+    def next_scan(now):
+        tabletop.now = now
+        sensors.read(now, dimmed=True)
+        return sensors.due
+
+    assert [next_scan(0), next_scan(100)] == [12.5, 150]
+    tabletop.press(True)
+    assert [next_scan(150), next_scan(153), next_scan(162.5)] == [153, 162.5, 200]
+
+
+def test_a_silent_buzzer_leaves_no_pwm_running():
+    pin = SimpleNamespace()
+    buzzer = PwmBuzzer(pin)
+    buzzer.sound(440)
+    assert (pin.frequency, pin.state) == (440, 0.5)
+    buzzer.sound(0)
+    assert (pin.frequency, pin.state) == (None, 0)

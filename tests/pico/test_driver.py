@@ -8,6 +8,8 @@ from tests.tables import CLASSIC
 from trouble_pi.devices import open_devices
 from trouble_pi.devices.pico.driver import PicoDriver
 from trouble_pi.devices.pico.ports import SerialPorts
+from trouble_pi.devices.pico.reports import Reports
+from trouble_pi.devices.pico.wire import State
 from trouble_pi.workers import Inline
 
 
@@ -200,3 +202,20 @@ def test_the_power_cut_takes_the_pico_too_and_the_cable_stays_out(pico):
     assert pico.state["warning"] is None
     pico("power off; wait 3000")
     assert not any(pico.sim.electronics.pixels)
+
+
+def test_a_tone_goes_out_with_its_own_frame_and_not_the_next(link):
+    link.show(shade(1)).wait(100).show(shade(2), 440).wait(4, host=False)
+    assert (link.chain.colours, link.electronics.tone) == (shade(2), 440)
+
+
+def test_changes_do_not_fall_behind_when_the_picos_crystal_is_slow():
+    def report(verb, sequence, ms):
+        return [verb, str(sequence), str(int(ms * 0.9999)), "0" * 18]
+
+    reports = Reports(0, None, State.parse(report("", 0, 0)[1:]))
+    hour = 3_600_000
+    for now in range(1000, hour, 1000):
+        reports.take(now, [report("state", 0, now)])
+    (change,) = reports.take(hour, [report("change", 1, hour)])
+    assert change.at == pytest.approx(hour, abs=2)

@@ -1,6 +1,13 @@
+from collections import deque
+
 import pytest
 
+from trouble_pi.bits import mask
+from trouble_pi.referee import starts
 from trouble_pi.referee.events import Hinted
+from trouble_pi.referee.game import Game
+from trouble_pi.referee.referee import Referee
+from trouble_pi.referee.settings import Settings
 
 AFTER_RED = "seat blue expert;position red=T1 blue=T8,T15;dice 3 2;pop;move T1 T4;"
 
@@ -62,3 +69,18 @@ def test_a_hint_outshines_the_other_move_which_is_still_allowed(table):
     other, source = ("T6", "T1") if hinted == "RF2" else ("RF2", "T24")
     assert sum(table.state["pixels"][hinted]) > 4 * sum(table.state["pixels"][other]) > 0
     table(f"move {source} {other};expect turn blue")
+
+
+def test_an_answer_to_a_question_that_has_passed_is_dropped():
+    settings = Settings(players=("tips", "person", "person", "person"))
+    start = starts.from_position(settings.rules, {0: [1, 10], 1: []}, 0)
+    referee = Referee(0, settings, loaded=deque([(3, "blank")]))
+    referee.sense(0, mask(Game.begin(start).laid_out), False)
+    referee.begin_at(start)
+    while not (question := referee.question):
+        referee.tick(referee.due)
+    move = referee.view.game.moves[0]
+    for asked, lit in ((question._replace(die=4), ()), (question, (move,))):
+        referee.answer(asked, move)
+        referee.tick(referee.due)
+        assert referee.view.moves == lit

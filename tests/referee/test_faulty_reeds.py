@@ -91,3 +91,13 @@ def test_a_chattering_reed_does_not_hold_up_other_moves(gpio):
 def test_long_bounces_and_busy_hands_are_not_chatter(gpio):
     gpio("bounce 30;position red=T1 blue=;dice 3;pop;" + "move T1 T4;move T4 T1;" * 8)
     gpio("expect faulty none;expect pegs red T1")
+
+
+def test_a_faulty_reed_must_agree_for_a_while_before_it_is_trusted_again(table):
+    table(DEAD_T4 + "wait 2000;unstick T4;wait 300;expect faulty T4;wait 200;expect faulty none")
+
+
+def test_a_press_does_not_guess_between_two_moves_that_faulty_reeds_hide(table):
+    table("position red=T1,T10 blue=;dice 3;pop")
+    table("".join(chatter(hole, 40) for hole in ("T1", "T4", "T10", "T13")))
+    table("expect faulty T1,T4,T10,T13;move T1 T4;pop;expect phase move;expect pegs red T1,T10")

@@ -58,3 +58,17 @@ def test_the_board_dims_after_ten_idle_minutes_and_any_touch_wakes_it(table):
     assert table("lift RH1;place RH1") and light() == awake
     assert table("wait 2000000").view.dimmed
     assert not table("set hints on;wait 599000").view.dimmed
+
+
+def test_an_offer_waits_for_a_press_that_began_in_time(table):
+    table(CLEARED + "hold 3200;wait 4700;press;wait 400;release;wait 100;expect phase setup")
+
+
+def test_a_dome_that_is_down_at_power_on_pops_for_nobody(table):
+    table("position red=T1 blue=;power off;press;power on;wait 1500;release;wait 1500")
+    table("expect die none;expect offer none;dice 3;pop;expect die 3")
+
+
+def test_a_dome_that_opens_for_a_moment_as_it_closes_is_one_press(table):
+    table("press;wait 10;release;wait 10;press;wait 100;release;wait 2000")
+    table("expect phase roll-off;expect die none")

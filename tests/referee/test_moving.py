@@ -1,6 +1,13 @@
+from collections import deque
+
 import pytest
 
+from trouble_pi.bits import mask
 from trouble_pi.errors import Problem
+from trouble_pi.referee import starts
+from trouble_pi.referee.game import Game
+from trouble_pi.referee.referee import Referee
+from trouble_pi.referee.settings import Settings
 
 BUMP = "position red=T6 blue=T9;dice 3 2;pop;"
 
@@ -156,3 +163,33 @@ def test_a_whole_game_from_sixteen_pegs_to_a_winner(make_table, wiring):
     (winner,) = table.state["places"]
     assert sorted(table.state["pegs"][winner]) == [f"{winner[0].upper()}F{n}" for n in (1, 2, 3, 4)]
     assert table.sim.tabletop.pegs.items() >= table.view.game.owners.items()
+
+
+def test_homes_that_only_flicker_do_not_make_entries_that_leave_the_holes_unchanged(table):
+    table("rules hasbro;position red=T2 blue=T21 green=T7;dice 1;pop;lift T7;lift T21;wait 300")
+    table("lift BH1;lift GH1;wait 20;place BH1 blue;place GH1 green")
+    table("place T7 green;place T21 blue;wait 300")
+    table("expect pegs blue T21;expect pegs green T7;expect phase free-entry")
+
+
+def test_a_press_made_over_a_peg_that_did_not_stay_pops_for_nobody(table):
+    table("position red=T1 blue=T9;dice 3 5;pop;lift T1;place T4;press;wait 45;release;lift T4")
+    table("wait 1000;place T4;wait 1500;expect phase pop;expect turn blue;expect die 3")
+
+
+def test_nothing_counts_while_the_sensors_cannot_be_read():
+    start = starts.from_position(Settings().rules, {0: [1], 1: []}, 0)
+    holes = mask(Game.begin(start).laid_out)
+    referee = Referee(0, Settings(), loaded=deque([(3, "blank")]))
+    referee.sense(0, holes, False)
+    referee.begin_at(start)
+    for now, dome in ((200, True), (300, False), (1000, False)):
+        referee.sense(now, holes, dome)
+    moved = holes ^ mask([1, 4])
+    referee.sense(2000, moved, False)
+    referee.lose_sight()
+    referee.tick(3000)
+    assert referee.view.phase == "move"
+    referee.sense(3000, moved, False)
+    referee.tick(3100)
+    assert referee.view.phase == "pop"
