@@ -6,7 +6,6 @@ import tomllib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import copy
-from difflib import get_close_matches
 from typing import Any
 
 import msgspec
@@ -82,6 +81,8 @@ class KeyFile:
 
     def _suggestion(self, name: str, known: Collection[str], sections: Collection[str]) -> str:
         """Only a near miss of the key's own word counts: a shared section is no likeness."""
+        from difflib import get_close_matches
+
         section, _, word = name[:60].rpartition(".")
         by_word = {key.rpartition(".")[2]: key for key in known}
         by_word |= {

@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-import platformdirs
-
 from .. import config
+from ..config.file import user_path
 from ..diagnosis import calibrate, saving
 from ..errors import Problem
 from ..system import service
@@ -35,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
 def _new_file() -> Path:
     if service.state() is not None:
         return config.SYSTEM_PATH
-    return platformdirs.user_config_path("trouble-pi", False) / "config.toml"
+    return user_path()
 
 
 def _save(path: Path, learnt: config.Config, board: str | None) -> None:

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-import platformdirs
-
 from .. import text
 from ..boards import Board
 from ..boards import file as board_files
@@ -27,10 +25,18 @@ _BOARD_KEY = Key(
 )
 
 
+def user_path() -> Path:
+    # The service never asks, and should not wait for the import.
+    import platformdirs
+
+    return platformdirs.user_config_path("trouble-pi", False) / "config.toml"
+
+
 def find(given: Path | None = None) -> Path | None:
     """The file named; else the installed board's; else this user's; else None."""
-    usual = (SYSTEM_PATH, platformdirs.user_config_path("trouble-pi", False) / "config.toml")
-    return given or next((path for path in usual if path.exists()), None)
+    if given or SYSTEM_PATH.exists():
+        return given or SYSTEM_PATH
+    return user_path() if user_path().exists() else None
 
 
 def load(path: Path | None = None, board: str | None = None) -> Config:

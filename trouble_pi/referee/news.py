@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from msgspec import Struct
+
 from .events import Event
 from .game import Game
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(Struct, frozen=True):
     """An event, as the players learn of it: a pop is news only once its face shows."""
 
     event: Event
@@ -16,8 +17,7 @@ class Played:
     after: Game
 
 
-@dataclass(frozen=True)
-class ReedJudged:
+class ReedJudged(Struct, frozen=True):
     hole: int
     faulty: bool
     """Whether it is ignored from now on, or believed again."""

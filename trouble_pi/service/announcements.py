@@ -1,9 +1,10 @@
 """Everything that the controller announces, and the log's words for it."""
 
 import logging
-from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ..players.games import stand_in_note
 from ..referee import words
@@ -14,13 +15,11 @@ LOG_LINES = 200
 logger = logging.getLogger("trouble_pi")
 
 
-@dataclass(frozen=True)
-class GameFound:
+class GameFound(Struct, frozen=True):
     """At start-up, the game that was in play goes on."""
 
 
-@dataclass(frozen=True)
-class GameNotResumed:
+class GameNotResumed(Struct, frozen=True):
     """At start-up, the game that was in play cannot go on."""
 
     why: str
@@ -29,19 +28,16 @@ class GameNotResumed:
         return f"The last game could not be resumed: {self.why}."
 
 
-@dataclass(frozen=True)
-class WarningChanged:
+class WarningChanged(Struct, frozen=True):
     warning: str | None
     """What is wrong with the store or the link now."""
 
 
-@dataclass(frozen=True)
-class StoreRescued:
+class StoreRescued(Struct, frozen=True):
     old_file: str
 
 
-@dataclass(frozen=True)
-class StandIn:
+class StandIn(Struct, frozen=True):
     """`tips` will play for a computer player that cannot play here."""
 
     player: str
@@ -82,5 +78,5 @@ class Log:
     def hear(self, announcement: Announcement, board: Board) -> None:
         if text := line_for(announcement, board):
             self.lines = (*self.lines[1 - LOG_LINES :], LogLine(next(self._numbers), text))
-            levels = {Played: logging.DEBUG, GameFound: logging.INFO}
+            levels: dict[type, int] = {Played: logging.DEBUG, GameFound: logging.INFO}
             logger.log(levels.get(type(announcement), logging.WARNING), "%s", text)

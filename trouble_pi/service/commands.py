@@ -1,7 +1,7 @@
 """Everything that can be asked of the controller from outside its loop."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypedDict
 
 from msgspec import UNSET, Struct, UnsetType, structs
@@ -59,30 +59,25 @@ class Reconfigure(ChangeSettings, frozen=True):
     """Another printing of the same holes."""
 
 
-@dataclass(frozen=True)
-class Undo:
+class Undo(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Leave:
+class Leave(Struct, frozen=True):
     """Put any game aside. Like `Resume` and `BeginAt`, it raises `DieRolling` during a roll."""
 
 
-@dataclass(frozen=True)
-class Resume:
+class Resume(Struct, frozen=True):
     record: Record
 
 
-@dataclass(frozen=True)
-class BeginAt:
+class BeginAt(Struct, frozen=True):
     """Start a game from a position whose pegs are already in place."""
 
     start: Started
 
 
-@dataclass(frozen=True)
-class ShowCode:
+class ShowCode(Struct, frozen=True):
     digits: str | None
     """None takes the code off the dome."""
 
@@ -93,13 +88,11 @@ class PairedDevice(TypedDict):
     since: str
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(Struct, frozen=True):
     device: PairedDevice
 
 
-@dataclass(frozen=True)
-class Revoke:
+class Revoke(Struct, frozen=True):
     hash: str
 
 

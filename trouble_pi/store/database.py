@@ -7,8 +7,6 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-import platformdirs
-
 from ..errors import Problem
 from . import rescue, schema
 from .archive import Archive
@@ -36,6 +34,8 @@ class Unavailable(Problem):
 
 
 def user_dir() -> Path:
+    import platformdirs
+
     return platformdirs.user_data_path("trouble-pi", False)
 
 
