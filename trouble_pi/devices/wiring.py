@@ -20,10 +20,10 @@ class Wiring:
         )
 
     def holes(self, inputs: int) -> int:
-        return sum(1 << hole for hole, reed in enumerate(self.reeds) if inputs >> reed & 1)
+        return sum([hole for hole, reed in self._bits if inputs & reed])
 
     def inputs(self, holes: int) -> int:
-        return sum(1 << reed for hole, reed in enumerate(self.reeds) if holes >> hole & 1)
+        return sum([reed for hole, reed in self._bits if holes & hole])
 
     def chain(self, frame: bytes) -> bytes:
         """A frame's pixels in the order that they are wired."""
@@ -31,6 +31,10 @@ class Wiring:
 
     def frame(self, chain: bytes) -> bytes:
         return bytes(self._to_frame(chain))
+
+    @cached_property
+    def _bits(self) -> list[tuple[int, int]]:
+        return [(1 << hole, 1 << reed) for hole, reed in enumerate(self.reeds)]
 
     @cached_property
     def _to_chain(self) -> "itemgetter[tuple[int, ...]]":

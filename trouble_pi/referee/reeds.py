@@ -79,9 +79,9 @@ class Reeds(NamedTuple):
     def fits(self, shape: Shape) -> bool:
         if self.field != shape.field & ~self.faulty:
             return False
-        for seat, wanted in enumerate(shape.homes):
-            fewest, most = self.home_count(seat)
-            if not fewest <= wanted <= most:
+        sure, possible = self.full & ~self.faulty, self.full | self.faulty
+        for home, wanted in zip(self.board.home_holes, shape.homes, strict=True):
+            if not (sure & home).bit_count() <= wanted <= (possible & home).bit_count():
                 return False
         return True
 
@@ -98,7 +98,7 @@ class Reeds(NamedTuple):
     def unexpected(self, shape: Shape) -> int:
         """The holes that are not as this shape has them, with the pegs of any HOME that is over."""
         found = self.field ^ shape.field & ~self.faulty
-        for seat, wanted in enumerate(shape.homes):
-            if self.home_count(seat)[0] > wanted:
-                found |= self.board.home_holes[seat] & self.full
+        for home, wanted in zip(self.board.home_holes, shape.homes, strict=True):
+            if (self.full & ~self.faulty & home).bit_count() > wanted:
+                found |= home & self.full
         return found
