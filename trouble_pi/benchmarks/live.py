@@ -107,7 +107,7 @@ class TimedRig:
             self._shown.set()
 
     def ms_to_pixels(self, act: Callable[[], None], shows: Callable[[View], bool]) -> float:
-        """From an act to the first write of a frame that was drawn after the table saw it."""
+        """From an act to the first write of a frame that was drawn after the referee saw it."""
         self._shown.clear()
         self._showing, self._shows = set(), shows
         began = clock()

@@ -1,4 +1,4 @@
-"""The board and the table as JSON for the pages, which know no rules of their own."""
+"""The board and the game as JSON for the pages, which know no rules of their own."""
 
 from collections.abc import Mapping
 from typing import Any
