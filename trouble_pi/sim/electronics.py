@@ -1,7 +1,5 @@
 """The whole simulated board, as a back end's pins would find it."""
 
-from operator import attrgetter
-
 from ..bits import mask
 from ..config import Config
 from ..devices.pixels.simulated import Chain
@@ -20,8 +18,9 @@ class Electronics:
         self._contacts = self._closed = 0
         self.circuit = built.hardware.sensors.circuit(self)
 
-    # Read for every row of every scan, where a method would add a tenth to the circuit's time.
-    now = property(attrgetter("tabletop.now"))
+    @property
+    def now(self) -> float:
+        return self.tabletop.now
 
     @property
     def closed(self) -> int:

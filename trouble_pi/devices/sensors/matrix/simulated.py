@@ -20,7 +20,7 @@ class MatrixCircuit:
         self._low_rows = 0
         self._pulled = self._rising = 0
         self._risen_us = 0
-        self._risen_at = 0.0
+        self._last_row, self._swept_at = rows, 0.0
         self._planted: dict[str, set[tuple[int, ...]]] = defaultdict(set)
         self.low = 0
         self.high_rows_win = False
@@ -46,22 +46,32 @@ class MatrixCircuit:
     def drive(self, line: int, low: bool) -> None:
         if line >= self._rows:
             return
-        if self._rising and self._contacts.now >= self._risen_at:
-            self._rising = 0
-        self._low_rows = rows = self._low_rows | 1 << line if low else self._low_rows & ~(1 << line)
+        if low:
+            if line <= self._last_row:
+                self._begin_sweep()
+            self._last_row = line
+            rows = self._low_rows | 1 << line
+        else:
+            rows = self._low_rows & ~(1 << line)
+        self._low_rows, pulled = rows, 0
         if self._planted:
             pulled = self._pull_with_faults() << self._rows
         else:
             # The diodes let a low row pull only the columns of its own closed reeds.
-            pulled = 0
             while rows:
                 row = rows.bit_length() - 1
                 rows ^= 1 << row
                 pulled |= (self._contacts.closed >> self._columns * row & self._every) << self._rows
         if released := self._pulled & ~pulled:
-            self._rising |= released
-            self._risen_us, self._risen_at = 0, self._contacts.now + 1
+            self._rising, self._risen_us = self._rising | released, 0
         self._pulled, self.low = pulled, pulled | self._rising
+
+    def _begin_sweep(self) -> None:
+        """Within a sweep of the rows only `pause` passes time. Between sweeps the clock does."""
+        now = self._contacts.now
+        if now >= self._swept_at + 1:
+            self._rising = 0
+        self._swept_at = now
 
     def pause(self, microseconds: int) -> None:
         self._risen_us += microseconds
