@@ -7,10 +7,11 @@ from machine import WDT, reset
 
 from .contacts import Contacts
 from .outputs import DARK, Outputs
-from .settings import CAP_MA, SETTLE_US
+from .settings import BUILD, CAP_MA, SETTLE_US, VERSION
 from .wire import Wire
 
-VERSION = 1
+_LINE_BYTES = 3 * 97
+_LAST_LINE = (len(DARK) - 1) // _LINE_BYTES
 _SCAN_MS = 3
 _STATE_MS = 100
 _BLIND_MS = 50
@@ -38,6 +39,7 @@ class Loop:
         self._asked = (0, 0)  # the host's bytes a pixel and current budget
         self._sequence = 0
         self._changes: list[str] = []
+        self._levels = bytearray(DARK)
         self._waiting_step = 0
         self._scanned = self._stated = self._heard = self._waiting_due = ticks_ms()
 
@@ -106,10 +108,13 @@ class Loop:
             self._greet(fields, now)
         elif not self._linked:
             # Answering anything at all could set up an endless exchange with a port that echoes.
-            if verb in (b"frame", b"ping", b"again"):
+            if verb in (b"frame", b"fill", b"ping", b"again"):
                 self._hang_up()
         elif verb == b"frame":
             self._show(fields, now)
+        elif verb == b"fill":
+            number, line, text = fields
+            self._fill(number, _number(line, 0, _LAST_LINE - 1), text, now)
         elif verb == b"ping":
             (number,) = fields
             self._acknowledge(number, now)
@@ -133,6 +138,8 @@ class Loop:
             self._asked, self._linked, self._heard, self._stated = asked, True, now, now
             self._watchdog = self._watchdog or WDT(timeout=_WATCHDOG_MS)
             answer += f" {CAP_MA} {self._state(now)}"
+            if VERSION > 1:
+                answer += f" {BUILD}"
         # The line end finishes whatever a reset or the REPL left half said.
         self._wire.end_line()
         self._wire.send(answer)
@@ -141,15 +148,22 @@ class Loop:
         self._wire.send(f"ack {_number(number, 0, 0xFFFF)}")
         self._heard = now
 
-    def _show(self, fields: list[bytes], now: int) -> None:
-        number, hertz, text = fields
-        levels, tone = a2b_base64(text), _number(hertz, 0, 20_000)
-        if len(levels) != len(DARK) or 0 < tone < 20:
+    def _fill(self, number: bytes, line: int, text: bytes, now: int) -> None:
+        levels, at = a2b_base64(text), line * _LINE_BYTES
+        if len(levels) != min(_LINE_BYTES, len(DARK) - at):
             raise ValueError
         self._acknowledge(number, now)
+        self._levels[at : at + len(levels)] = levels
+
+    def _show(self, fields: list[bytes], now: int) -> None:
+        number, hertz, text = fields
+        tone = _number(hertz, 0, 20_000)
+        if 0 < tone < 20:
+            raise ValueError
+        self._fill(number, _LAST_LINE, text, now)
         self._waiting_due = ticks_add(now, _SILENCE_MS)
         self._outputs.pixel_bytes, self._outputs.budget_ma = self._asked
-        self._outputs.show(levels, tone)
+        self._outputs.show(self._levels, tone)
 
 
 def run() -> None:

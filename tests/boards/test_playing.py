@@ -42,7 +42,7 @@ def test_a_whole_game_is_played_from_set_up_to_a_winner(make_table, board, wirin
     assert table.state["pegs"][winner] == [f"{winner[0].upper()}F{n + 1}" for n in range(pegs)]
     assert table.sim.tabletop.pegs.items() >= table.view.game.owners.items()
     assert list(table.state["pixels"]) == list(loaded.board.names)
-    assert len(table.state["dome_pixels"]) == 37
+    assert len(table.state["dome_pixels"]) == table.sim.config.die.pixel_count
 
 
 @pytest.mark.parametrize("wiring", ["gpio", "pico"])
@@ -54,15 +54,12 @@ def test_the_right_hole_is_lit_through_a_matrix_and_chain_of_another_size(make_t
     table("move T0 T4; expect pegs green T4; expect turn yellow")
 
 
-def test_the_largest_board_is_read_exactly_on_gpio_and_refused_by_the_pico(make_table, largest):
-    table = make_table("gpio", configured(board=largest))
+@pytest.mark.parametrize("wiring", ["gpio", "pico"])
+def test_the_largest_board_is_read_exactly(make_table, largest, wiring):
+    table = make_table(wiring, configured(board=largest))
     table("position red=T78 green=T59 turn=green; dice 6; pop; move T59 GF6")
     table("expect pegs green GF6; expect phase pop; expect turn green")
     assert table.view.full == table.sim.tabletop.steady
-    with pytest.raises(Problem, match="the Pico scans a matrix of up to 8 rows"):
-        make_table("pico", configured(board=largest))
-    with pytest.raises(Problem, match="Use the gpio build"):
-        configured("board.build = 'pico'", largest)
 
 
 @settings(max_examples=25)
@@ -185,5 +182,5 @@ def test_the_soak_keeps_to_configured_rules_and_wiring(cli, tmp_path):
     status, report, _ = cli("soak", "--wiring", "ideal", "--board", THREE, "--config", file)
     assert (status, "free entries" in report, "changes of mind" in report) == (0, True, False)
     file.write_text("pins.settle_us = 0")
-    status, report, _ = cli("soak", "--games", 1, "--board", "starter", "--config", file)
-    assert status == 1 and f"--board starter --config {file}: " in report
+    status, report, _ = cli("soak", "--games", 1, "--board", THREE, "--config", file)
+    assert status == 1 and f"--board {THREE} --config {file}: " in report

@@ -9,6 +9,7 @@ from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.devices.pins import PIN, PinUse
 from trouble_pi.devices.sensors import SENSORS, SensorKind
+from trouble_pi.devices.simulation import Circuit
 from trouble_pi.keys import Key
 
 CLOCK_AND_DATA = [4, 5]
@@ -54,12 +55,12 @@ class Stepper(SensorKind):
         return StepperCircuit(contacts, self.count)
 
 
-class StepperCircuit:
+class StepperCircuit(Circuit):
     def __init__(self, contacts, count):
-        self.contacts, self.count, self.at, self.faults = contacts, count, -1, {}
+        self.contacts, self.count, self.at = contacts, count, -1
 
     @property
-    def low(self):
+    def active(self):
         return (self.contacts.closed >> self.at & 1) << 1
 
     def drive(self, line, low):

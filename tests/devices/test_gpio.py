@@ -8,7 +8,8 @@ import pytest
 from tests.tables import CLASSIC, configured
 from trouble_pi.devices import Reading, Wiring
 from trouble_pi.devices.gpio.header import PwmBuzzer
-from trouble_pi.devices.pixels.simulated import Chain, loader
+from trouble_pi.devices.gpio.simulated.blinka import loader
+from trouble_pi.devices.pixels.simulated import Chain
 from trouble_pi.devices.pixels.strip import PixelProblem, StripPixels, open_strip
 from trouble_pi.sim.electronics import Electronics
 from trouble_pi.sim.rigs import GpioRig
@@ -139,7 +140,7 @@ def test_the_wire_carries_the_configured_order():
 
 def test_a_board_wired_any_other_way_plays_the_same(make_table):
     random = Random(2)
-    wiring = Wiring(tuple(random.sample(range(64), 60)), tuple(random.sample(range(97), 97)))
+    wiring = Wiring(tuple(random.sample(range(64), 60)), tuple(random.sample(range(97), 97)), 97)
     matrix = CLASSIC.hardware.sensors
     swapped = configured(f"pins.rows = {[*matrix.columns]}; pins.columns = {[*matrix.rows]}")
     ours, theirs = make_table("gpio"), make_table("gpio", swapped.wired(wiring, "GRB"))

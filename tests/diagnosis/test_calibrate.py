@@ -1,6 +1,6 @@
 import os
 from contextlib import closing
-from math import hypot
+from math import dist
 
 import pytest
 
@@ -65,16 +65,17 @@ def test_a_board_named_on_the_command_line_is_saved_with_its_wiring(tmp_path, wi
     assert main(["selftest", *flags]) == 0
 
 
-@pytest.mark.parametrize("name", ["classic", "starter"])
+@pytest.mark.parametrize("name", ["classic", "starter", board_file("small")])
 def test_the_order_that_the_maker_is_told_is_the_order_of_the_holes(name):
     loaded = configured(board=name)
     track, finish, home = (
         [loaded.layout.holes[hole] for hole in each(holes)]
         for holes in (0b11, loaded.board.finish_holes[0], loaded.board.home_holes[0])
     )
-    # Red's player sits at the bottom left, so their right hand points to +x and -y.
+    # Red's player sits at the bottom or the bottom left, so x - y grows to their right.
     assert [x - y for x, y in home] == sorted(x - y for x, y in home)
-    assert hypot(*finish[0]) > hypot(*finish[-1])
+    entrance = loaded.layout.holes[loaded.board.track - 1]
+    assert dist(entrance, finish[0]) < dist(entrance, finish[-1])
     assert track[0][0] * track[1][1] < track[0][1] * track[1][0]
 
 
@@ -113,7 +114,7 @@ def test_a_ready_made_square_and_ring_take_a_few_answers_however_they_are_turned
     [
         ("stuck-reed:T0", "row 1, column 0 is closed"),
         ("chain-break:0", "nothing lights"),
-        ("dead-reed:RF4", "38 pixels in the dome"),
+        ("dead-pixel:40", "38 pixels in the dome"),
     ],
 )
 def test_a_faulty_board_is_not_calibrated(fault, said, tmp_path, capsys):

@@ -84,28 +84,28 @@ def test_a_planted_fault_is_named_and_nothing_else_is(fault, named):
 @pytest.mark.parametrize(
     ("board", "fault", "named"),
     [
-        ("starter", "dead-reed:T3", "Dead reed at T3 "),
-        ("starter", "stuck-reed:RH2", "Stuck reed at RH2:"),
-        ("starter", "open-row:1", "Open row 1:"),
-        ("starter", "open-column:7", "Open column 7:"),
-        ("starter", "grounded-column:3", "Column 3 is stuck low"),
-        ("starter", "missing-diode:RF2", "Missing diode at RF2 "),
-        ("starter", "reversed-diode:T6", "Reversed diode at T6 "),
-        ("starter", "joined-rows:0,1", "Cross-talk between rows 0 and 1"),
-        ("starter", "joined-columns:6,7", "Cross-talk between columns 6 and 7"),
-        ("starter", "dead-pixel:40", "No light from pixel 40 (at T3)"),
+        ("small", "dead-reed:T3", "Dead reed at T3 "),
+        ("small", "stuck-reed:RH2", "Stuck reed at RH2:"),
+        ("small", "open-row:1", "Open row 1:"),
+        ("small", "open-column:7", "Open column 7:"),
+        ("small", "grounded-column:3", "Column 3 is stuck low"),
+        ("small", "missing-diode:RF2", "Missing diode at RF2 "),
+        ("small", "reversed-diode:T6", "Reversed diode at T6 "),
+        ("small", "joined-rows:0,1", "Cross-talk between rows 0 and 1"),
+        ("small", "joined-columns:6,7", "Cross-talk between columns 6 and 7"),
+        ("small", "dead-pixel:40", "No light from pixel 40 (at T3)"),
         ("three", "open-column:5", "Open column 5:"),
         ("three", "grounded-row:2", "Cross-talk from row 2 into every row"),
         ("three", "missing-diode:YF2", "Missing diode at YF2 "),
     ],
 )
 def test_on_another_board_too(board, fault, named):
-    config = configured(board=board if board == "starter" else board_file(board))
+    config = configured(board=board_file(board))
     assert_named(examine(fault, config=config), named)
 
 
 @pytest.mark.parametrize("build", ["gpio", "pico"])
-def test_a_sound_starter_passes_and_never_asks_for_more_than_its_four_pegs(build):
+def test_a_sound_small_matrix_passes_and_never_asks_for_more_than_its_four_pegs(build):
     most = []
 
     def count(faulty, usual):
@@ -113,7 +113,7 @@ def test_a_sound_starter_passes_and_never_asks_for_more_than_its_four_pegs(build
         most.append(len(faulty.electronics.tabletop.pegs))
 
     test = examine(
-        config=configured(board="starter"), build=build, prepare=instead(Ask.PEGS, count)
+        config=configured(board=board_file("small")), build=build, prepare=instead(Ask.PEGS, count)
     )
     assert test.sound and 3 <= max(most) <= 4
 

@@ -39,10 +39,10 @@ def raw_pty():
     return master, slave
 
 
-def environment(**more):
-    pins = (*settings.ROW_PINS, *settings.COLUMN_PINS, settings.DOME_PIN)
-    pins += (settings.PIXEL_PIN, settings.BUZZER_PIN)
-    return {"MICROPYPATH": str(_FAKES), "PINS": " ".join(map(str, pins)), **more}
+def environment(plan=settings.FIRST, **more):
+    others = (settings.DOME_PIN, settings.PIXEL_PIN, settings.BUZZER_PIN)
+    pins = ";".join(" ".join(map(str, some)) for some in (plan.row_pins, plan.column_pins, others))
+    return {"MICROPYPATH": str(_FAKES), "PINS": pins, **more}
 
 
 def write_firmware(folder, config):
@@ -65,7 +65,7 @@ class LockstepRig:
             cwd=folder,
             stdin=master,
             stdout=master,
-            env=environment(CHANNELS=f"{their_orders} {their_answers}"),
+            env=environment(config.hardware.pico, CHANNELS=f"{their_orders} {their_answers}"),
             pass_fds=(their_orders, their_answers),
         )
         for theirs in (master, their_orders, their_answers):
@@ -79,7 +79,7 @@ class LockstepRig:
 
     def run(self, now):
         seen = self._electronics
-        os.write(self._orders, b"%15d%d%016x" % (now, seen.dome_closed, seen.closed))
+        os.write(self._orders, b"%15d%d%040x" % (now, seen.dome_closed, seen.closed))
         self._hear()
         return inf
 

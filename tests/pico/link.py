@@ -6,8 +6,8 @@ from trouble_pi.sim.rigs import PicoRig
 
 
 class Link:
-    def __init__(self, order="GRB", current_ma=1500, first_tick=0):
-        config = configured(f"pixels.order = '{order}'; light.current_ma = {current_ma}")
+    def __init__(self, order="GRB", current_ma=1500, first_tick=0, more=""):
+        config = configured(f"pixels.order = '{order}'; light.current_ma = {current_ma}; {more}")
         self.electronics = Electronics(config)
         self.tabletop, self.chain = self.electronics.tabletop, self.electronics.chain
         self.rig = PicoRig(self.electronics, config)

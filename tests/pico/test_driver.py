@@ -152,8 +152,8 @@ def test_a_pico_without_firmware_says_to_flash():
 
 def test_firmware_of_another_version_says_to_flash():
     link = Link()
-    board = link.pico.files["trouble/loop.py"].replace("VERSION = 1", "VERSION = 2")
-    link.pico.files = link.pico.files | {"trouble/loop.py": board}
+    board = link.pico.files["trouble/settings.py"].replace("VERSION = 1", "VERSION = 2")
+    link.pico.files = link.pico.files | {"trouble/settings.py": board}
     link.pico.reset()
     assert "version '2'" in link.wait(100).driver.problem
     assert "trouble-pi flash" in link.wait(3000).driver.problem
@@ -213,9 +213,20 @@ def test_changes_do_not_fall_behind_when_the_picos_crystal_is_slow():
     def report(verb, sequence, ms):
         return [verb, str(sequence), str(int(ms * 0.9999)), "0" * 18]
 
-    reports = Reports(0, None, State.parse(report("", 0, 0)[1:]))
+    reports = Reports(0, None, State.parse(report("", 0, 0)[1:], 8), CLASSIC.hardware.pico)
     hour = 3_600_000
     for now in range(1000, hour, 1000):
         reports.take(now, [report("state", 0, now)])
     (change,) = reports.take(hour, [report("change", 1, hour)])
     assert change.at == pytest.approx(hour, abs=2)
+
+
+@pytest.mark.parametrize("lost", [b"fill", b"frame"])
+def test_a_long_frame_that_loses_a_line_is_never_shown_torn(lost):
+    link = Link(more="pixels.count = 400").connect()
+    shown, receive = [], link.chain.receive
+    link.chain.receive = lambda wire: (shown.append(set(wire)), receive(wire))
+    link.show(b"\1" * 1200).wait(100)
+    link.usb.noise_in = losing(lost)
+    link.show(b"\2" * 1200).wait(300)
+    assert shown[-1] == {2} and all(len(levels) == 1 for levels in shown)

@@ -5,7 +5,6 @@ import pytest
 
 from tests.pico.link import Link
 from tests.pico.noise import sealed
-from trouble_pi.devices.pico.wire import VERSION
 from trouble_pi.lights import milliamps
 
 WHITE = b"\xff" * 291
@@ -71,7 +70,7 @@ def test_a_frame_just_within_the_budget_is_not_touched(link):
 
 
 def test_a_host_of_another_version_is_told_ours_and_no_more():
-    assert tell(Link(), b"hello 2 7 new fields", b"ping 1") == [b"pico %d 7" % VERSION, b"waiting"]
+    assert tell(Link(), b"hello 2 7 new fields", b"ping 1") == [b"pico 1 7", b"waiting"]
 
 
 def test_the_watchdog_waits_for_a_handshake():

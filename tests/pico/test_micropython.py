@@ -38,6 +38,21 @@ def test_the_pixels_show_the_controllers_frame(start, order):
     assert table.sim.electronics.pixels in frames[-2:]
 
 
+@pytest.mark.parametrize(
+    ("board", "lines"),
+    [
+        ("starter", "sensors.kind = 'pins'; sensors.active = 'high'; pixels.order = 'grbw'"),
+        ("classic", f"pins.rows = [4, 5, 6, 12, 13, 14]; pins.columns = {[17, *range(19, 28)]}"),
+    ],
+)
+def test_other_sensors_and_the_longest_chain(start, board, lines):
+    table = start(configured(f"pixels.count = 512; wiring.pixels.T4 = 511; {lines}", board))
+    table("position red=T1 blue=T6; dice 3; pop; wait 1000")
+    assert min(table.sim.electronics.chain.colours[-3:]) > 30
+    table("move T1 T4; expect pegs red T4; expect cue remove none")
+    assert not [line for line in table.log if "Pico" in line]
+
+
 def test_nonsense_from_the_host_does_not_stop_it(start):
     table = start()("position red=T1 blue=; dice 3; pop")
     for line in odd_lines(Random(1), 600):

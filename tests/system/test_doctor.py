@@ -193,3 +193,30 @@ def test_a_board_file_that_the_services_sandbox_hides_is_named(installed, monkey
     pi.add("home/ours.toml", 'colours = ["red", "blue"]\ntrack = 8\npegs = 2')
     pi.add("config.toml", "board.file = 'home/ours.toml'")
     only(pi, "the service cannot see", "ours.toml", "Move it to /etc/trouble-pi")
+
+
+def test_expanders_need_i2c_its_device_its_group_and_their_library(installed):
+    pi = installed()
+    pi.add("config.toml", "sensors.kind = 'mcp23017'")
+    wanted = ("mcp230xx is missing", "the group i2c", "/dev/i2c-1 is missing", "I²C is off")
+    assert [what in failure for what, failure in zip(wanted, pi.failures(), strict=True)] == [
+        True
+    ] * 4
+    assert "raspi-config nonint do_i2c 0" in pi.failures()[-1]
+    pi.versions["adafruit-circuitpython-mcp230xx"] = "2.6.2"
+    pi.add("dev/i2c-1")
+    (pi.root / "dev/i2c-1").chmod(0o660)
+    pi.add("etc/group", f"i2c:x:{(pi.root / 'dev/i2c-1').stat().st_gid}:\n")
+    pi.add(BOOT, "dtparam=i2c_arm=on\n")
+    assert pi.failures() == []
+
+
+@pytest.mark.parametrize(("model", "most"), [(PI_4, 339), (PI_5, 165)])
+def test_a_long_chain_needs_a_larger_spi_buffer(installed, model, most):
+    pi = installed(model)
+    (pi.root / "config.toml").write_text(f"pixels.count = {most}")
+    assert pi.failures() == []
+    (pi.root / "config.toml").write_text(f"pixels.count = {most + 1}")
+    only(pi, "the kernel allows 4,096", "spidev.bufsiz=32768")
+    pi.add("sys/module/spidev/parameters/bufsiz", "32768\n")
+    assert pi.failures() == []

@@ -4,11 +4,13 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from Adafruit_PureIO import spi
 
-from tests.tables import CLASSIC
+from tests.tables import CLASSIC, configured
 from trouble_pi.devices.gpio import pi
-from trouble_pi.devices.gpio.simulated import factory as mock_pins
-from trouble_pi.devices.pixels.simulated import loader
+from trouble_pi.devices.gpio.simulated.blinka import loader
+from trouble_pi.devices.gpio.simulated.pins import factory as mock_pins
+from trouble_pi.devices.pixels.simulated import Spi
 from trouble_pi.devices.pixels.strip import PixelProblem
 from trouble_pi.errors import Problem
 from trouble_pi.sim.electronics import Electronics
@@ -39,6 +41,7 @@ def libraries(monkeypatch):
 
     monkeypatch.setattr(pi, "importlib", SimpleNamespace(import_module=import_module))
     monkeypatch.setattr(pi, "pause", lambda us, since: electronics.circuit.pause(us))
+    monkeypatch.setenv("SPI_BUFSIZE", "4096")
     monkeypatch.setenv("BLINKA_SKIP_DEPENDENCY_CHECK", "")
     return seen
 
@@ -104,3 +107,30 @@ def test_the_buzzer_can_sound_with_no_pixels(make_pi, libraries, monkeypatch):
     notes = [(330, 250), (0, 250), (440, 500)]
     pi.sound(CLASSIC.hardware, notes, make_pi())
     assert heard == notes and libraries.electronics.tone == 0
+
+
+@pytest.mark.parametrize("order", ["grb", "grbw"])
+def test_blinka_sends_the_longest_chain_in_one_write(make_pi, libraries, monkeypatch, order):
+    hardware, root = (
+        configured(f"pixels.count = 512; pixels.order = '{order}'").hardware,
+        make_pi(PI_5),
+    )
+    with pytest.raises(Problem, match=r"spidev\.bufsiz=32768"):
+        pi.open_gpio(hardware, root)
+    (setting := root / "sys/module/spidev/parameters/bufsiz").parent.mkdir(parents=True)
+    setting.write_text("32768\n")
+    frames, writes = [], []
+    monkeypatch.setattr(Spi, "write", lambda _, data: frames.append(data))
+    pi.open_gpio(hardware, root).close()
+    assert len(frames[0]) == hardware.strip.spi_bytes("neopixel_spi")
+    monkeypatch.setattr(spi, "ioctl", lambda *call: writes.append(call))
+    bus = spi.SPI(os.devnull)
+    bus.writebytes(frames[0])
+    os.close(bus.handle)
+    assert len(writes) == 1
+
+
+def test_expanders_with_i2c_off_say_how_to_turn_it_on(make_pi, libraries):
+    libraries.broken["adafruit_mcp230xx.mcp23017"] = ValueError("No Hardware I2C on (scl,sda)")
+    with pytest.raises(Problem, match=r"^cannot use I²C.*No Hardware I2C.*do_i2c 0"):
+        pi.open_gpio(configured("sensors.kind = 'mcp23017'").hardware, make_pi(PI_5))

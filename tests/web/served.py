@@ -4,15 +4,17 @@ import http.client
 import json
 import threading
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tests.tables import Table, glyph, secrets
 from trouble_pi import workers
+from trouble_pi.diagnosis.watch import Watch
 from trouble_pi.service import clock
 from trouble_pi.sim.bench import routes
 from trouble_pi.sim.bench.realtime import Bench
+from trouble_pi.sim.faulty_board import FaultyBoard
 from trouble_pi.sim.simulator import Simulator
-from trouble_pi.web import addresses, server
+from trouble_pi.web import addresses, server, watch
 from trouble_pi.web.source import ControllerSource
 
 MATRIX = range(60, 85)
@@ -137,3 +139,23 @@ class ServedSimulator(Served):
     @property
     def state(self):
         return self.get("/api/state").json
+
+
+class ServedWatch(Served):
+    def __init__(self, config):
+        config = replace(config, hardware=replace(config.hardware, half_built=True))
+        self.faulty = FaultyBoard(config, "gpio", (), print)
+        self.sim = self.faulty.rig.power_on()
+        self._watch = Watch(self.sim, config)
+        self.show(self.faulty.electronics.tabletop.pegs)
+
+        def app():
+            return watch.app_for(config, lambda: self._watch.sight.as_json())
+
+        self._start(0, lambda: server.serve_app(app, self.listener, self.stopping))
+
+    def show(self, pegs):
+        self.faulty.electronics.tabletop.arrange(pegs)
+        for _ in range(10):
+            self.faulty.sleep(5)
+            self._watch.step(self.faulty.now(), lambda line: None)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.tables import Table, board_file, configured
 from tests.tools import missing
 from tests.web import chromium
-from tests.web.served import ServedSimulator
+from tests.web.served import ServedSimulator, ServedWatch
 
 LAPTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
 SMALL = {"width": 900, "height": 620}
@@ -37,7 +37,9 @@ def visit(browser, serve):
     """It asks for `serve` so that the pages are closed before their boards stop."""
     contexts, errors = [], []
 
-    def open_page(served, path="/", expected="^$", viewport=SMALL, script="", **options):
+    def open_page(
+        served, path="/", expected="^$", viewport=SMALL, script="", ready="#waiting", **options
+    ):
         def note(text):
             errors.extend([] if re.search(expected, text) else [text])
 
@@ -48,7 +50,7 @@ def visit(browser, serve):
         page.on("pageerror", lambda error: note(error.stack))
         page.on("request", lambda sent: sent.url.startswith(served.url) or note(sent.url))
         page.goto(served.url + path)
-        expect(page.locator("#waiting")).not_to_be_empty()
+        expect(page.locator(ready)).not_to_be_empty()
         return page
 
     yield open_page
@@ -367,3 +369,24 @@ def test_no_panel_has_a_serious_axe_finding_or_spills_sideways(sim, visit, path,
             check("#replay")
             page.keyboard.press("Escape")
         check(".panels")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_watch_page_follows_the_reeds_and_names_a_silent_expander(visit, serve, scheme):
+    served = serve(ServedWatch, configured("sensors.kind = 'mcp23017'", "starter"))
+    page = visit(served, viewport=PHONE, ready="#contacts", color_scheme=scheme)
+    closed = page.locator("#contacts .closed b")
+    expect(closed).to_have_text(["RH1", "RH2", "BH1", "BH2"])
+    for pegs in ({2: 0}, {3: 0}):
+        served.show(pegs)
+    expect(closed).to_have_text(["T3"])
+    expect(page.locator("#contacts .proven b")).to_have_text(["T2"])
+    expect(page.locator("#headline")).to_have_text("2 of 17 seen to close")
+    expect(page.locator(".hole-light:not([opacity='0']):not([opacity='0.000'])")).to_have_count(1)
+    served.faulty.electronics.circuit.missing.add(0x21)
+    served.show({3: 0})
+    expect(page.get_by_role("alert")).to_contain_text("No answer from the expander at 0x21")
+    page.evaluate(Axe().axe_script)
+    found = page.evaluate("axe.run().then((result) => result.violations)")
+    assert [one["id"] for one in found if one["impact"] in ("serious", "critical")] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

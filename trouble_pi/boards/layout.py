@@ -26,6 +26,19 @@ def polar(radius: float, angle: float) -> Place:
     return round(radius * cos(radians(angle)), 3), round(radius * sin(radians(angle)), 3)
 
 
+def in_rows(rows: int, columns: int, pitch: float, angle: float) -> tuple[Place, ...]:
+    """A grid about the middle, in reading order for someone at this angle."""
+    right, down = radians(angle + 90), radians(angle)
+    return tuple(
+        (
+            round(pitch * (across * cos(right) + line * cos(down)), 3),
+            round(pitch * (across * sin(right) + line * sin(down)), 3),
+        )
+        for line in (row - (rows - 1) / 2 for row in range(rows))
+        for across in (column - (columns - 1) / 2 for column in range(columns))
+    )
+
+
 @dataclass(frozen=True)
 class Layout:
     holes: tuple[Place, ...]

@@ -22,6 +22,7 @@ COMMANDS = {
     "games": "list the stored games, or export one",
     "verify": "check an exported game: its commitment, rolls and moves",
     "doctor": "check this Pi for whatever would stop the board",
+    "watch": "show every reed and the dome live, even on a half-built board",
     "selftest": "test the board's pixels, reeds and dome",
     "calibrate": "learn how the board is wired, and write that to the configuration",
     "flash": "put the firmware on a Pico",

@@ -9,16 +9,17 @@ from . import flags
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--check", type=Path, metavar="FILE", help="check this file instead")
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="print the keys for this file's board and parts"
+    )
     flags.add_board(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    loaded = config.load(args.check, args.board)
+    loaded = config.load(args.check or args.config, args.board)
     if args.check is None:
-        print(
-            config.template(loaded.keys, args.board and str(loaded.board_path or args.board)),
-            end="",
-        )
+        board = {"board.file": str(loaded.board_path or loaded.board.title)}
+        print(config.template(loaded.keys, {**loaded.parts, **board}), end="")
     else:
         print(
             f"The file is good: the {loaded.hardware.build} build, playing "

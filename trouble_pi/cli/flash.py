@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     loaded = config.load(config.find(args.config), args.board)
     files = firmware.files(loaded.hardware, loaded.ring, loaded.look.current_ma)
     with service.paused():
-        upload(files, args.port or loaded.hardware.port, SerialPorts(), _say)
+        upload(files, args.port or loaded.hardware.port, SerialPorts(), _say, loaded.hardware.pico)
     _say("The firmware is running.")
     if loaded.hardware.build != "pico":
         _say('To use it, set build = "pico" under [board] in the configuration.')

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from .. import config
-from ..devices import open_devices
-from ..diagnosis.dialogue import Dialogue
+from ..devices import Devices, open_devices
+from ..diagnosis.dialogue import Dialogue, Prompter
 from ..diagnosis.selftest import SelfTest
 from ..diagnosis.terminal import TerminalPrompter
 from ..errors import Problem
@@ -29,13 +29,16 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def dialogue_for(args: argparse.Namespace, loaded: config.Config) -> Iterator[Dialogue]:
+def board_for(
+    args: argparse.Namespace, loaded: config.Config, real_time: bool = False
+) -> Iterator[tuple[Devices, Prompter]]:
+    """A simulated board keeps to `real_time` only if asked."""
     if args.sim:
         from ..sim.faulty_board import FaultyBoard
 
-        faulty = FaultyBoard(loaded, args.wiring or "gpio", args.fault, print)
+        faulty = FaultyBoard(loaded, args.wiring or "gpio", args.fault, print, real_time)
         with closing(faulty.rig.power_on()) as devices:
-            yield Dialogue(devices, loaded, faulty)
+            yield devices, faulty
     elif args.fault or args.wiring:
         raise Problem("--fault and --wiring are for the simulated board; add --sim.")
     else:
@@ -43,7 +46,13 @@ def dialogue_for(args: argparse.Namespace, loaded: config.Config) -> Iterator[Di
             service.paused(),
             closing(open_devices(loaded.hardware, loaded.look.current_ma)) as devices,
         ):
-            yield Dialogue(devices, loaded, TerminalPrompter())
+            yield devices, TerminalPrompter()
+
+
+@contextmanager
+def dialogue_for(args: argparse.Namespace, loaded: config.Config) -> Iterator[Dialogue]:
+    with board_for(args, loaded) as (devices, prompter):
+        yield Dialogue(devices, loaded, prompter)
 
 
 def run(args: argparse.Namespace) -> int:

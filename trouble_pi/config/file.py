@@ -71,13 +71,15 @@ def for_board(board: Board) -> Config:
 def _configured(file: KeyFile, chosen: BoardFile) -> Config:
     with chosen.parts.blamed():
         own = Parts(chosen.parts, chosen.board)
-        chosen.parts.refuse_others(own.keys, lambda key: hole_cure(key, chosen.board))
+        chosen.parts.refuse_others(
+            own.keys, lambda key: hole_cure(key, chosen.board) or own.cure_for(key)
+        )
     with file.blamed():
         printing = {f"board.{name}": key for name, key in printing_keys(chosen.board).items()}
         board = _reprinted(chosen.board, file.values(printing))
         parts = Parts(file, board, own)
         keys = {**general.KEYS, "board.file": _BOARD_KEY, **printing, **parts.keys}
-        file.refuse_others(keys, lambda key: hole_cure(key, board))
+        file.refuse_others(keys, lambda key: hole_cure(key, board) or parts.cure_for(key))
         values = file.values(general.KEYS)
         return Config(
             general.settings(board, values, file),
@@ -85,11 +87,12 @@ def _configured(file: KeyFile, chosen: BoardFile) -> Config:
             parts.die,
             parts.hardware,
             parts.wiring,
-            general.look(values),
+            general.look(values, parts.wiring.length),
             values["companion.enabled"],
             values["companion.port"],
             chosen.path,
             keys,
+            {name: value for name, value in parts.given.items() if "wiring." not in name},
         )
 
 

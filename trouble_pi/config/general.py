@@ -13,6 +13,7 @@ from ..referee.settings import PLAYERS, Settings
 from ..rules import EDITIONS, Rules
 from ..rules.editions import DECLARED, Switch
 
+_LEAST_LIT_MA = 100
 _SETTINGS, _LOOK = Settings(), Look()
 
 
@@ -75,7 +76,12 @@ def settings(board: Board, values: Values, given: Container[str]) -> Settings:
         raise Problem(f"rules.{error}.") from None
 
 
-def look(values: Values) -> Look:
+def look(values: Values, chain: int) -> Look:
+    if (budget := values["light.current_ma"]) < chain + _LEAST_LIT_MA:
+        raise Problem(
+            f"light.current_ma is {budget}, and {chain} pixels draw {chain} mA when dark; use "
+            f"{chain + _LEAST_LIT_MA} or more."
+        )
     levels = {name: bytes.fromhex(values[f"colours.{name}"].lstrip("#")) for name in COLOURS}
     colours = {name: (red, green, blue) for name, (red, green, blue) in levels.items()}
-    return Look(colours, values["light.gamma"], values["light.current_ma"])
+    return Look(colours, values["light.gamma"], budget, chain)

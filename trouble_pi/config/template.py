@@ -3,7 +3,7 @@
 import json
 import textwrap
 
-from ..keys import Key, Keys
+from ..keys import Key, Keys, Values
 
 _HEAD = """\
 # trouble-pi's configuration. Every key is optional and shown at its default:
@@ -17,8 +17,8 @@ def _note(key: Key, more: str = "") -> list[str]:
     return textwrap.wrap(note, 100, initial_indent="## ", subsequent_indent="## ")
 
 
-def template(keys: Keys, board: str | None = None) -> str:
-    """A `board` other than the default is set, since the other keys are only right for it."""
+def template(keys: Keys, chosen: Values | None = None) -> str:
+    """What is `chosen` is set if it is not the default, since other keys may depend on it."""
     sections: dict[str, Keys] = {section: {} for section in _ORDER}
     for name, key in keys.items():
         section, _, word = name.rpartition(".")
@@ -31,7 +31,7 @@ def template(keys: Keys, board: str | None = None) -> str:
             lines += [f"# {hole.upper()} = {key.default}" for hole, key in its_keys.items()]
             continue
         for word, key in its_keys.items():
-            chosen = board if (section, word) == ("board", "file") else None
-            setting = f"{word} = {json.dumps(chosen or key.default, ensure_ascii=False)}"
-            lines += [*_note(key), setting if chosen else f"# {setting}"]
+            value = (chosen or {}).get(f"{section}.{word}", key.default)
+            setting = f"{word} = {json.dumps(value, ensure_ascii=False)}"
+            lines += [*_note(key), f"# {setting}" if value == key.default else setting]
     return "\n".join(lines) + "\n"

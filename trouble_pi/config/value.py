@@ -6,7 +6,7 @@ from pathlib import Path
 from ..boards import Board
 from ..boards.layout import Layout
 from ..devices import Hardware, Wiring
-from ..keys import Keys
+from ..keys import Keys, Values
 from ..lights import Look
 from ..lights.displays import DieDisplay
 from ..referee.settings import Settings
@@ -26,6 +26,8 @@ class Config:
     """The board's file, unless it is a shipped one."""
     keys: Keys = field(default_factory=dict, compare=False, repr=False)
     """Every key that a configuration may have on this board."""
+    parts: Values = field(default_factory=dict, compare=False, repr=False)
+    """Those that it set to say how the board is built, but for the wiring."""
 
     @property
     def board(self) -> Board:
@@ -37,8 +39,9 @@ class Config:
         return [self.wiring.pixels[self.board.hole_count + pixel] for pixel in self.die.ring]
 
     def picture(self, name: str) -> list[int]:
-        """The pixels of a frame that show a picture to the first seat."""
-        return [self.board.hole_count + pixel for pixel in self.die.picture(name)]
+        """The pixels of a frame that show a picture to the first seat; or else the whole die."""
+        drawn = self.die.picture(name) or range(self.die.pixel_count)
+        return [self.board.hole_count + pixel for pixel in drawn]
 
     def wired(self, wiring: Wiring, pixel_order: str) -> "Config":
         strip = replace(self.hardware.strip, order=pixel_order)

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from ..errors import Problem
 from ..keys import Keys, Values, all_different, choice
-from .pico.settings import PORT_KEY, check_fits
+from .pico.settings import DOME_PIN, PORT_KEY, Plan
 from .pins import SPARE_BESIDE_SPI, SPI_DATA, SPI_TAKES, PinUse, pin_key
 from .pixels import Strip
 from .sensors import SensorKind
 
-BUILD_KEYS: Keys = {
-    "board.build": choice("gpio", "What scans the board.", ("gpio", "pico")),
+BUILD_KEY = choice("gpio", "What scans the board.", ("gpio", "pico"))
+_KEYS: Keys = {
+    "board.build": BUILD_KEY,
     "board.port": PORT_KEY,
     "pins.library": choice(
         "auto",
@@ -31,15 +32,19 @@ class Hardware:
     pin_library: str
     dome_pin: int
     buzzer_pin: int
+    half_built: bool = False
+    """Whether to go on reading the sensors that answer while others do not."""
 
     @staticmethod
     def keys(sensors: SensorKind) -> Keys:
-        return BUILD_KEYS | Strip.keys(on_spi=len(sensors.pins) <= SPARE_BESIDE_SPI)
+        dome = _KEYS["pins.dome"]._replace(default=sensors.dome_pin)
+        on_spi = len(sensors.pins) <= len(SPARE_BESIDE_SPI)
+        return _KEYS | {"pins.dome": dome} | Strip.keys(on_spi)
 
     @classmethod
     def configured(cls, values: Values, sensors: SensorKind, pixel_count: int) -> "Hardware":
         strip = Strip.configured(values, pixel_count)
-        hardware = cls(sensors, strip, *(values[name] for name in BUILD_KEYS))
+        hardware = cls(sensors, strip, *(values[name] for name in _KEYS))
         uses = hardware.pins
         all_different(
             ((u.key, f"pin {u.number}") for u in uses), "give each signal a pin of its own"
@@ -50,7 +55,7 @@ class Hardware:
                     f"{key} has pin {number}, which SPI takes for the pixels; use another."
                 )
         if hardware.build == "pico":
-            check_fits(sensors, pixel_count)
+            Plan.of(sensors, pixel_count)
         return hardware
 
     @property
@@ -62,3 +67,12 @@ class Hardware:
             PinUse(self.strip.pin, "pins.pixels", "the pixels"),
             PinUse(self.buzzer_pin, "pins.buzzer", "the buzzer"),
         ]
+
+    @property
+    def pico(self) -> Plan:
+        """Raises Problem if the Pico cannot serve this board."""
+        return Plan.of(self.sensors, self.strip.count)
+
+    @property
+    def dome_wire(self) -> str:
+        return f"GP{DOME_PIN}" if self.build == "pico" else f"pin {self.dome_pin}"

@@ -12,22 +12,25 @@ class Contacts(Protocol):
         """The inputs whose reeds are closed at this instant, bounce and all."""
 
     @property
+    def wired(self) -> int:
+        """The inputs that have a reed at all."""
+
+    @property
     def now(self) -> float: ...
 
 
-class Circuit(Protocol):
+class Circuit:
     """What lies between the reeds and the pins. Its lines are its sensors' `pins`, in order."""
 
-    @property
-    def low(self) -> int:
-        """The lines that it is pulling low, one bit each."""
+    active = 0
+    """The lines that it is pulling to their active level, one bit each."""
+    i2c: object = None
+    """What Blinka's `board.I2C()` gives, if it has a bus."""
+    faults: Mapping[str, Sequence[tuple[str, int]]] = {}
+    """The faults that can be planted. Each value of one has a name and a highest number.
 
-    @property
-    def faults(self) -> Mapping[str, Sequence[tuple[str, int]]]:
-        """The faults that can be planted. Each value of one has a name and a highest number.
-
-        A value named HOLE is typed as a hole's name, and planted as that hole's input.
-        """
+    A value named HOLE is typed as a hole's name, and planted as that hole's input.
+    """
 
     def drive(self, line: int, low: bool) -> None:
         """A pin has been driven low, or let go."""
@@ -35,7 +38,8 @@ class Circuit(Protocol):
     def pause(self, microseconds: int) -> None:
         """Time too short for the clock to show passes within a scan."""
 
-    def plant(self, fault: str, values: Sequence[int]) -> None: ...
+    def plant(self, fault: str, values: Sequence[int]) -> None:
+        """One of its `faults`."""
 
 
 class Wires(Protocol):

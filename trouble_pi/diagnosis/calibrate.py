@@ -1,6 +1,9 @@
 """Learning which reed and which pixel belong to each hole, assuming nothing."""
 
-from ..bits import each
+from collections.abc import Sequence
+from itertools import islice
+
+from ..bits import each, mask
 from ..devices import Wiring
 from ..devices.findings import Finding
 from ..errors import Problem
@@ -13,27 +16,55 @@ _MEND = "Mend that, and calibrate again"
 
 def learn(dialogue: Dialogue) -> tuple[Wiring, str]:
     """The wiring and the colour order, once the maker has approved of them."""
+    config = dialogue.config
+    dialogue.chain = range(config.wiring.length)
+    free = _clear(dialogue)
+    order = chain_test.learn_order(dialogue)
+    if isinstance(order, Finding):
+        raise Problem(f"{order.what}. {order.cure}")
+    reed_at = _pair(dialogue, free)
+    in_dome, unfelt = _sort(dialogue, [n for n in dialogue.chain if n not in reed_at], len(reed_at))
+    at_holes = _name(dialogue, reed_at, unfelt)
+    pixels = (*at_holes, *die_order.learn(dialogue, in_dome))
+    dead = mask(hole for hole, pixel in enumerate(at_holes) if pixel in unfelt)
+    reeds = _with_guesses([reed_at.get(pixel) for pixel in at_holes], config.wiring.reeds, free)
+    wiring = Wiring(reeds, pixels, config.wiring.length, dead)
+    _approve(dialogue, wiring)
+    if dead:
+        dialogue.say(
+            f"No peg was felt in {', '.join(dialogue.names[hole] for hole in each(dead))}. That is "
+            "recorded, and games go on without it. Once it is mended, calibrate again."
+        )
+    return wiring, order
+
+
+def _clear(dialogue: Dialogue) -> set[int]:
+    """The inputs that may be holes'."""
+    sensors = dialogue.config.hardware.sensors
     dialogue.show(dict.fromkeys(dialogue.chain, FAINT))
     words = "Take every peg off the board, then press the dome. Hold it to leave."
     if next(filter(None, dialogue.ask(Ask.CLEAR, words))) == Answer.HOLD:
         raise Problem("calibration was left, and nothing is changed.")
-    if dialogue.closed:
+    free = set(range(sensors.inputs)) - set(each(dialogue.closed))
+    if dialogue.closed and not (sensors.spares_read_closed and len(free) >= len(dialogue.names)):
         raise Problem(
             f"with no pegs in, {_described(dialogue, dialogue.closed)} is closed. Look for a peg, "
-            f"a stray magnet or a solder bridge. {_MEND}."
+            f"a stray magnet or a solder bridge, or run `trouble-pi selftest`. {_MEND}."
         )
-    order = chain_test.learn_order(dialogue)
-    if isinstance(order, Finding):
-        raise Problem(f"{order.what}. {order.cure}")
-    reed_at = _pair(dialogue)
-    pixel_of = {reed: pixel for pixel, reed in enumerate(reed_at) if reed is not None}
-    reeds = _name(dialogue, pixel_of)
-    in_dome = die_order.learn(
-        dialogue, [pixel for pixel, reed in enumerate(reed_at) if reed is None]
+    return free
+
+
+def _with_guesses(found: list[int | None], usual: Sequence[int], free: set[int]) -> tuple[int, ...]:
+    """A dead reed's input cannot be learnt. It keeps its own if it can, or takes one left over."""
+    left = [reed for reed in dict.fromkeys((*usual, *sorted(free))) if reed not in found]
+    kept = {
+        hole: usual[hole] for hole, reed in enumerate(found) if reed is None and usual[hole] in left
+    }
+    others = (reed for reed in left if reed not in kept.values())
+    return tuple(
+        reed if reed is not None else kept[hole] if hole in kept else next(others)
+        for hole, reed in enumerate(found)
     )
-    wiring = Wiring(tuple(reeds), (*(pixel_of[reed] for reed in reeds), *in_dome))
-    _approve(dialogue, wiring)
-    return wiring, order
 
 
 def _described(dialogue: Dialogue, inputs: int) -> str:
@@ -60,55 +91,89 @@ def _answer(
         refused = seen
 
 
-def _pair(dialogue: Dialogue) -> list[int | None]:
-    """For each pixel in the chain, the reed of its hole, or None if it is in the dome."""
+def _pair(dialogue: Dialogue, free: set[int]) -> dict[int, int]:
+    """The reed of each pixel that is at a hole with a working one."""
     dialogue.say(
-        "One pixel at a time turns white. If it is at a hole, put one peg there; if it is in the "
-        "dome, press the dome. Hold the dome to go back one."
+        "One pixel at a time turns white. If it is at a hole, put one peg there. Press the dome "
+        "if it is not, or if the light stays with the peg in. Hold the dome to go back one."
     )
     reed_at: list[int | None] = []
-    inputs, die_pixels = dialogue.config.hardware.sensors.inputs, dialogue.config.die.pixel_count
-    while (pixel := len(reed_at)) < len(dialogue.chain):
+    holes = len(dialogue.names)
+    while (pixel := len(reed_at)) < len(dialogue.chain) and pixel - reed_at.count(None) < holes:
         dialogue.show(dict.fromkeys(range(pixel), FAINT) | {pixel: WHITE})
-        in_dome = reed_at.count(None)
-        free = (
-            set(range(inputs)).difference(reed_at)
-            if pixel - in_dome < len(dialogue.names)
-            else set()
-        )
-        match _answer(dialogue, Ask.FIND_PIXEL, f"  pixel {pixel}", free, presses=True):
+        words = f"  pixel {pixel}"
+        match _answer(dialogue, Ask.FIND_PIXEL, words, free.difference(reed_at), presses=True):
             case int(reed):
                 reed_at.append(reed)
             case Answer.HOLD:
                 del reed_at[-1:]
-            case _ if in_dome < die_pixels:
-                reed_at.append(None)
             case _:
-                raise Problem(
-                    f"that makes {die_pixels + 1} pixels in the dome, which has {die_pixels}. A "
-                    f"reed that missed its peg, or a dark pixel, would do this. {_MEND}."
-                )
-    return reed_at
+                reed_at.append(None)
+    return {pixel: reed for pixel, reed in enumerate(reed_at) if reed is not None}
 
 
-def _name(dialogue: Dialogue, pixel_of: dict[int, int]) -> list[int]:
-    """For each hole, its reed."""
+def _sort(dialogue: Dialogue, pixels: list[int], found: int) -> tuple[list[int], list[int]]:
+    """Of the pixels with no reed: those in the dome, and those at holes."""
+    wanted, holes = dialogue.config.die.pixel_count, len(dialogue.names)
+    if len(pixels) == wanted:
+        return pixels, []
+    if 2 * found < holes:
+        raise Problem(
+            f"a peg was felt in only {found} of the {holes} holes. `trouble-pi watch` shows which. "
+            f"{_MEND}."
+        )
+    words = (
+        "Where are the white pixels? Press once if all are in the dome, twice if all are unused "
+        "or none is lit, three times if all are at holes. Hold the dome if they are mixed."
+    )
+    sorted_as: dict[int, list[int]] = {1: [], 2: [], 3: []}
+    groups = [pixels]
+    while groups:
+        dialogue.show(dict.fromkeys(group := groups.pop(), WHITE))
+        if presses := dialogue.count(Ask.SORT_PIXELS, words, 3):
+            sorted_as[presses] += group
+        else:
+            groups += filter(None, (group[len(group) // 2 :], group[: len(group) // 2]))
+        words = "And these?"
+    in_dome, _, at_holes = sorted_as.values()
+    if (len(in_dome), found + len(at_holes)) != (wanted, holes):
+        raise Problem(
+            f"that makes {len(in_dome)} pixels in the dome, which has {wanted}, and "
+            f"{found + len(at_holes)} at the {holes} holes. A dark pixel would do this; or, if the "
+            f"chain has more than {len(dialogue.chain)}, set count under [pixels]. {_MEND}."
+        )
+    return in_dome, at_holes
+
+
+def _name(dialogue: Dialogue, reed_at: dict[int, int], unfelt: list[int]) -> list[int]:
+    """For each hole, its pixel."""
     first = dialogue.config.board.colours[0]
     dialogue.say(
         f"Now put the peg in every hole in order: clockwise round the track from {first}'s START; "
         "each FINISH from the track inwards; each HOME from left to right, as its player sees it. "
         f"Take the colours clockwise from {first}. Hold the dome to go back one."
+        + " Press it where a hole does not feel the peg."
+        * bool(unfelt)
     )
-    reeds: list[int] = []
-    while len(reeds) < len(dialogue.names):
-        dialogue.show({pixel_of[reed]: WHITE for reed in reeds})
-        free = pixel_of.keys() - reeds
-        match _answer(dialogue, Ask.NEXT_HOLE, f"  {dialogue.names[len(reeds)]}", free):
+    pixels: list[int] = []
+    while len(pixels) < len(dialogue.names):
+        dialogue.show(dict.fromkeys(pixels, WHITE))
+        free = {reed: pixel for pixel, reed in reed_at.items() if pixel not in pixels}
+        dead = [pixel for pixel in unfelt if pixel not in pixels]
+        words = f"  {dialogue.names[len(pixels)]}"
+        match _answer(dialogue, Ask.NEXT_HOLE, words, set(free), presses=bool(dead)):
             case int(reed):
-                reeds.append(reed)
+                pixels.append(free[reed])
+            case Answer.HOLD:
+                del pixels[-1:]
             case _:
-                del reeds[-1:]
-    return reeds
+                pixels += islice((pixel for pixel in dead if _is_at_the_peg(dialogue, pixel)), 1)
+    return pixels
+
+
+def _is_at_the_peg(dialogue: Dialogue, pixel: int) -> bool:
+    words = f"    Is the white light at that hole? {chain_test.YES_NO}"
+    return dialogue.confirm(Ask.THIS_HOLE, words, lambda _: {pixel: WHITE})
 
 
 def _approve(dialogue: Dialogue, wiring: Wiring) -> None:

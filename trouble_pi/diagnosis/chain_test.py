@@ -11,6 +11,8 @@ YES_NO = "Press the dome for yes; hold it for no."
 
 def place_of(dialogue: Dialogue, pixel: int) -> str:
     """A place in the chain, and where that is on the board."""
+    if pixel not in dialogue.config.wiring.pixels:
+        return f"pixel {pixel}"
     index, holes = dialogue.config.wiring.pixels.index(pixel), len(dialogue.names)
     if index < holes:
         return f"pixel {pixel} (at {dialogue.names[index]})"
@@ -24,8 +26,8 @@ def _confirm_in_white(dialogue: Dialogue, asking: Ask, question: str) -> bool:
 
 def walk(dialogue: Dialogue) -> None:
     dialogue.say("Watch one light run along the chain.")
-    for pixel in dialogue.chain:
-        dialogue.show(dict.fromkeys(range(pixel), FAINT) | {pixel: WHITE})
+    for n, pixel in enumerate(dialogue.chain):
+        dialogue.show(dict.fromkeys(dialogue.chain[:n], FAINT) | {pixel: WHITE})
         dialogue.wait(_WALK_MS)
 
 
@@ -53,7 +55,7 @@ def _no_one_colour(dialogue: Dialogue) -> Finding:
     if not _confirm_in_white(dialogue, Ask.ANY_LIT, "Is any pixel lit?"):
         return Finding(
             Code.PIXELS,
-            f"The chain breaks before {place_of(dialogue, 0)}: nothing lights",
+            f"The chain breaks before {place_of(dialogue, dialogue.chain[0])}: nothing lights",
             "Check the pixels' 5 V, fuse and ground, the level shifter, and that the data wire "
             "goes to the first pixel's DIN.",
         )
@@ -69,10 +71,10 @@ def _no_one_colour(dialogue: Dialogue) -> Finding:
 
 def find_break(dialogue: Dialogue) -> tuple[int, Finding | None]:
     """How many pixels the data reaches, and what is wrong if any is dark."""
-    count = len(dialogue.chain)
+    count, every = len(dialogue.chain), dialogue.config.wiring.length
     words = f"Are all {count} pixels lit, at every hole and in the dome?"
     if _confirm_in_white(dialogue, Ask.ALL_LIT, words):
-        return count, None
+        return every, None
     last_lit, first_dark = 0, count
     words = f"Is any pixel blinking? {YES_NO}"
     while first_dark - last_lit > 1:
@@ -83,11 +85,12 @@ def find_break(dialogue: Dialogue) -> tuple[int, Finding | None]:
             first_dark = middle
         words = "And now?"
     if first_dark == count:
-        return count, Finding(
+        return every, Finding(
             Code.PIXELS,
             "A pixel is dark, though the chain goes on past it",
             "Reflow its 5 V and ground pads, or replace it.",
         )
+    last_lit, first_dark = dialogue.chain[last_lit], dialogue.chain[first_dark]
     return first_dark, Finding(
         Code.PIXELS,
         f"The chain breaks between {place_of(dialogue, last_lit)} and "
@@ -99,6 +102,6 @@ def find_break(dialogue: Dialogue) -> tuple[int, Finding | None]:
 
 
 def _blinks_from(dialogue: Dialogue, first: int, words: str) -> bool:
-    off = dict.fromkeys(range(first), FAINT)
+    off = dict.fromkeys(dialogue.chain[:first], FAINT)
     on = off | dict.fromkeys(dialogue.chain[first:], WHITE)
     return dialogue.confirm(Ask.BLINKING, words, lambda ms: off if ms // _BLINK_MS % 2 else on)

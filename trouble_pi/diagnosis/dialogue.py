@@ -1,7 +1,7 @@
 """A conversation with the maker: lights, beeps and words out; pegs and the dome in."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from math import inf
 from typing import Protocol
@@ -51,11 +51,14 @@ class Ask(Enum):
     GO_ON = auto()
     PEGS = auto()
     FIND_PIXEL = auto()
+    SORT_PIXELS = auto()
     NEXT_HOLE = auto()
+    THIS_HOLE = auto()
     DOME_ROW = auto()
     DOME_PLACE = auto()
     DOME_IN_ORDER = auto()
     SEATS = auto()
+    EVERY_HOLE = auto()
 
 
 class Prompter(Protocol):
@@ -78,7 +81,8 @@ class Dialogue:
         """Waits for the first sight of the board."""
         self.config = config
         self.names = config.board.names
-        self.chain = range(config.hardware.strip.count)
+        self.chain: Sequence[int] = sorted(config.wiring.pixels)
+        """The places in the chain that may be lit."""
         self.say = prompter.say
         self.now = prompter.now()
         self.closed = 0
@@ -92,7 +96,7 @@ class Dialogue:
         self._pressed_at: float | None = None
         self._gestures: deque[Answer] = deque()
         self._picture: Picture = {}
-        self._sent = bytes(3 * len(self.chain))
+        self._sent = bytes(3 * config.wiring.length)
         self._notes: deque[tuple[float, int]] = deque()
         self._step()
 
@@ -105,7 +109,7 @@ class Dialogue:
 
     def show(self, picture: Picture) -> None:
         if picture != self._picture:
-            self._picture, seen = picture, bytearray(3 * len(self.chain))
+            self._picture, seen = picture, bytearray(len(self._sent))
             parts = ["RGB".index(letter) for letter in self.shown_as]
             for pixel, colour in picture.items():
                 seen[3 * pixel : 3 * pixel + 3] = (colour[part] for part in parts)

@@ -1,45 +1,72 @@
 """Learning where each of the dome's pixels is, where no peg can point."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, permutations, product
 
 from ..lights.canvas import WHITE
-from ..lights.displays import Matrix5
+from ..lights.displays import DieDisplay, Piece, Shape
 from .chain_test import YES_NO
 from .dialogue import FAINT, RUN_MS, Ask, Dialogue
 
-_SQUARE, _RING = len(Matrix5.face), len(Matrix5.ring)
-
 Places = tuple[int, ...]
-"""For each of the dome's pixels along the chain, its place: the square's 25, then the ring's."""
+"""For each of the dome's pixels along the chain, its number on the display."""
 
 
-def _usual() -> Iterator[Places]:
-    """A ready-made square and ring, each turned any way, in either order."""
-    squares = []
-    for snakes, swap, flip_rows, flip_places in product((False, True), repeat=4):
-        cells = [(a, 4 - b if snakes and a % 2 else b) for a in range(5) for b in range(5)]
-        cells = [(b, a) if swap else (a, b) for a, b in cells]
-        squares.append([5 * abs(4 * flip_rows - a) + abs(4 * flip_places - b) for a, b in cells])
-    for square, first, way in product(squares, range(_RING), (1, -1)):
-        ring = [_SQUARE + (first + way * n) % _RING for n in range(_RING)]
-        yield (*square, *ring)
-        yield (*ring, *square)
+def _ways(piece: Piece) -> Iterator[list[int]]:
+    """The orders in which a ready-made piece may be chained, turned any way."""
+    size = piece.size
+    if piece.shape is Shape.SQUARE:
+        last = size - 1
+        for snakes, swap, flip_rows, flip_places in product((False, True), repeat=4):
+            pairs = product(range(size), repeat=2)
+            cells = [(a, last - b if snakes and a % 2 else b) for a, b in pairs]
+            cells = [(b, a) if swap else (a, b) for a, b in cells]
+            yield [size * abs(last * flip_rows - a) + abs(last * flip_places - b) for a, b in cells]
+    elif piece.shape is Shape.RING:
+        for first, way in product(range(size), (1, -1)):
+            yield [(first + way * n) % size for n in range(size)]
+    else:
+        yield from (list(range(size)), list(range(size))[::-1])
+
+
+def _usual(die: DieDisplay) -> set[Places]:
+    """Its pieces in any order, each chained in any of its ways."""
+    ways, first = [], 0
+    for piece in die.pieces:
+        ways.append([[first + n for n in way] for way in _ways(piece)])
+        first += sum(piece.rows)
+    orders = (order for chosen in product(*ways) for order in permutations(chosen))
+    return {tuple(chain(*order)) for order in orders}
+
+
+def _how_to_count(die: DieDisplay) -> str:
+    rows, first = [], 1
+    for piece in die.pieces:
+        words = {
+            Shape.SQUARE: f"{first} to {first + piece.size - 1} presses from the far side",
+            Shape.RING: f"{first} for the ring",
+            Shape.LINE: f"{first} for the middle",
+        }
+        rows.append(words[piece.shape])
+        first += len(piece.rows)
+    place = "from the left, or in a ring clockwise from the pixel nearest you"
+    if len(die.rows) == 1:
+        return f"Count its place: {place}"
+    return f"First its row, {', or '.join(rows)}. Then its place: {place}"
 
 
 def learn(dialogue: Dialogue, pixels: Sequence[int]) -> list[int]:
-    """The same pixels, in reading order and then round the ring."""
+    """The same pixels, in the display's own order."""
     configured = list(dialogue.config.wiring.pixels[len(dialogue.names) :])
     if sorted(configured) == list(pixels) and _in_order(dialogue, configured):
         return configured
     first = dialogue.config.board.colours[0]
     dialogue.say(
-        f"Look at the dome from {first}'s corner, and count out where its white pixel is. First "
-        "its row, 1 to 5 presses from the far side, or 6 for the ring. Then its place: from the "
-        "left, or clockwise from the ring's pixel nearest you. Hold the dome to go back one."
+        f"Look at the dome from {first}'s corner, and count out where its white pixel is. "
+        f"{_how_to_count(dialogue.config.die)}. Hold the dome to go back one."
     )
     known: dict[int, int] = {}
-    usual = list(_usual())
+    usual = list(_usual(dialogue.config.die))
     while True:
         fitting = [way for way in usual if all(way[n] == place for n, place in known.items())]
         if len(known) == len(pixels):
@@ -67,20 +94,21 @@ def learn(dialogue: Dialogue, pixels: Sequence[int]) -> list[int]:
 
 
 def _count_out(dialogue: Dialogue, pixel: int) -> int | None:
-    row = dialogue.count(Ask.DOME_ROW, f"  pixel {pixel}: its row?", 6)
-    if row is None:
-        return None
-    dialogue.play("offer")
-    place = dialogue.count(Ask.DOME_PLACE, "    its place?", _RING if row == 6 else 5)
+    rows, row = dialogue.config.die.rows, 1
+    if len(rows) > 1:
+        if not (row := dialogue.count(Ask.DOME_ROW, f"  pixel {pixel}: its row?", len(rows)) or 0):
+            return None
+        dialogue.play("offer")
+    words = "    its place?" if len(rows) > 1 else f"  pixel {pixel}: its place?"
+    place = dialogue.count(Ask.DOME_PLACE, words, rows[row - 1])
     dialogue.play("move")
-    return None if place is None else 5 * (row - 1) + place - 1
+    return None if place is None else sum(rows[: row - 1]) + place - 1
 
 
 def _in_order(dialogue: Dialogue, ordered: Sequence[int]) -> bool:
     first = dialogue.config.board.colours[0]
     words = (
-        f"Seen from {first}'s corner, does the light cross the dome as you would read a page, then "
-        f"go clockwise round the ring from the pixel nearest you? {YES_NO}"
+        f"Seen from {first}'s corner, does the light follow {dialogue.config.die.order}? {YES_NO}"
     )
     rest = dict.fromkeys(ordered, FAINT)
     return dialogue.confirm(

@@ -61,7 +61,7 @@ class PowerOnPrompt:
     def show(self, now: float, chain: bytes) -> None:
         hertz = self._hertz
         if self._prompting(now):
-            config, canvas = self._config, Canvas(len(chain) // 3)
+            config, canvas = self._config, Canvas(len(self._config.wiring.pixels))
             canvas.paint(config.picture("question"), WHITE, 1)
             pixels = for_pixels(bytes(canvas), config.look, config.settings.brightness)
             chain, hertz = config.wiring.chain(pixels), _CHIRP * (now % 500 < 100)

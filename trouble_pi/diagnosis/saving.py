@@ -10,6 +10,7 @@ from typing import Any
 import tomlkit
 
 from .. import config, keyfile, text
+from ..bits import each
 from ..config import Config
 from ..errors import Problem
 from ..system import files
@@ -23,6 +24,9 @@ def _values(learnt: Config, board: str | None) -> dict[str, Any]:
     values: dict[str, Any] = {"pixels.order": learnt.hardware.strip.order.lower()}
     if board:
         values["board.file"] = str(learnt.board_path or board)
+    if wiring.length > max(wiring.pixels) + 1:
+        values["pixels.count"] = wiring.length
+    values["wiring.dead"] = [names[hole] for hole in each(wiring.dead)]
     values["wiring.dome"] = list(wiring.pixels[len(names) :])
     for name, reed in zip(names, wiring.reeds, strict=True):
         values[f"wiring.reeds.{name}"] = sensors.written(reed)

@@ -6,10 +6,11 @@ from contextlib import suppress
 from ..devices.findings import Code, Finding
 from ..lights.canvas import AMBER, WHITE
 from . import chain_test
-from .dialogue import FAINT, GREEN, RED, Answer, Ask, Dialogue, Unattended
+from .dialogue import FAINT, GREEN, RED, Answer, Ask, Dialogue, Picture, Unattended
 
 _STUCK_DOME_MS = 5000
 _VERDICT_MS = 2000
+_BLINK_MS = 500
 
 
 class _Left(Exception):
@@ -209,10 +210,19 @@ class SelfTest:
 
     def _show(self, finding: Finding, words: str) -> bool:
         dialogue = self._dialogue
-        picture = dialogue.sign(str(finding.code.value), RED) | dialogue.at(finding.where, RED)
+        holes, digit = dialogue.at(finding.where, RED), finding.code.value
+        numerals = dialogue.config.die.draws_pictures
+        picture = dialogue.sign(str(digit) if numerals else "", RED) | holes
+
+        def draw(ms: float) -> Picture:
+            """A die that has no numerals blinks the digit, in time with the beeps at first."""
+            beat, into = divmod(ms % (_BLINK_MS * (digit + 3)), _BLINK_MS)
+            lit = numerals or not digit or (beat < digit and into < _BLINK_MS / 2)
+            return picture if lit else holes
+
         dialogue.play(finding.code.beeps)
         if finding.code == Code.DOME:
             dialogue.show(picture)
             dialogue.wait(_VERDICT_MS)
             return False
-        return dialogue.confirm(Ask.GO_ON, words, lambda _: picture)
+        return dialogue.confirm(Ask.GO_ON, words, draw)

@@ -54,6 +54,7 @@ class DomeCanvas(Canvas):
         self._ring = display.ring
         self._turns = turns
         self._colours = colours
+        self._drawn: Sequence[int] = ()
 
     def paint_view(self, now: float, view: View, moments: Moments) -> None:
         if view.phase == Phase.ROLLING:
@@ -67,7 +68,7 @@ class DomeCanvas(Canvas):
             self._pointer(view.turn, 0.7 + 0.3 * breath(now, 2000))
             self._picture(*self._between_rolls(now, view, view.turn, moments))
         if view.offer:
-            self.paint(self._display.face, WHITE, 0)
+            self.paint(self._drawn, WHITE, 0)
             level = 0.5 + 0.4 * breath(now, 800)
             self._picture(_OFFERS[view.offer.kind], view.turn or 0, AMBER, level)
         # A press that popped lets the face be seen before the ring begins to fill.
@@ -79,17 +80,27 @@ class DomeCanvas(Canvas):
         index, into = divmod(elapsed % ((len(code) + 1) * _DIGIT_MS), _DIGIT_MS)
         self.paint(range(self._display.pixel_count), WHITE, 0)
         if index < len(code):
-            self.paint(self._ring[: (int(index) + 1) * len(self._ring) // len(code)], ICE, 0.5)
+            self._code_gauge(int(index) + 1, len(code))
             self._picture(code[int(index)], 0, ICE, 0.9 if into < _DIGIT_MS - 200 else 0)
 
     def paint_warning(self, now: float) -> None:
         """A game is not being saved, or was not resumed: the ring's spare pixels swell amber."""
         if now % 3000 < 1000:
-            for pixel in self._ring:
-                self.glow(pixel, AMBER, 0.45 * breath(now, 1000))
+            self._warn(AMBER, 0.45 * breath(now, 1000))
+
+    def _warn(self, colour: Colour, level: float) -> None:
+        for pixel in self._ring:
+            self.glow(pixel, colour, level)
+
+    def _code_gauge(self, place: int, places: int) -> None:
+        self.paint(self._ring[: place * len(self._ring) // places], ICE, 0.5)
+
+    def _mark_computer(self, seat: int) -> None:
+        self.paint(self._arc(seat, (0,)), WHITE, 0.6)
 
     def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
-        self.paint(self._display.picture(name, self._turns[seat]), colour, level)
+        self._drawn = self._display.picture(name, self._turns[seat])
+        self.paint(self._drawn, colour, level)
 
     def _place_of(self, seat: int) -> int:
         return round(self._turns[seat] * len(self._ring))
@@ -117,9 +128,10 @@ class DomeCanvas(Canvas):
         # One lap, slowing to rest at the player; it goes on while a slow disk holds up the face.
         laps, through = divmod(elapsed / ROLL_MS, 1)
         head = self._place_of(seat) + size * (laps + 1 - (1 - through) ** 1.6)
+        tail = 3 / 8 * size
         for place, pixel in enumerate(self._ring):
             behind = (head - place + 1) % size
-            self.glow(pixel, colour, min(behind, (4.5 - behind) / 3.5))
+            self.glow(pixel, colour, min(behind, (tail - behind) / (tail - 1)))
 
     def _between_rolls(
         self, now: float, view: View, turn: int, moments: Moments
@@ -158,7 +170,7 @@ class DomeCanvas(Canvas):
             chosen = settings.first == seat or by_rule
             self._pointer(seat, 0.7 + 0.3 * breath(now, 2000) if chosen else 0.45)
             if settings.players[seat] != PERSON:
-                self.paint(self._arc(seat, (0,)), WHITE, 0.6)
+                self._mark_computer(seat)
         if view.in_place:
             self._picture("play", 0, WHITE, 0.4 + 0.3 * breath(now, 2000))
         else:

@@ -1,5 +1,7 @@
 """Pictures for the die's display, five cells square."""
 
+from itertools import product
+
 SIDE = 5
 _PICTURES = {
     "0": ".###. .#.#. .#.#. .#.#. .###.",
@@ -47,9 +49,31 @@ _PICTURES = {
     "tumble5": "..... ....# ..... #.... .....",
     "tumble6": "..... #.#.. ..... ..#.# .....",
 }
+_TALL_NUMERALS = {
+    "0": ".##. #..# #..# #..# #..# .##.",
+    "1": "..#. .##. ..#. ..#. ..#. .###",
+    "2": ".##. #..# ...# ..#. .#.. ####",
+    "3": "###. ...# .##. ...# ...# ###.",
+    "4": "#... #.#. #.#. #### ..#. ..#.",
+    "5": "#### #... ###. ...# ...# ###.",
+    "6": ".##. #... ###. #..# #..# .##.",
+    "7": "#### ...# ..#. ..#. .#.. .#..",
+    "8": ".##. #..# .##. #..# #..# .##.",
+    "9": ".##. #..# #..# .### ...# .##.",
+}
 
 
 def lit_cells(name: str) -> list[tuple[int, int]]:
     """Each as its row from the top, and its place from the left."""
     lines = _PICTURES[name].split()
     return [(y, x) for y in range(SIDE) for x in range(SIDE) if lines[y][x] == "#"]
+
+
+def lit_cells_of_eight(name: str) -> list[tuple[int, int]]:
+    """The same picture eight cells square. All but dots keep clear of the edge."""
+    if name in _TALL_NUMERALS:
+        lines = _TALL_NUMERALS[name].split()
+        return [(y + 1, x + 2) for y in range(6) for x in range(4) if lines[y][x] == "#"]
+    dots = name.startswith("dots")
+    spread = ((0, 1), (), (3, 4), (), (6, 7)) if dots else ((1,), (2,), (3, 4), (5,), (6,))
+    return [cell for y, x in lit_cells(name) for cell in product(spread[y], spread[x])]

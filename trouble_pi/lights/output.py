@@ -22,11 +22,13 @@ class Look:
     colours: Mapping[str, Colour] = field(default_factory=DEFAULT_COLOURS.copy)
     gamma: float = 2.2
     current_ma: int = 1500
+    chain: int = 0
+    """How many pixels draw current, if more than a frame has."""
 
 
-def milliamps(pixels: bytes) -> float:
+def milliamps(pixels: bytes, chain: int = 0) -> float:
     """An estimate for WS2812B pixels: 1 mA each, and 20 mA for each channel fully on."""
-    return len(pixels) // 3 * _IDLE_MA + sum(pixels) * _CHANNEL_MA / 255
+    return max(len(pixels) // 3, chain) * _IDLE_MA + sum(pixels) * _CHANNEL_MA / 255
 
 
 @lru_cache(maxsize=16)
@@ -40,7 +42,7 @@ def _curve(gamma: float, brightness: float) -> bytes:
 
 def for_pixels(seen: bytes, look: Look, brightness: float) -> bytes:
     pixels = seen.translate(_curve(look.gamma, brightness))
-    dark, wanted = milliamps(bytes(len(pixels))), milliamps(pixels)
+    dark, wanted = milliamps(bytes(len(pixels)), look.chain), milliamps(pixels, look.chain)
     if wanted <= look.current_ma:
         return pixels
     scale = (look.current_ma - dark) / (wanted - dark)

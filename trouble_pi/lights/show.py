@@ -13,6 +13,7 @@ from . import dome, effects, holes, sound
 from .canvas import Canvas, Colour
 from .displays import DieDisplay
 from .output import Look, for_pixels
+from .plain_dome import PlainDomeCanvas
 
 FULL_RATE = 60
 _BREATHING_RATE = 20
@@ -96,7 +97,10 @@ class Lights:
             for hole, colour, level in effect.glows(max(now - began, 0) / effect.lasts_ms):
                 canvas.glow(hole, colour, level * ceiling)
         holes.paint_cues(canvas, now, view, colours)
-        die = dome.DomeCanvas(self._die, self._turns, colours)
+        if self._die.draws_pictures:
+            die = dome.DomeCanvas(self._die, self._turns, colours)
+        else:
+            die = PlainDomeCanvas(self._die, self._turns, colours, canvas, now, view)
         die.paint_view(now, view, dome.Moments() if view.dimmed else self._moments)
         if self.warning and view.phase != Phase.ROLLING:
             die.paint_warning(now)

@@ -69,7 +69,7 @@ class Controller:
         self._referee = Referee(
             now,
             self._remembered.settings(),
-            faulty=self._remembered.faulty(),
+            faulty=self._remembered.faulty(config.wiring.dead),
             new_secret=new_secret,
             loaded=loaded,
             can_shut_down=shut_down is not None,

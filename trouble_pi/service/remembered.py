@@ -48,8 +48,15 @@ class Remembered:
         differing = {key: [chosen[key], base[key]] for key in _CHOSEN if chosen[key] != base[key]}
         self._journal.keep(self._settings_key, differing)
 
-    def faulty(self) -> int:
-        return mask(self._journal.kept.get(self._faulty_key, ()))
+    def faulty(self, dead: int) -> int:
+        """A change in the configured `dead` reeds counts once, so a mended one stays trusted."""
+        kept, key = self._journal.kept, f"configured {self._faulty_key}"
+        faulty, was_dead = (mask(kept.get(name, ())) for name in (self._faulty_key, key))
+        if dead != was_dead:
+            faulty = faulty & ~(was_dead & ~dead) | dead & ~was_dead
+            self.keep_faulty(faulty)
+            self._journal.keep(key, list(each(dead)))
+        return faulty
 
     def keep_faulty(self, holes: int) -> None:
         self._journal.keep(self._faulty_key, list(each(holes)))

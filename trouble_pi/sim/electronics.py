@@ -10,6 +10,7 @@ class Electronics:
     def __init__(self, built: Config) -> None:
         """`built` is how the board really is, whatever its controller is told."""
         self.wiring = built.wiring
+        self.wired = mask(built.wiring.reeds)
         self.tabletop = Tabletop(built.board)
         self.chain = Chain(built.hardware.strip.count, built.hardware.strip.order)
         self.tone = 0

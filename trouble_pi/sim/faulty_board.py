@@ -1,6 +1,7 @@
-"""A simulated board with faults planted in it, and its maker, on a clock that never waits."""
+"""A simulated board with faults planted in it, and its maker, on a virtual clock."""
 
 import re
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
@@ -68,15 +69,20 @@ def rewired(config: Config, seed: int) -> Config:
     """Every reed and pixel anywhere at all, with any colour order."""
     random, strip = Random(seed), config.hardware.strip
     reeds = random.sample(range(config.hardware.sensors.inputs), config.board.hole_count)
-    pixels = random.sample(range(strip.count), strip.count)
+    pixels = random.sample(range(strip.count), len(config.wiring.pixels))
     return config.wired(
-        Wiring(tuple(reeds), tuple(pixels)), random.choice(ORDERS) + strip.order[3:]
+        Wiring(tuple(reeds), tuple(pixels), strip.count), random.choice(ORDERS) + strip.order[3:]
     )
 
 
 class FaultyBoard:
     def __init__(
-        self, config: Config, wiring: str, faults: Iterable[str], write: Callable[[str], None]
+        self,
+        config: Config,
+        wiring: str,
+        faults: Iterable[str],
+        write: Callable[[str], None],
+        real_time: bool = False,
     ) -> None:
         """The board is built as `config` says, but for the faults."""
         forms = {**_forms(config), **Electronics(config).circuit.faults}
@@ -93,6 +99,7 @@ class FaultyBoard:
         for kind, values in planted:
             self._plant(kind, values)
         self._write = write
+        self._real_time = real_time
         self.rig = RIGS[wiring](self.electronics, config)
 
     def _plant(self, kind: str, values: tuple[int, ...]) -> None:
@@ -117,6 +124,8 @@ class FaultyBoard:
         return self.electronics.tabletop.now
 
     def sleep(self, ms: float) -> None:
+        if self._real_time:
+            time.sleep(ms / 1000)
         tabletop = self.electronics.tabletop
         end = tabletop.now + ms
         while True:

@@ -34,7 +34,7 @@ class LivePico:
         self.cpu_seconds = 0.0
         """What its thread has used, to be taken off the process's total."""
         files = firmware.files(config.hardware, config.ring, config.look.current_ma)
-        self._pico = Processor(files, electronics, config.hardware.sensors.grid, clock)
+        self._pico = Processor(files, electronics, config.hardware.pico, clock)
         self._going = True
         self._thread = threading.Thread(target=self._run, name="simulated-pico", daemon=True)
         self._thread.start()

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from ..diagnosis.dialogue import HOLD_MS, RUN_MS, STEADY_MS, Ask
 from ..lights.displays import DieDisplay
-from ..lights.glyphs import SIDE
 from .electronics import Electronics
 
 Doing = Iterator[float]
@@ -72,15 +71,33 @@ class SimulatedMaker:
                 pegs = [hole for hole, (red, _, blue) in lit.items() if blue or not red]
                 yield from self.put(pegs, press_if_stuck=True)
             case Ask.NEXT_HOLE:
-                yield from self.put([len(lit)])
+                yield from self.put([len(lit)], press_if_stuck=True)
+            case Ask.THIS_HOLE:
+                yield from self.say(bright in self._tabletop.pegs)
+            case Ask.SORT_PIXELS:
+                chain = self._electronics.chain.colours
+                unused = sum(map(any, zip(*[iter(chain)] * 3, strict=True))) > len(lit)
+                sorts = {3 if pixel < self._holes else 1 for pixel in lit}
+                sorts |= {2} if unused or not lit else set()
+                yield from self.count(sorts.pop()) if len(sorts) == 1 else self.say(False)
             case Ask.DOME_ROW | Ask.DOME_PLACE if bright is not None:
-                pixel, ring = bright - self._holes, self._die.ring
-                row, place = (SIDE, pixel - ring.start) if pixel in ring else divmod(pixel, SIDE)
-                yield from self.count(1 + (row if question == Ask.DOME_ROW else place))
+                row, place = self._die.row_and_place(bright - self._holes)
+                yield from self.count(row if question == Ask.DOME_ROW else place)
             case Ask.DOME_IN_ORDER:
                 yield from self._follow(range(self._holes, self._pixels))
+            case Ask.EVERY_HOLE:
+                yield from self._try_everything()
             case Ask.SEATS:
                 yield from self._follow(range(self._holes))
+
+    def _try_everything(self) -> Doing:
+        """And then Ctrl-C."""
+        for hole in range(self._holes):
+            yield from self.put([hole])
+        self._tabletop.arrange({})
+        yield from self.say(True)
+        yield 1000
+        raise KeyboardInterrupt
 
     def _lit(self) -> dict[int, bytes]:
         pixels = self._electronics.pixels

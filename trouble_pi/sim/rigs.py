@@ -7,7 +7,6 @@ from math import inf
 
 from ..config import Config
 from ..devices import Devices, Hardware, Reading
-from ..devices.pixels import simulated as simulated_pixels
 from ..devices.pixels.strip import StripPixels, open_strip
 from ..errors import Problem
 from ..workers import Inline
@@ -40,8 +39,9 @@ class Rig:
 def on_mock_pins(
     electronics: Electronics, hardware: Hardware, worker: Executor, real_time: bool = False
 ) -> Devices:
-    from ..devices.gpio import pi, simulated
+    from ..devices.gpio import pi
     from ..devices.gpio.header import gpio_devices
+    from ..devices.gpio.simulated import blinka, pins
 
     def pause(microseconds: int, since: float) -> None:
         if real_time:
@@ -50,9 +50,9 @@ def on_mock_pins(
 
     strip = hardware.strip
     library = "neopixel" if strip.library == "auto" else strip.library
-    opened = open_strip(strip, library, simulated_pixels.loader(electronics.send_pixels))
-    pixels = StripPixels(opened, worker)
-    return gpio_devices(hardware, simulated.factory(hardware, electronics), pixels, pause)
+    load = blinka.loader(electronics.send_pixels, electronics.circuit.i2c)
+    pixels = StripPixels(open_strip(strip, library, load), worker)
+    return gpio_devices(hardware, pins.factory(hardware, electronics), pixels, pause, load)
 
 
 class GpioRig(Rig):
@@ -70,8 +70,9 @@ class PicoRig(Rig):
         super().__init__(electronics, config)
         self._on, self._plugged = False, True
         files = firmware.files(config.hardware, config.ring, config.look.current_ma)
-        grid = config.hardware.sensors.grid
-        self.pico = Processor(files, electronics, grid, lambda: electronics.tabletop.now)
+        self.pico = Processor(
+            files, electronics, config.hardware.pico, lambda: electronics.tabletop.now
+        )
 
     def power_on(self) -> Devices:
         from ..devices.pico.driver import PicoDriver

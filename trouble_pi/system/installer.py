@@ -67,7 +67,8 @@ def install(target: Target, pico: bool) -> None:
     if (root / _GAMES).is_dir():
         target.run("chown", "-R", "trouble-pi:trouble-pi", f"/{_GAMES}")
     target.run("udevadm", "control", "--reload")
-    target.run("udevadm", "trigger", *(f"--subsystem-match={s}" for s in ("gpio", "spidev", "tty")))
+    subsystems = ("gpio", "spidev", "i2c-dev", "tty")
+    target.run("udevadm", "trigger", *(f"--subsystem-match={name}" for name in subsystems))
     target.run("systemctl", "daemon-reload")
     settings = settings or boot.text_of(root / _CONFIG)
     build = _BUILD.search(settings)

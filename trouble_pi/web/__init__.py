@@ -1,34 +1,60 @@
 """The pages and their server: the phone companion, which the simulator adds its bench to."""
 
 import logging
+import socket
 import threading
 from collections.abc import Callable
 
+from ..config import Config
 from ..errors import Problem
 from ..service import Controller
 
-__all__ = ["start_companion"]
+__all__ = ["start_companion", "start_watch_page"]
 logger = logging.getLogger("trouble_pi")
 _EVERYWHERE = "0.0.0.0"
 _STOP_S = 3
 
 
 def start_companion(controller: Controller, host: str = _EVERYWHERE) -> Callable[[], None]:
-    """Serve the companion beside a running board, and return what stops it.
+    """Serve the companion beside a running board, and return what stops it."""
 
-    Play never waits for this and never depends on it, so even the imports are in its own thread.
-    """
+    def serve(listener: socket.socket, stopping: threading.Event) -> None:
+        from . import server
+        from .source import ControllerSource
+
+        server.serve(ControllerSource(controller), listener, stopping)
+
+    return _start(serve, host, controller.config.companion_port)
+
+
+def start_watch_page(config: Config, look: Callable[[], object], local: bool) -> Callable[[], None]:
+    """In the companion's place; if `local`, for this computer alone."""
+
+    def serve(listener: socket.socket, stopping: threading.Event) -> None:
+        from . import server, watch
+
+        server.serve_app(lambda: watch.app_for(config, look), listener, stopping)
+
+    return _start(serve, "127.0.0.1" if local else _EVERYWHERE, config.companion_port)
+
+
+def _start(
+    pages: Callable[[socket.socket, threading.Event], None], host: str, port: int
+) -> Callable[[], None]:
+    """Play never waits for this and never depends on it, so even the imports are in its thread."""
     stopping = threading.Event()
 
     def serve() -> None:
         try:
-            from . import addresses, server
-            from .source import ControllerSource
+            from . import addresses
 
-            with addresses.listen(host, controller.config.companion_port) as listener:
+            with addresses.listen(host, port) as listener:
+                taken = listener.getsockname()[1]
                 if host == _EVERYWHERE:
-                    logger.info("%s", addresses.invitation(listener.getsockname()[1]))
-                server.serve(ControllerSource(controller), listener, stopping)
+                    logger.info("%s", addresses.invitation(taken))
+                else:
+                    logger.info("The companion is at http://%s:%s/", host, taken)
+                pages(listener, stopping)
         except Problem as problem:
             logger.warning("No companion: %s Set companion.port to another.", problem)
         except Exception:

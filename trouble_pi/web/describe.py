@@ -44,6 +44,7 @@ def kit(config: Config) -> dict[str, Any]:
         "board": config.board.title,
         **drawing(config.board, config.layout),
         "dome": config.die.places(config.layout.seat_angles[0]),
+        "numerals": config.die.draws_pictures,
         "no_expert": stand_in_note(HINTER, config.board),
         "gamma": config.look.gamma,
         "current_ma": config.look.current_ma,

@@ -87,7 +87,15 @@ class Feed:
         if self._with_extra and scene.extra and (last is None or scene.extra is not last.extra):
             self._post(scene.extra["type"], scene.extra)
         pixels = self.pixels(scene)
-        self._offer("frame", pixels + struct.pack(">HH", scene.tone, round(milliamps(pixels))))
+        self._offer(
+            "frame",
+            pixels
+            + struct.pack(
+                ">HH",
+                scene.tone,
+                round(milliamps(pixels, self._source.controller.config.look.chain)),
+            ),
+        )
 
     def _post(self, kind: str, fields: Mapping[str, Any]) -> None:
         self._offer(kind, msgspec.json.encode({"type": kind, **fields}))

@@ -16,7 +16,6 @@ from ..store.records import timestamp
 from .refusals import Refusal, body_of, outcome, reply
 from .source import PageSource
 
-DIGITS = 4
 CODE_S = 60
 TRIES = 5
 _FIRST_LOCK_S = 60
@@ -29,7 +28,9 @@ _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
 class Codes:
     """The code on show and the limit on tries. Time is an argument, in seconds."""
 
-    def __init__(self) -> None:
+    def __init__(self, numerals: bool = True) -> None:
+        """Without `numerals` the die shows only 1 to 6, so a code is longer."""
+        self._alphabet, self.digits = ("0123456789", 4) if numerals else ("123456", 6)
         self._code = ""
         self._ends = self._locked_until = -inf
         self._wrong = self._shown = 0
@@ -45,7 +46,7 @@ class Codes:
             if self._shown >= TRIES:
                 self._lock(now)
             self._check_lock(now)
-            self._code = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
+            self._code = "".join(secrets.choice(self._alphabet) for _ in range(self.digits))
             self._ends, self._shown = now + CODE_S, self._shown + 1
         return self._ends - now
 
@@ -84,7 +85,7 @@ def _digest(token: str) -> str:
 class Pairing:
     def __init__(self, source: PageSource) -> None:
         self._source = source
-        self._codes = Codes()
+        self._codes = Codes(source.controller.config.die.draws_pictures)
         self._timer: asyncio.TimerHandle | None = None
         self.showing = False
         """Whether the pixels may hold a code, so that nobody who is only watching may see them."""
@@ -132,7 +133,7 @@ class Pairing:
         self._set_showing(True)
         self._after(seconds + 0.1, self._hide)
         await outcome(self._source.submit(ShowCode(code)))
-        return reply({"digits": DIGITS, "seconds": round(seconds)})
+        return reply({"digits": self._codes.digits, "seconds": round(seconds)})
 
     async def _pair(self, request: web.Request) -> web.Response:
         typed = (await body_of(request, _Answer)).code

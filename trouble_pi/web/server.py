@@ -32,25 +32,35 @@ _logger = logging.getLogger("trouble_pi.web")
 _logger.addFilter(lambda line: not (line.exc_info and hasattr(line.exc_info[1], "code")))
 
 
-def _file(path: Path) -> Handler:
+def page(name: str) -> Handler:
+    path = _STATIC / name
+
     async def handle(_: web.Request) -> web.Response:
         return web.Response(body=_read(path), content_type=_TYPES[path.suffix], charset="utf-8")
 
     return handle
 
 
-def _json(make: Callable[[], object]) -> Handler:
+def json_of(make: Callable[[], object]) -> Handler:
     async def handle(_: web.Request) -> web.Response:
         return reply(make())
 
     return handle
 
 
+def new_app() -> web.Application:
+    """With the guards, the headers and the static files that every page has."""
+    app = web.Application(middlewares=[guard], client_max_size=BODY_LIMIT)
+    app.add_routes(web.get(f"/static/{f.name}", page(f.name)) for f in _STATIC.glob("*.*"))
+    app.on_response_prepare.append(add_headers)
+    return app
+
+
 class Site:
     """The companion's routes, to which the simulator adds its own."""
 
     def __init__(self, source: PageSource) -> None:
-        self.app = app = web.Application(middlewares=[guard], client_max_size=BODY_LIMIT)
+        self.app = app = new_app()
         self._source = source
         self._thinker = workers.thread("insight")
         self._history = History(source)
@@ -59,7 +69,7 @@ class Site:
         self.kit = describe.kit(config)
         watching = self.feed(_COMPANION_FRAME_MS, lambda: pairing.showing)
         pairing.watchers.append(watching.refresh)
-        page = _file(_STATIC / "index.html")
+        index = page("index.html")
 
         def state() -> object:
             scene = source.scene
@@ -67,18 +77,16 @@ class Site:
 
         app.add_routes(
             [
-                web.get("/", page),
-                *(web.get(f"/static/{f.name}", _file(f)) for f in _STATIC.glob("*.*")),
-                web.get("/api/state", _json(state)),
-                web.get("/api/kit", _json(lambda: self.kit)),
+                web.get("/", index),
+                web.get("/api/state", json_of(state)),
+                web.get("/api/kit", json_of(lambda: self.kit)),
                 *self._history.routes(),
             ]
         )
         if config.companion:
-            app.add_routes([web.get("/companion", page), web.get("/api/live", watching.join)])
+            app.add_routes([web.get("/companion", index), web.get("/api/live", watching.join)])
             app.add_routes(pairing.routes())
             self.add_changes("/api", pairing.require)
-        app.on_response_prepare.append(add_headers)
         app.on_shutdown.append(self._close)
 
     def feed(self, frame_ms: float, hidden: Callable[[], bool], with_extra: bool = False) -> Feed:
@@ -113,12 +121,21 @@ def serve(
     stopping: threading.Event,
     extend: Callable[[Site], None] = lambda site: None,
 ) -> None:
+    def app() -> web.Application:
+        extend(site := Site(source))
+        return site.app
+
+    serve_app(app, listener, stopping)
+
+
+def serve_app(
+    make: Callable[[], web.Application], listener: socket.socket, stopping: threading.Event
+) -> None:
     """Serve in this thread until `stopping` is set."""
 
     async def main() -> None:
-        extend(site := Site(source))
         runner = web.AppRunner(
-            site.app,
+            make(),
             access_log=None,
             logger=_logger,
             shutdown_timeout=0.5,

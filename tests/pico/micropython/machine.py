@@ -2,26 +2,30 @@ import os
 
 import world
 
-_PINS = [int(number) for number in os.getenv("PINS").split()]
-_ROWS, _COLUMNS, (_DOME, _PIXELS, _BUZZER) = _PINS[:8], _PINS[8:16], _PINS[16:]
+_ROWS, _COLUMNS, (_DOME, _PIXELS, _BUZZER) = (
+    [int(number) for number in some.split()] for some in os.getenv("PINS").split(";")
+)
 _low_columns = 0
 
 
 def _row(row):
     def value(high):
         global _low_columns
-        _low_columns = 0 if high else world.matrix >> 8 * row & 0xFF
+        _low_columns = 0 if high else world.matrix >> len(_COLUMNS) * row
 
     return value
 
 
 class Pin:
-    IN, OUT, OPEN_DRAIN, PULL_UP = 0, 1, 2, 1
+    IN, OUT, OPEN_DRAIN, PULL_UP, PULL_DOWN = 0, 1, 2, 1, 2
 
     def __init__(self, number, mode=None, pull=None, *, value=None):
         self.number = number
         if number in _ROWS:
             self.value = _row(_ROWS.index(number))
+        elif number in _COLUMNS and not _ROWS:
+            hole, idle = _COLUMNS.index(number), int(pull == Pin.PULL_UP)
+            self.value = lambda: world.matrix >> hole & 1 ^ idle
         elif number in _COLUMNS:
             column = _COLUMNS.index(number)
             self.value = lambda: ~_low_columns >> column & 1

@@ -30,7 +30,7 @@ def rest(ms):
     if _now >= _until:
         _answers.write(f"{tone} {hexlify(pixels).decode()}\n")
         pixels = b""
-        order = _orders.read(32)
+        order = _orders.read(56)
         if not order:
             raise SystemExit
         _until, dome, matrix = int(order[:15]), int(order[15:16]), int(order[16:], 16)

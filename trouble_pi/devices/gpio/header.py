@@ -1,5 +1,6 @@
 """Claiming a Pi's pins through gpiozero, and the devices that are made of them."""
 
+import importlib
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -12,16 +13,19 @@ from ..roles import Devices
 from .polling import PolledSensors
 
 Pause = Callable[[int, float], None]
+Load = Callable[[str], Any]
 
 
 class Header:
     """It hands out the devices' own pins, since going straight to one is several times quicker."""
 
-    def __init__(self, factory: Any, claims: ExitStack, pause: Pause) -> None:
+    def __init__(
+        self, factory: Any, claims: ExitStack, pause: Pause, load: Load = importlib.import_module
+    ) -> None:
         """`factory` is a gpiozero pin factory. Closing `claims` releases every pin."""
         self._factory = factory
         self._claims = claims
-        self.pause = pause
+        self.pause, self.load = pause, load
 
     def _claim(self, kind: Any, number: int, **options: bool) -> Any:
         return self._claims.enter_context(kind(number, pin_factory=self._factory, **options)).pin
@@ -29,8 +33,8 @@ class Header:
     def output(self, number: int) -> Any:
         return self._claim(OutputDevice, number, initial_value=True)
 
-    def input(self, number: int) -> Any:
-        return self._claim(InputDevice, number, pull_up=True)
+    def input(self, number: int, pull_up: bool = True) -> Any:
+        return self._claim(InputDevice, number, pull_up=pull_up)
 
     def buzzer(self, number: int) -> "PwmBuzzer":
         return PwmBuzzer(self._claim(PWMOutputDevice, number))
@@ -50,11 +54,14 @@ class PwmBuzzer:
             self._pin.state = 0.5 if hertz else 0
 
 
-def gpio_devices(hardware: Hardware, factory: Any, pixels: StripPixels, pause: Pause) -> Devices:
+def gpio_devices(
+    hardware: Hardware, factory: Any, pixels: StripPixels, pause: Pause, load: Load
+) -> Devices:
     """The factory and the pixels are closed with the rest, also if this fails."""
     with ExitStack() as claims:
         claims.callback(factory.close)
         claims.callback(pixels.close)
-        header = Header(factory, claims, pause)
-        sensors = PolledSensors(hardware.sensors.scanner(header), header.input(hardware.dome_pin))
+        header = Header(factory, claims, pause, load)
+        scan, dome = hardware.sensors.scanner(header), header.input(hardware.dome_pin)
+        sensors = PolledSensors(scan, dome, hardware.half_built)
         return Devices(sensors, pixels, header.buzzer(hardware.buzzer_pin), claims.pop_all().close)

@@ -18,6 +18,7 @@ from ..pixels.strip import PixelProblem, StripPixels, open_strip
 from ..roles import Devices
 
 _GPIO_CHIPS = (b"raspberrypi,rp1-gpio", b"brcm,bcm2711-gpio", b"brcm,bcm2835-gpio")
+SPI_BUFFER = 4096
 INSTALL = 'In the project\'s folder, run `sudo systemd/install`, or `pip install ".[pi]"`.'
 
 
@@ -72,7 +73,22 @@ def _no_pins(error: Exception) -> Problem:
     )
 
 
-def open_pixels(hardware: Hardware, library: str) -> StripPixels:
+def check_spi_buffer(hardware: Hardware, library: str, root: Path = Path("/")) -> None:
+    """A frame must go in one write, since the pixels take any gap as its end."""
+    strip, setting = hardware.strip, root / "sys/module/spidev/parameters/bufsiz"
+    allowed = int(setting.read_text()) if setting.exists() else SPI_BUFFER
+    if (needed := strip.spi_bytes(library)) > allowed:
+        raise PixelProblem(
+            f"{strip.count} pixels need {needed:,} bytes in one SPI write, and the kernel allows "
+            f"{allowed:,}. Add spidev.bufsiz=32768 to the line in /boot/firmware/cmdline.txt, and "
+            "reboot."
+        )
+
+
+def open_pixels(hardware: Hardware, library: str, root: Path = Path("/")) -> StripPixels:
+    check_spi_buffer(hardware, library, root)
+    # Blinka cuts a longer write into pieces, whatever the kernel allows.
+    os.environ["SPI_BUFSIZE"] = str(max(hardware.strip.spi_bytes(library), SPI_BUFFER))
     # Blinka would otherwise stop at a prompt, offering to run pip.
     os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
     try:
@@ -104,12 +120,14 @@ def open_gpio(hardware: Hardware, root: Path = Path("/")) -> Devices:
 
     factory = open_factory(pin_library(hardware, name), root)
     try:
-        pixels = open_pixels(hardware, pixel_library(hardware, name))
+        pixels = open_pixels(hardware, pixel_library(hardware, name), root)
     except PixelProblem:
         factory.close()
         raise
     try:
-        return gpio_devices(hardware, factory, pixels, pause)
+        return gpio_devices(hardware, factory, pixels, pause, importlib.import_module)
+    except Problem:
+        raise
     except Exception as error:
         raise _no_pins(error) from None
 

@@ -6,20 +6,22 @@ from typing import Any
 
 from ..debounce import debounce
 from ..roles import Reading, next_tick
+from ..sensors.kind import PartlyRead
 
 # Waking up is most of a scan's cost, so this is as slow as a 20 ms response allows.
 SCAN_RATE = 80
 DIMMED_SCAN_RATE = 20
 DEBOUNCE_MS = 3
+_RETRY_MS = 250
 
 
 class PolledSensors:
     """Edge detection fails on kernel 6.6 and later, so nothing here waits for an edge."""
 
-    problem = None
-
-    def __init__(self, scan: Callable[[], int], dome: Any) -> None:
+    def __init__(self, scan: Callable[[], int], dome: Any, half_built: bool = False) -> None:
         """`dome` is its pin, which reads low while it is pressed."""
+        self.problem: str | None = None
+        self._half_built = half_built
         self.due = -inf
         self._scan = scan
         self._dome = dome
@@ -29,7 +31,14 @@ class PolledSensors:
     def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
         if now < self.due:
             return ()
-        seen, before = self._scan() << 1 | (not self._dome.state), self._believed
+        try:
+            closed, self.problem = self._scan(), None
+        except PartlyRead as partly:
+            closed, self.problem = partly.closed, str(partly)
+            if not self._half_built:
+                self._believed, self._unsure, self.due = None, 0, now + _RETRY_MS
+                return ()
+        seen, before = closed << 1 | (not self._dome.state), self._believed
         believed, self._unsure = debounce(seen, seen if before is None else before, self._unsure)
         self._believed = believed
         rate = DIMMED_SCAN_RATE if dimmed and believed == before else SCAN_RATE

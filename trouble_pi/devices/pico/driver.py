@@ -9,7 +9,6 @@ from ... import workers
 from ...errors import Problem
 from ..hardware import Hardware
 from ..roles import Devices, Reading, next_tick
-from . import settings
 from .frames import Frames
 from .greeting import BROKEN, Greeting
 from .ports import Finder, Link, Port, Ports, SerialPorts
@@ -35,7 +34,7 @@ class PicoDriver:
         self.devices = Devices(self, self, self, self.close)
         self.due = -inf
         self.problem: str | None = None
-        self._matrix = settings.check_fits(hardware.sensors, hardware.strip.count)
+        self._plan = hardware.pico
         self._order = hardware.strip.order
         self._current_ma = current_ma
         self._finder = Finder(hardware.port, ports)
@@ -44,7 +43,7 @@ class PicoDriver:
         self._opening: Future[Port] | None = None
         self._link: Link | None = None
         self._stage: Greeting | _Talk | None = None
-        self._chain, self._hertz = bytes(3 * settings.FRAME_PIXELS), 0
+        self._chain, self._hertz = bytes(3 * self._plan.pixels), 0
 
     def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
         if now < self.due:
@@ -64,12 +63,7 @@ class PicoDriver:
         # A change is about to be drawn, and its frame should not queue behind a stale one.
         if not readings:
             self._offer(now)
-        return readings and [one._replace(closed=self._inputs(one.closed)) for one in readings]
-
-    def _inputs(self, closed: int) -> int:
-        """The Pico gives a byte for each of its rows, however narrow the matrix is."""
-        rows, columns = self._matrix.grid
-        return sum((closed >> 8 * n & (1 << columns) - 1) << columns * n for n in range(rows))
+        return readings
 
     def sound(self, hertz: int) -> None:
         """It goes with the next frame."""
@@ -103,16 +97,17 @@ class PicoDriver:
 
     def _greet(self, now: float, link: Link) -> list[Reading]:
         if not isinstance(greeting := self._stage, Greeting):
-            asked = len(self._order), self._current_ma, self._matrix.settle_us
-            self._stage = greeting = Greeting(now, link, *asked)
+            greeting = Greeting(now, link, self._plan, len(self._order), self._current_ma)
+            self._stage = greeting
         welcome = greeting.advance(now)
         if welcome is None:
             return []
         first, self.problem = welcome.state, None
         frames = Frames(link, self._order)
-        self._stage = talk = _Talk(greeting.lines, Reports(now, link, first), frames)
+        self._stage = talk = _Talk(greeting.lines, Reports(now, link, first, self._plan), frames)
         later = self._listen(now, link, talk, welcome.later)
-        return [Reading(later[0].at if later else now, first.matrix, first.dome), *later]
+        closed = self._plan.inputs(first.contacts)
+        return [Reading(later[0].at if later else now, closed, first.dome), *later]
 
     def _listen(self, now: float, link: Link, talk: _Talk, lines: list[list[str]]) -> list[Reading]:
         hung_up = ["waiting"] in lines

@@ -21,15 +21,18 @@ def files(hardware: Hardware, ring: Sequence[int], current_ma: int) -> dict[str,
 
     `ring` has the places in the chain that the waiting pattern goes round.
     """
-    matrix = settings.check_fits(hardware.sensors, hardware.strip.count)
+    plan = hardware.pico
     values = {
-        "ROW_PINS": settings.ROW_PINS,
-        "COLUMN_PINS": settings.COLUMN_PINS,
+        "VERSION": plan.version,
+        "BUILD": plan.build,
+        "ROW_PINS": plan.row_pins,
+        "COLUMN_PINS": plan.column_pins,
+        "ACTIVE_HIGH": plan.active_high,
         "DOME_PIN": settings.DOME_PIN,
         "PIXEL_PIN": settings.PIXEL_PIN,
         "BUZZER_PIN": settings.BUZZER_PIN,
-        "SETTLE_US": matrix.settle_us,
-        "PIXEL_COUNT": settings.FRAME_PIXELS,
+        "SETTLE_US": plan.scan.settle_us,
+        "PIXEL_COUNT": plan.pixels,
         "PIXEL_BYTES": len(hardware.strip.order),
         "RING": tuple(ring),
         "CAP_MA": current_ma,

@@ -1,9 +1,10 @@
-"""Sending frames one at a time, since the Pico's input buffer has room for only one."""
+"""Sending frames a line at a time, since the Pico's input buffer has room for only one."""
 
 from binascii import b2a_base64
 from math import inf
 
 from .ports import Link
+from .settings import LINE_PIXELS
 from .wire import line
 
 _REFRESH_MS = 500
@@ -19,6 +20,8 @@ class Frames:
         self._parts = ["RGB".index(letter) for letter in pixel_order[:3]]
         self._number = 0
         self._sent: tuple[bytes, int] | None = None
+        self._unsent: list[tuple[str, int, str]] = []
+        """The rest of that frame's lines."""
         self._sent_at = -inf
         self._nudge_due = inf
         self._patience: float | None = None
@@ -30,14 +33,16 @@ class Frames:
 
     def offer(self, now: float, chain: bytes, tone: int) -> float:
         """Send it if there is room. Returns when to hear the Pico and offer it again."""
-        new = (chain, tone) != self._sent
+        new = bool(self._unsent) or (chain, tone) != self._sent
         if self._patience is None:
             # An unchanged frame tells the Pico that the host lives, and heals an upset pixel.
             if not new and now < self._sent_at + _REFRESH_MS:
                 return inf
-            self._sent, self._patience, self._nudge_due = (chain, tone), _PING_MS, now + _NUDGE_MS
-            self._send(now, "frame", tone, self._encode(chain))
-            return self._nudge_due
+            if not self._unsent:
+                self._sent, self._unsent = (chain, tone), self._lines(chain, tone)
+            self._patience, self._nudge_due = _PING_MS, now + _NUDGE_MS
+            self._send(now, *self._unsent.pop(0))
+            return now + _ACK_POLL_MS if self._unsent else self._nudge_due
         if now >= self._nudge_due:
             # If the frame lost its line end, the Pico is waiting for one and is not scanning.
             self._nudge_due = inf
@@ -45,6 +50,7 @@ class Frames:
         if now >= self._sent_at + self._patience:
             # The frame may be lost, or only unread. The answer to a ping shows there is room.
             self._sent, self._patience = None, min(2 * self._patience, _LONGEST_PING_MS)
+            self._unsent = []
             self._send(now, "ping")
         return now + _ACK_POLL_MS if new and self._patience == _PING_MS else self._nudge_due
 
@@ -53,8 +59,13 @@ class Frames:
         # A ping's own line end would be spent on finishing a frame that was cut short.
         self._link.send(b"\n" * (verb == "ping") + line(verb, self._number, *fields))
 
-    def _encode(self, chain: bytes) -> str:
+    def _lines(self, chain: bytes, tone: int) -> list[tuple[str, int, str]]:
         levels = bytearray(len(chain))
         for place, part in enumerate(self._parts):
             levels[place::3] = chain[part::3]
-        return b2a_base64(levels, newline=False).decode()
+        size = 3 * LINE_PIXELS
+        *fills, last = (
+            b2a_base64(levels[at : at + size], newline=False).decode()
+            for at in range(0, len(levels), size)
+        )
+        return [*(("fill", n, text) for n, text in enumerate(fills)), ("frame", tone, last)]

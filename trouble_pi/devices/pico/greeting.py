@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ...errors import Problem
 from ...workers import Inline
 from .ports import Finder, Link, Ports, SerialPorts
-from .wire import VERSION, Lines, State, line
+from .settings import FIRST, Plan
+from .wire import Lines, State, line
 
 _REPEAT_MS = 250
 _PATIENCE_MS = 1500
@@ -24,14 +25,15 @@ class Welcome(NamedTuple):
 
 class Greeting:
     def __init__(
-        self, now: float, link: Link, pixel_bytes: int, current_ma: int, settle_us: int
+        self, now: float, link: Link, plan: Plan, pixel_bytes: int, current_ma: int
     ) -> None:
+        self._plan = plan
         self.lines = Lines()
         self._link = link
         # The Pico may still be holding its answer to an earlier greeting.
         self._nonce = str(int(now) & 0xFFFFFF)
-        fields = pixel_bytes, current_ma, settle_us
-        self._hello = b"\n" + line("hello", VERSION, self._nonce, *fields)
+        fields = pixel_bytes, current_ma, plan.scan.settle_us
+        self._hello = b"\n" + line("hello", plan.version, self._nonce, *fields)
         self._said = -inf
         self._began = now
         self._echo: bytes | None = b""
@@ -39,15 +41,12 @@ class Greeting:
     def advance(self, now: float) -> Welcome | None:
         """Raises Problem if this is no Pico with the right firmware."""
         data = self._link.receive()
-        heard = self.lines.feed(data)
+        heard, size = self.lines.feed(data), self._plan.contact_bytes
         for at, words in enumerate(heard):
             if words[0] == "pico" and words[2:3] == [self._nonce]:
-                if words[1] != str(VERSION):
-                    raise Problem(
-                        f"the Pico's firmware speaks version {words[1][:8]!r} of the protocol, "
-                        f"and this program version '{VERSION}'. Run `trouble-pi flash`."
-                    )
-                if (state := State.parse(words[4:])) and words[3].isdecimal():
+                self._check(words)
+                state = State.parse(words[4 : 7 if self._plan.version > 1 else None], size)
+                if state and words[3].isdecimal():
                     return Welcome(int(words[3]), state, heard[at + 1 :])
         if self._link.broken:
             raise Problem(BROKEN)
@@ -62,6 +61,19 @@ class Greeting:
             self._link.send(self._hello)
         return None
 
+    def _check(self, answer: list[str]) -> None:
+        version = self._plan.version
+        if answer[1] != str(version):
+            raise Problem(
+                f"the Pico's firmware speaks version {answer[1][:8]!r} of the protocol, and this "
+                f"board needs version '{version}'. Run `trouble-pi flash`."
+            )
+        if version > 1 and answer[7:] != [str(self._plan.build)]:
+            raise Problem(
+                "the Pico was flashed for other sensors or another number of pixels. Run "
+                "`trouble-pi flash`."
+            )
+
     def _leave_prompt(self, data: bytes) -> None:
         """An echo is MicroPython's idle prompt, where a stray Ctrl-C leaves the Pico."""
         if self._echo is not None:
@@ -71,25 +83,25 @@ class Greeting:
                 self._link.send(_RESTART_FROM_PROMPT)
 
 
-def probe(port: str, ports: Ports | None = None) -> str:
+def probe(port: str, ports: Ports | None = None, plan: Plan = FIRST) -> str:
     """Shake hands with the Pico on a port, or "auto", and describe it. Raises Problem."""
     ports, problems = ports or SerialPorts(), []
     for name in Finder(port, ports).names():
         try:
-            welcome = _shake_hands(Link(ports.open(name), Inline()))
+            welcome = _shake_hands(Link(ports.open(name), Inline()), plan)
         except Problem as problem:
             problems.append(problem)
         else:
             return (
-                f"Pico on {name}: protocol {VERSION}, pixels capped at {welcome.cap_ma} mA, "
-                f"{welcome.state.matrix.bit_count()} reeds closed"
+                f"Pico on {name}: protocol {plan.version}, pixels capped at {welcome.cap_ma} mA, "
+                f"{plan.inputs(welcome.state.contacts).bit_count()} reeds closed"
             )
     raise problems[0]
 
 
-def _shake_hands(link: Link) -> Welcome:
+def _shake_hands(link: Link, plan: Plan) -> Welcome:
     try:
-        greeting = Greeting(time.monotonic() * 1000, link, 3, 0, 0)
+        greeting = Greeting(time.monotonic() * 1000, link, plan, 3, 0)
         while not (welcome := greeting.advance(time.monotonic() * 1000)):
             time.sleep(0.01)
         return welcome

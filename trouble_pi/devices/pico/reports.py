@@ -4,6 +4,7 @@ from math import inf
 
 from ..roles import Reading
 from .ports import Link
+from .settings import Plan
 from .wire import State, line
 
 _TICKS = 1 << 30
@@ -12,7 +13,9 @@ _ASK_AGAIN_MS = 25
 
 
 class Reports:
-    def __init__(self, now: float, link: Link, first: State) -> None:
+    def __init__(self, now: float, link: Link, first: State, plan: Plan) -> None:
+        self._plan = plan
+        self._size = plan.contact_bytes
         self._link = link
         self._last = first
         self._last_at = now
@@ -25,14 +28,15 @@ class Reports:
     def take(self, now: float, lines: list[list[str]]) -> list[Reading]:
         changes = []
         for verb, *fields in lines:
-            if verb not in ("change", "state") or not (state := State.parse(fields)):
+            if verb not in ("change", "state") or not (state := State.parse(fields, self._size)):
                 continue
             ahead = (state.sequence - self._last.sequence) & 0xFFFF
             if ahead == (verb == "change"):
                 self._follow(state)
                 self.heard, self._newest = now, max(self._newest - ahead, 0)
                 if ahead:
-                    changes.append(Reading(self._last_at, state.matrix, state.dome))
+                    closed = self._plan.inputs(state.contacts)
+                    changes.append(Reading(self._last_at, closed, state.dome))
             elif ahead < 0x8000:
                 self._newest = max(self._newest, ahead)
         if self._newest and now >= self._asked + _ASK_AGAIN_MS:

@@ -1,32 +1,81 @@
-"""The Pico's port and pins, and which boards its firmware can serve."""
+"""The Pico's port and pins, and how its firmware is set up for a board."""
+
+from binascii import crc32
+from math import ceil
+from typing import NamedTuple
 
 from ...errors import Problem
 from ...keys import Key
+from ..pins import PICO_SPARE
 from ..sensors import SensorKind
-from ..sensors.matrix import Matrix
+from ..sensors.kind import PicoScan
 
 PORT_KEY = Key(str, "auto", "The Pico's serial port.", '"auto" or a port\'s name', keeps_case=True)
 
-ROW_PINS = (0, 1, 2, 3, 4, 5, 6, 7)
-COLUMN_PINS = (8, 9, 10, 11, 12, 13, 14, 15)
+ROW_PINS, COLUMN_PINS = PICO_SPARE[:8], PICO_SPARE[8:16]
 DOME_PIN = 16
 PIXEL_PIN = 17
 BUZZER_PIN = 18
-FRAME_PIXELS = 97
-"""Every frame of the protocol has this many. A shorter chain passes the rest on to nothing."""
+LINE_PIXELS = 97
+"""As many as fit in a line of the protocol."""
 
 
-def check_fits(sensors: SensorKind, pixels: int) -> Matrix:
-    """A smaller matrix takes the first row pins and the first column pins."""
-    rows, columns = sensors.grid
-    if not isinstance(sensors, Matrix) or rows > len(ROW_PINS) or columns > len(COLUMN_PINS):
-        raise Problem(
-            f"the Pico scans a matrix of up to {len(ROW_PINS)} rows and {len(COLUMN_PINS)} "
-            f"columns, and these sensors are {rows} by {columns}. Use the gpio build."
+class Plan(NamedTuple):
+    """What the firmware is flashed with, and so what the driver must expect of it."""
+
+    scan: PicoScan
+    version: int = 1
+    row_pins: tuple[int, ...] = ROW_PINS
+    column_pins: tuple[int, ...] = COLUMN_PINS
+    active_high: bool = False
+    pixels: int = LINE_PIXELS
+
+    @classmethod
+    def of(cls, sensors: SensorKind, pixels: int) -> "Plan":
+        """Whatever version 1 can serve gets it, so that firmware of any release will do."""
+        scan = sensors.pico_scan
+        if scan is None:
+            raise Problem(
+                'sensors.kind must be "matrix" or "pins" for the Pico; or use a Pi\'s pins.'
+            )
+        if scan.rows + scan.columns > len(PICO_SPARE):
+            raise Problem(
+                f"the sensors take {scan.rows + scan.columns} pins, and the Pico has "
+                f"{len(PICO_SPARE)} for them; list fewer under [pins]."
+            )
+        if 0 < scan.rows <= 8 and scan.columns <= 8 and pixels <= LINE_PIXELS:
+            return cls(scan)
+        rows, columns = ROW_PINS[: scan.rows], COLUMN_PINS[: scan.columns if scan.rows else 0]
+        others = iter([pin for pin in PICO_SPARE if pin not in (*rows, *columns)])
+        rows += tuple(next(others) for _ in range(scan.rows - len(rows)))
+        columns += tuple(next(others) for _ in range(scan.columns - len(columns)))
+        return cls(scan, 2, rows, columns, sensors.active_high, pixels)
+
+    @property
+    def build(self) -> int:
+        """A number that tells firmware flashed for one board from that for another."""
+        return crc32(
+            repr((self.row_pins, self.column_pins, self.active_high, self.pixels)).encode()
         )
-    if pixels > FRAME_PIXELS:
-        raise Problem(
-            f"the Pico drives up to {FRAME_PIXELS} pixels, and this board has {pixels} with the "
-            "dome's. Use the gpio build."
-        )
-    return sensors
+
+    @property
+    def contact_bytes(self) -> int:
+        """One for each row, for each eight columns."""
+        return max(len(self.row_pins), 1) * ceil(len(self.column_pins) / 8)
+
+    @property
+    def lines(self) -> tuple[int, ...]:
+        """The pins that have something on them, in the order of the sensors' own."""
+        return self.row_pins[: self.scan.rows] + self.column_pins[: self.scan.columns]
+
+    def inputs(self, contacts: int) -> int:
+        """From a report's bytes to the sensors' inputs."""
+        stride, width, closed = max(len(self.row_pins), 1), self.scan.columns, 0
+        for row in range(max(self.scan.rows, 1)):
+            found = contacts.to_bytes(self.contact_bytes, "little")[row::stride]
+            closed |= (int.from_bytes(found, "little") & (1 << width) - 1) << width * row
+        return closed
+
+
+FIRST = Plan(PicoScan(8, 8))
+"""The classic board's."""

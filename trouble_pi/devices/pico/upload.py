@@ -12,6 +12,7 @@ from typing import TypeVar
 from ...errors import Problem
 from .greeting import probe
 from .ports import Finder, Ports
+from .settings import Plan
 
 T = TypeVar("T")
 OLDEST_MICROPYTHON = (1, 21)
@@ -36,7 +37,9 @@ if 'trouble' not in names:
 """
 
 
-def upload(files: Mapping[str, str], port: str, ports: Ports, say: Callable[[str], None]) -> None:
+def upload(
+    files: Mapping[str, str], port: str, ports: Ports, say: Callable[[str], None], plan: Plan
+) -> None:
     names = Finder(port, ports).names()
     if len(names) > 1:
         raise Problem(
@@ -64,7 +67,7 @@ def upload(files: Mapping[str, str], port: str, ports: Ports, say: Callable[[str
         mpremote(*copies, "reset")
     # The reset comes a moment after mpremote has gone.
     time.sleep(0.5)
-    say(_once_it_is_back(lambda: probe(finder.names()[0], ports)))
+    say(_once_it_is_back(lambda: probe(finder.names()[0], ports, plan)))
 
 
 def _check(identity: str) -> None:

@@ -4,9 +4,8 @@ import re
 from binascii import crc32
 from typing import NamedTuple
 
-VERSION = 1
 _LONGEST = 200
-_STATE = re.compile(r"([0-9]{1,5}) ([0-9]{1,19}) ([0-9a-f]{16})0([01])")
+_STATE = re.compile(r"([0-9]{1,5}) ([0-9]{1,19}) ([0-9a-f]+)0([01])")
 
 
 def _checksum(body: bytes) -> bytes:
@@ -38,13 +37,14 @@ class State(NamedTuple):
     sequence: int
     """How many changes the Pico has seen, modulo 65,536."""
     ticks: int
-    matrix: int
+    contacts: int
     dome: bool
 
     @classmethod
-    def parse(cls, fields: list[str]) -> "State | None":
+    def parse(cls, fields: list[str], size: int) -> "State | None":
+        """`size` is how many bytes the contacts have, without the dome's."""
         found = _STATE.fullmatch(" ".join(fields))
-        if found is None:
+        if found is None or len(found[3]) != 2 * size:
             return None
-        matrix = int.from_bytes(bytes.fromhex(found[3]), "little")
-        return cls(int(found[1]), int(found[2]), matrix, found[4] == "1")
+        contacts = int.from_bytes(bytes.fromhex(found[3]), "little")
+        return cls(int(found[1]), int(found[2]), contacts, found[4] == "1")

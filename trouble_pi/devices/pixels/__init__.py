@@ -7,6 +7,7 @@ from ...keys import Keys, Values, choice, number
 from ..pins import ROOT_DATA, SPI_DATA, pin_key
 
 ORDERS = ("GRB", "RGB", "BRG", "BGR", "RBG", "GBR")
+CHAIN_LIMIT = 512
 _DATA_PINS = (SPI_DATA, 12, 13, 18, 19, ROOT_DATA)
 
 
@@ -47,3 +48,12 @@ class Strip:
                 f"pins.pixels is {pin}; pixels need pin 10, or 12, 13, 18, 19 or 21 as root."
             )
         return cls(count, pin, library, values["pixels.order"].upper(), values["pixels.bit0"])
+
+    def spi_bytes(self, library: str) -> int:
+        """How many bytes a frame takes on SPI, with the gaps that the library adds; else 0."""
+        if self.pin != SPI_DATA:
+            return 0
+        if library == "neopixel_spi":
+            return 8 * len(self.order) * self.count + 128
+        # rpi_ws281x makes room for four colours in any case, at three bits for one.
+        return 12 * self.count + 24

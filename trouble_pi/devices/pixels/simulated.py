@@ -1,12 +1,7 @@
-"""A pixel chain for the simulator, and the real pixel libraries loaded to write to it."""
+"""A pixel chain for the simulator, and an SPI bus that writes to it."""
 
-import importlib
-import sys
 from collections.abc import Callable
-from types import ModuleType, SimpleNamespace
-from typing import Any
 
-_LIBRARIES = ("neopixel", "neopixel_spi", "adafruit_bus_device.spi_device")
 # A pixel reads a long high pulse as a 1: half or more of an SPI byte.
 _BITS = bytes(ord("1") if byte.bit_count() >= 4 else ord("0") for byte in range(256))
 
@@ -47,7 +42,7 @@ class Chain:
         self.colours = bytes(len(self.colours))
 
 
-class _Spi:
+class Spi:
     def __init__(self, receive: Receive) -> None:
         self._receive = receive
 
@@ -63,38 +58,3 @@ class _Spi:
     def write(self, data: bytes) -> None:
         bits = bytes(data).strip(b"\0").translate(_BITS)
         self._receive(int(bits, 2).to_bytes(len(bits) // 8))
-
-
-def _module(name: str, **members: object) -> ModuleType:
-    module = ModuleType(name)
-    vars(module).update(members)
-    return module
-
-
-def loader(receive: Receive) -> Callable[[str], Any]:
-    """An `import_module` whose libraries write to `receive`. It leaves no trace on imports."""
-    pins = {f"D{number}": number for number in range(28)}
-    stand_ins = [
-        _module("board", SPI=lambda: _Spi(receive), **pins),
-        _module("busio", SPI=_Spi),
-        _module("microcontroller", Pin=int),
-        _module("neopixel_write", neopixel_write=lambda _, wire: receive(wire)),
-        _module(
-            "digitalio",
-            DigitalInOut=type("DigitalInOut", (), {"__init__": lambda self, pin: None}),
-            Direction=SimpleNamespace(OUTPUT="output"),
-        ),
-    ]
-
-    def load(name: str) -> Any:
-        names = [*_LIBRARIES, *(module.__name__ for module in stand_ins)]
-        displaced = {each: sys.modules.pop(each) for each in names if each in sys.modules}
-        sys.modules.update({module.__name__: module for module in stand_ins})
-        try:
-            return importlib.import_module(name)
-        finally:
-            for each in names:
-                sys.modules.pop(each, None)
-            sys.modules.update(displaced)
-
-    return load

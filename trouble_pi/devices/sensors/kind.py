@@ -2,12 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self
 
-from ...keys import Key, Keys, Values, number
+from ...errors import Problem
+from ...keys import Key, Keys, Values, choice, number
 from ..pins import PinUse
 from ..simulation import Circuit, Contacts
 from .reed_test import ReedTest
+
+ACTIVE_KEY = choice(
+    "low", "What a sensor's wire does under a peg. A reed to ground is low.", ("low", "high")
+)
 
 
 class Pins(Protocol):
@@ -16,15 +21,40 @@ class Pins(Protocol):
     def output(self, number: int) -> Any:
         """Driven high until it is set."""
 
-    def input(self, number: int) -> Any:
-        """Pulled up."""
+    def input(self, number: int, pull_up: bool = True) -> Any:
+        """Pulled up, or else down."""
 
     def pause(self, microseconds: int, since: float) -> None:
         """Wait until this long after a reading of `time.perf_counter`."""
 
+    def load(self, module: str, /) -> Any:
+        """Import Blinka's `board`, or a library that is built on it."""
+
+
+class PartlyRead(Problem):
+    """A scan could not read some inputs. It is worth trying again."""
+
+    def __init__(self, why: str, closed: int) -> None:
+        super().__init__(why)
+        self.closed = closed
+        """Of those that it could."""
+
+
+class PicoScan(NamedTuple):
+    """What the Pico's firmware must scan. With no rows, each column is one input."""
+
+    rows: int
+    columns: int
+    settle_us: int = 0
+
 
 class SensorKind(ABC):
     """An instance is one board's settings, and a frozen value. Its inputs are numbered from 0."""
+
+    active_high = False
+    on_i2c = False
+    dome_pin = 3
+    """The default that suits it."""
 
     @classmethod
     @abstractmethod
@@ -34,7 +64,10 @@ class SensorKind(ABC):
     @classmethod
     @abstractmethod
     def configured(cls, values: Values, holes: int) -> Self:
-        """Raises Problem, naming the key, if these values cannot serve so many holes."""
+        """Raises Problem, naming the key, if these values cannot serve so many holes.
+
+        The values are those of its own keys, and `board.build`.
+        """
 
     @property
     @abstractmethod
@@ -56,9 +89,23 @@ class SensorKind(ABC):
         return ReedTest(reeds, names, self.describe)
 
     @property
+    def pico_scan(self) -> PicoScan | None:
+        """None if the Pico cannot read it."""
+        return None
+
+    @property
     def grid(self) -> tuple[int, int]:
         """Its inputs as rows and columns. A wiring made for one grid means nothing on another."""
         return 1, self.inputs
+
+    @property
+    def spares_read_closed(self) -> bool:
+        """Whether an input with nothing wired to it does."""
+        return False
+
+    def usual_reeds(self, holes: int) -> Sequence[int]:
+        """Each hole's input, where no file says."""
+        return range(holes)
 
     def reed_key(self) -> Key:
         """How a hole's input is written under `[wiring.reeds]`."""

@@ -108,3 +108,30 @@ class ReedTest:
                 "Move that reed further from the hole, or use a weaker magnet.",
                 (hole, *self.holes(others)),
             )
+
+
+class LevelTest(ReedTest):
+    """For sensors that each have a wire of their own, which may be active low or high."""
+
+    nothing_seen_cure = (
+        "Check the sensors' common wire and the peg's magnet. A Hall switch also needs its supply, "
+        "and most feel only one pole: turn the magnet over."
+    )
+
+    def __init__(
+        self,
+        reeds: Sequence[int],
+        names: Sequence[str],
+        describe: Callable[[int], str],
+        active_high: bool,
+    ) -> None:
+        super().__init__(reeds, names, describe)
+        self.active_high = active_high
+
+    def stuck(self, closed: int) -> Iterator[Finding]:
+        if len(self.holes(closed)) < len(self.reeds):
+            yield from super().stuck(closed)
+            return
+        other = "low" if self.active_high else "high"
+        cure = f'Set active = "{other}" under [sensors].'
+        yield Finding(Code.STUCK_REED, "Every hole reads as full with no peg in", cure)

@@ -8,7 +8,6 @@ from random import Random
 from ...boards import HOLE_LIMIT
 from ...boards.generated import random_board
 from ...config import Config, for_board
-from ...devices.pico.settings import FRAME_PIXELS
 from ...rules.editions import switches_for
 from ..simulator import Simulator
 from .rough_players import RoughPlayers
@@ -26,8 +25,7 @@ def play(seed: int, wiring: str, config: Config, generated: bool = False) -> Cou
     """
     random, chosen = Random(seed), config.settings
     if generated:
-        most = FRAME_PIXELS - config.die.pixel_count if wiring == "pico" else HOLE_LIMIT
-        config = for_board(random_board(random, most))
+        config = for_board(random_board(random, HOLE_LIMIT))
     fitting = {n: v for n, v in chosen.house_rules.items() if n in switches_for(config.board)}
     settings = replace(chosen, board=config.board, house_rules=fitting, players=(), names=())
     disk = SlowDisk(random)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from ...config import SYSTEM_PATH
 from ...devices.gpio import pi
+from ...errors import Problem
 from ...pi_models import PI_5, family
 from ..service import NAME
-from .computer import REINSTALL, Computer, Result, fail, ok
+from .computer import I2C_CURE, REINSTALL, Computer, Result, fail, ok
 
 _HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 """By the unit's ProtectHome and PrivateTmp."""
@@ -27,18 +28,19 @@ def groups(computer: Computer) -> Iterator[Result]:
     on_pico = computer.hardware.build == "pico"
     if sys.platform != "linux" or not (on_pico or computer.model):
         return
-    known = ids(computer.root, "group")
+    known, i2c = ids(computer.root, "group"), ["i2c"] * computer.hardware.sensors.on_i2c
     if computer.service:
-        absent = [f"the group {name}" for name in ("gpio", "spi", "dialout") if name not in known]
+        ours = ["gpio", "spi", *i2c, "dialout"]
+        absent = [f"the group {name}" for name in ours if name not in known]
         absent += [f"the user {NAME}"] * (NAME not in ids(computer.root, "passwd"))
         if absent:
             yield fail(f"the service lacks {' and '.join(absent)}", REINSTALL)
         else:
-            yield ok(f"the service runs as {NAME}, in gpio, spi and dialout")
+            yield ok(f"the service runs as {NAME}, in {', '.join(ours[:-1])} and {ours[-1]}")
         return
     # Arch and its like call the serial ports' group uucp.
     serial = "uucp" if "dialout" not in known and "uucp" in known else "dialout"
-    wanted = [serial] if on_pico else ["gpio", "spi"]
+    wanted = [serial] if on_pico else ["gpio", "spi", *i2c]
     outside = [name for name in wanted if known.get(name) not in (*os.getgroups(), os.getegid())]
     if os.geteuid() == 0:
         yield ok("root needs none")
@@ -65,12 +67,18 @@ def devices(computer: Computer) -> Iterator[Result]:
     elif computer.service or os.geteuid() != 0:
         what = f"pixels on pin {hardware.strip.pin} need root"
         yield fail(what, "Move their wire to pin 10, and remove pixels from [pins].")
+    if hardware.sensors.on_i2c:
+        wanted["/dev/i2c-1"] = "i2c"
     known, failures = ids(root, "group"), []
+    try:
+        pi.check_spi_buffer(hardware, pixels, root)
+    except Problem as problem:
+        failures.append(fail(str(problem), ""))
     for device, group in wanted.items():
         path = root / device[1:]
         if not path.exists():
             cure = "Mend any boot setting named below, then run: sudo reboot"
-            failures.append(fail(f"{device} is missing", cure))
+            failures.append(fail(f"{device} is missing", I2C_CURE if group == "i2c" else cure))
         elif not _open_to(path, known.get(group)) and (computer.service or os.geteuid() != 0):
             failures.append(fail(f"{device} is closed to the {group} group", REINSTALL))
     yield from failures or [ok(", ".join(wanted))]

@@ -15,6 +15,7 @@ _NEEDS: dict[str, list[tuple[tuple[str, ...], str]]] = {
     "rpigpio": [(("RPi.GPIO", "rpi-lgpio"), "0")],
     "lgpio": [(("lgpio", "adafruit-lgpio"), "0.2")],
     "neopixel": [(("adafruit-circuitpython-neopixel",), "6.3"), (("rpi-ws281x",), "4")],
+    "i2c": [(("adafruit-circuitpython-mcp230xx",), "2.5")],
     "neopixel_spi": [(("adafruit-circuitpython-neopixel-spi",), "1")],
 }
 # The second of each pair installs a module with the same name as the first one's.
@@ -43,6 +44,7 @@ def check(computer: Computer) -> Iterator[Result]:
     failures = []
     if name:
         uses = ["gpio", pi.pin_library(hardware, name), pi.pixel_library(hardware, name)]
+        uses += ["i2c"] * hardware.sensors.on_i2c
     if name and family(name) == PI_5:
         if "rpigpio" in uses and not version("rpi-lgpio"):
             cure = 'Set library = "auto" under [pins].'

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from ...devices.pins import I2C_PINS
 from ...pi_models import PI_5, family
 from .. import boot
-from .computer import REINSTALL, Computer, Result, fail, ok
+from .computer import I2C_CURE, REINSTALL, Computer, Result, fail, ok
 
+_I2C = ("i2c_arm", "i2c", "i2c1")
 _I2S = (18, 19, 20, 21)
 _PARAMETERS = {
-    ("i2c_arm", "i2c", "i2c1"): ("I²C", (2, 3)),
+    _I2C: ("I²C", I2C_PINS),
     ("i2s",): ("I²S sound", _I2S),
     ("spi",): ("SPI", (7, 8, 9, 11)),
     ("enable_uart", "uart0"): ("the serial port", (14, 15)),
@@ -43,7 +45,10 @@ def boot_settings(computer: Computer) -> Iterator[Result]:
         return
     if settings is None:
         yield fail("there is no /boot/firmware/config.txt", "Use Raspberry Pi OS.")
-    elif computer.hardware.strip.pin == 10:
+        return
+    if computer.hardware.sensors.on_i2c:
+        yield ok("I²C is on") if settings.is_on(*_I2C) else fail("I²C is off", I2C_CURE)
+    if computer.hardware.strip.pin == 10:
         wrong = ["SPI is off"] * (not settings.is_on("spi"))
         wrong += [
             f"{key} is {settings.values.get(key, 'not set')}, and the pixels need {value}"
@@ -82,6 +87,6 @@ def conflicts(computer: Computer) -> Iterator[Result]:
             f"Remove the {line} line from config.txt, and reboot.",
         )
         for pin, purpose, line in _taken(settings)
-        if pin in ours
+        if pin in ours and not (purpose == "I²C" and hardware.sensors.on_i2c)
     ]
     yield from failures or [ok("no known setting in config.txt takes the board's pins")]

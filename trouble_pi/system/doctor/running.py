@@ -64,7 +64,7 @@ def pico(computer: Computer) -> Iterator[Result]:
     from ...devices.pico.greeting import probe
 
     try:
-        yield ok(probe(computer.hardware.port))
+        yield ok(probe(computer.hardware.port, plan=computer.hardware.pico))
     except Problem as problem:
         yield fail(str(problem), "")
 

@@ -16,9 +16,11 @@ export function showBench({ kit, live, send }) {
     if ($("reed").lastChild?.value !== names.at(-1)) {
       $("reed").replaceChildren(...names.map((name) => html("option", {}, name)));
     }
-    const [rows, columns] = bench.grid;
-    if (cells.length !== rows * columns) {
-      cells = Array.from({ length: rows * columns }, () => html("span"));
+    // One long row of pins is wrapped, and so is each expander's sixteen.
+    const [rows, width] = bench.grid;
+    const columns = rows === 1 || width === 16 ? Math.min(width, 8) : width;
+    if (cells.length !== rows * width) {
+      cells = Array.from({ length: rows * width }, () => html("span"));
       $("matrix").replaceChildren(...cells);
       $("matrix").style.setProperty("--columns", columns);
     }
@@ -29,7 +31,7 @@ export function showBench({ kit, live, send }) {
       cell.classList.toggle("jammed", name in bench.stuck);
     });
     const closed = bench.closed.map((reed) => cells[reed].textContent).join(", ");
-    set($("matrix"), { "aria-label": `The reed matrix. Closed: ${closed || "none"}` });
+    set($("matrix"), { "aria-label": `The sensors' inputs. Closed: ${closed || "none"}` });
     write($("wiring"), bench.wiring);
     write($("contact"), bench.pressed ? "down" : "up");
     tell($("loaded"), bench.loaded ? `${bench.loaded}` : "");

@@ -6,6 +6,11 @@ import { $, html, remember, sentence, toast, when, write } from "./dom.js";
 /** Returns a function that sends a command, and offers pairing if that is what it needs. */
 export function showPairing({ kit, live }) {
   let paired = false;
+  if (!kit.numerals) {
+    write($("code-help"), "The die is showing six rolls, one after another. The track lights up as they go by.");
+    $("code").placeholder = "······";
+    $("code").maxLength = 12;
+  }
 
   function row({ id, device, since, own }) {
     const onclick = () => request("DELETE", `/api/pairings/${id}`).catch(toast).then(refresh);

@@ -9,6 +9,7 @@ export const circle = ({ x, y }, r, attributes) =>
 export const MIDDLE = { x: 0, y: 0 };
 
 const LARGEST_UNIT = 12;
+const LARGEST_DOME_UNIT = 7;
 const flipped = (places) => places.map(([x, y]) => ({ x, y: -y }));
 const halfGap = (places) =>
   Math.min(...places.flatMap((a, i) => places.slice(0, i).map((b) => distance(a, b)))) / 2;
@@ -17,7 +18,7 @@ const halfGap = (places) =>
 export function geometry(kit) {
   const [holes, dome] = [flipped(kit.holes), flipped(kit.dome ?? [])];
   const unit = Math.min(halfGap(holes), LARGEST_UNIT);
-  return { ...kit, holes, dome, unit, domeUnit: halfGap(dome) };
+  return { ...kit, holes, dome, unit, domeUnit: Math.min(halfGap(dome), LARGEST_DOME_UNIT) };
 }
 
 const heading = (from, to) => (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
@@ -77,7 +78,10 @@ function word(text, colour, { x, y }, angle, aside) {
 function seatMarks(kit, seat, colour) {
   const { holes, unit } = kit;
   const start = holes[seat.start];
-  const [entrance, last] = [lane(kit, seat)[0], lane(kit, seat).at(-1)];
+  const [entrance, ...inside] = lane(kit, seat);
+  // The word goes beside as much of the lane as is straight.
+  const turn = (hole) => Math.abs(heading(entrance, hole) - heading(entrance, inside[0]));
+  const last = inside.findLast((hole) => turn(hole) < 3 || turn(hole) > 357);
   return [
     pad(
       seat.home.map((hole) => holes[hole]),
@@ -86,7 +90,7 @@ function seatMarks(kit, seat, colour) {
     ),
     circle(start, unit + 0.6, { class: "start", "data-colour": colour }),
     word("START", colour, start, heading(entrance, holes[seat.start + 1]), 1.56 * unit),
-    word("FINISH", colour, between(entrance, last, 0.68), heading(last, entrance), -1.46 * unit),
+    word("FINISH", colour, between(entrance, last, last === inside[0] ? 0.5 : 0.68), heading(last, entrance), -1.46 * unit),
   ];
 }
 

@@ -9,7 +9,7 @@ from ...simulation import Wires
 from .. import settings
 
 TICKS = 1 << 30
-_IN, _OUT, _OPEN_DRAIN, _PULL_UP = 0, 1, 2, 1
+_IN, _OUT, _OPEN_DRAIN, _PULL_UP, _PULL_DOWN = 0, 1, 2, 1, 2
 
 
 class Reset(BaseException):
@@ -20,16 +20,16 @@ class Machine:
     """One run of the processor, from reset to reset."""
 
     def __init__(
-        self, wires: Wires, grid: tuple[int, int], clock: Callable[[], float], ticks: int
+        self, wires: Wires, plan: settings.Plan, clock: Callable[[], float], ticks: int
     ) -> None:
         self._wires = wires
+        self._plan = plan
         self._clock = clock
         self._zero = clock() - ticks
         self._hertz = self._duty = 0
         self.bites_at = inf
         """When the watchdog will reset the processor, unless it is fed."""
-        used = (*settings.ROW_PINS[: grid[0]], *settings.COLUMN_PINS[: grid[1]])
-        self._lines = {number: line for line, number in enumerate(used)}
+        self._lines = {number: line for line, number in enumerate(plan.lines)}
         for line in self._lines.values():
             wires.circuit.drive(line, False)
         wires.tone = 0
@@ -37,6 +37,7 @@ class Machine:
     def modules(self) -> dict[str, object]:
         pin = partial(self._pin)
         vars(pin).update(IN=_IN, OUT=_OUT, OPEN_DRAIN=_OPEN_DRAIN, PULL_UP=_PULL_UP)
+        vars(pin).update(PULL_DOWN=_PULL_DOWN)
         machine = SimpleNamespace(
             Pin=pin, PWM=self._pwm, WDT=self._watchdog, bitstream=self._bitstream, reset=self._reset
         )
@@ -55,14 +56,17 @@ class Machine:
         """A pin that is not set up as its wiring needs has no `value` to call."""
         circuit, pin = self._wires.circuit, SimpleNamespace(number=number, mode=mode)
         line, pulled_up = self._lines.get(number), (mode, pull) == (_IN, _PULL_UP)
-        if number in settings.ROW_PINS and mode != _IN:
+        if number in self._plan.row_pins and mode != _IN:
             pin.value = (
                 (lambda _: None) if line is None else lambda high: circuit.drive(line, not high)
             )
             pin.value(value)
-        elif number in settings.COLUMN_PINS and pulled_up:
+        elif number in self._plan.column_pins and mode == _IN:
             bit = 0 if line is None else 1 << line
-            pin.value = lambda: 0 if circuit.low & bit else 1
+            if self._plan.active_high and pull == _PULL_DOWN:
+                pin.value = lambda: 1 if circuit.active & bit else 0
+            elif pulled_up and not self._plan.active_high:
+                pin.value = lambda: 0 if circuit.active & bit else 1
         elif number == settings.DOME_PIN and pulled_up:
             pin.value = lambda: int(not self._wires.dome_closed)
         return pin

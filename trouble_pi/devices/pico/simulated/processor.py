@@ -10,6 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from ...simulation import Wires
+from ..settings import Plan
 from .machine import Machine, Reset
 from .usb import Blocked, Usb
 
@@ -41,16 +42,16 @@ class Processor:
         self,
         files: Mapping[str, str],
         wires: Wires,
-        grid: tuple[int, int],
+        plan: Plan,
         clock: Callable[[], float],
     ) -> None:
-        """With no `files` it is a Pico that has only MicroPython. `grid` is its matrix's."""
+        """With no `files` it is a Pico that has only MicroPython. `plan` is how it is wired."""
         self.files = files
         self.usb = Usb()
         self.first_tick = 0
         self.resets = 0
         self._wires = wires
-        self._grid = grid
+        self._plan = plan
         self._clock = clock
         self._machine: Machine | None = None
         self._loop: Any = None
@@ -63,7 +64,7 @@ class Processor:
     def reset(self) -> None:
         """Also powers it on."""
         self.resets += 1
-        self._machine = Machine(self._wires, self._grid, self._clock, self.first_tick)
+        self._machine = Machine(self._wires, self._plan, self._clock, self.first_tick)
         self.usb.to_pico.clear()
         self.usb.attach()
         self._start(self._machine)

@@ -9,23 +9,19 @@ from typing import Any, Self
 
 from ....errors import Problem
 from ....keys import Key, Keys, Values, number, within
-from ...pins import PIN, ROOT_DATA, SPARE_BESIDE_SPI, SPI_DATA, SPI_TAKES, PinUse
+from ...pins import PIN, PinUse, spare_pins
 from ...simulation import Circuit, Contacts
-from ..kind import Pins, SensorKind
+from ..kind import PicoScan, Pins, SensorKind
 from ..reed_test import ReedTest
 
-_ROWS = (4, 5, 6, 12, 13, 19, 20, 21)
 _COLUMNS = (16, 17, 22, 23, 24, 25, 26, 27)
-_MORE = (2, 14, 15)
 
 
 def _default_pins(holes: int) -> tuple[list[int], list[int]]:
     """The kit's pins while they last; beyond that, the squarest matrix, which needs the fewest."""
     columns = max(len(_COLUMNS), ceil(sqrt(holes)))
     rows = ceil(holes / columns)
-    free = [*_ROWS, *_MORE]
-    if rows + columns > SPARE_BESIDE_SPI:
-        free = [pin for pin in (*free, *SPI_TAKES, SPI_DATA) if pin != ROOT_DATA]
+    free = [pin for pin in spare_pins(rows + columns) if pin not in _COLUMNS]
     return free[:rows], [*_COLUMNS, *free[rows:]][:columns]
 
 
@@ -71,6 +67,10 @@ class Matrix(SensorKind):
     def pins(self) -> list[PinUse]:
         rows = [PinUse(pin, "pins.rows", f"row {n}") for n, pin in enumerate(self.rows)]
         return rows + [PinUse(p, "pins.columns", f"column {n}") for n, p in enumerate(self.columns)]
+
+    @property
+    def pico_scan(self) -> PicoScan:
+        return PicoScan(*self.grid, self.settle_us)
 
     def reed_key(self) -> Key:
         row, column = (count - 1 for count in self.grid)

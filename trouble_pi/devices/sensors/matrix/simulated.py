@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ....bits import each, mask
-from ...simulation import Contacts
+from ...simulation import Circuit, Contacts
 
 RISE_US = 20
 """How long a released column stays low, on the Pi's weak internal pull-ups."""
 
 
-class MatrixCircuit:
+class MatrixCircuit(Circuit):
     """Its lines are the rows, and then the columns."""
 
     def __init__(self, contacts: Contacts, rows: int, columns: int) -> None:
@@ -22,7 +22,7 @@ class MatrixCircuit:
         self._risen_us = 0
         self._last_row, self._swept_at = rows, 0.0
         self._planted: dict[str, set[tuple[int, ...]]] = defaultdict(set)
-        self.low = 0
+        self.active = 0
         self.high_rows_win = False
         """Where a bad diode sets a row driven high against the low one, it may go either way.
 
@@ -64,7 +64,7 @@ class MatrixCircuit:
                 pulled |= (self._contacts.closed >> self._columns * row & self._every) << self._rows
         if released := self._pulled & ~pulled:
             self._rising, self._risen_us = self._rising | released, 0
-        self._pulled, self.low = pulled, pulled | self._rising
+        self._pulled, self.active = pulled, pulled | self._rising
 
     def _begin_sweep(self) -> None:
         """Within a sweep of the rows only `pause` passes time. Between sweeps the clock does."""
@@ -76,7 +76,7 @@ class MatrixCircuit:
     def pause(self, microseconds: int) -> None:
         self._risen_us += microseconds
         if self._risen_us >= RISE_US:
-            self._rising, self.low = 0, self._pulled
+            self._rising, self.active = 0, self._pulled
 
     def _pull_with_faults(self) -> int:
         """Follow the low level through every path that conducts."""

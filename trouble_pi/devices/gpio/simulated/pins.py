@@ -4,8 +4,8 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin, MockPWMPin
 
-from ..hardware import Hardware
-from ..simulation import Wires
+from ...hardware import Hardware
+from ...simulation import Wires
 
 
 class _Pin(MockPin):  # type: ignore[misc]
@@ -30,7 +30,14 @@ class _Line(_Pin):
         return changed
 
     def _get_state(self) -> bool:
-        return not self._circuit.low >> self._line & 1 and self._pull == "up"
+        return not self._circuit.active >> self._line & 1 and self._pull == "up"
+
+
+class _HighLine(_Pin):
+    """Its sensor can only pull it up, so it reads high unless it is pulled down."""
+
+    def _get_state(self) -> bool:
+        return bool(self._circuit.active >> self._line & 1) or self._pull != "down"
 
 
 class _Dome(_Pin):
@@ -47,7 +54,10 @@ class _Buzzer(_Pin, MockPWMPin):  # type: ignore[misc]
 def factory(hardware: Hardware, wires: Wires) -> Any:
     pins = MockFactory()
     for kind, numbers in (
-        (_Line, [use.number for use in hardware.sensors.pins]),
+        (
+            _HighLine if hardware.sensors.active_high else _Line,
+            [use.number for use in hardware.sensors.pins],
+        ),
         (_Dome, [hardware.dome_pin]),
         (_Buzzer, [hardware.buzzer_pin]),
     ):

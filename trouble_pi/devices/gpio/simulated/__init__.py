@@ -1,0 +1,1 @@
+"""What stands in for a Pi under the real libraries."""

@@ -1,0 +1,88 @@
+"""The dome's messages on a die that can only count: what it cannot draw goes on the holes."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from ..bits import each
+from ..referee.choices import BRIGHTNESS_STEPS, Choice, Topic
+from ..referee.settings import PLAYERS
+from ..referee.view import View
+from ..rules import EDITIONS
+from .canvas import AMBER, ICE, WHITE, Canvas, Colour
+from .displays import DieDisplay
+from .dome import DomeCanvas
+
+_LAP_MS = 1500
+_ON_HOLES = 0.5
+"""Of a picture's level, to stay fainter than the cues."""
+_INVITING = ("play", "arrow", "robot", "crown", "tick", "house", "power")
+"""Pictures that mean that a press will do something."""
+
+
+class PlainDomeCanvas(DomeCanvas):
+    def __init__(
+        self,
+        display: DieDisplay,
+        turns: Sequence[float],
+        colours: Sequence[Colour],
+        holes: Canvas,
+        now: float,
+        view: View,
+    ) -> None:
+        super().__init__(display, turns, colours)
+        self._holes, self._now, self._view = holes, now, view
+
+    def _on_holes(self, holes: int, colour: Colour, level: float) -> None:
+        """Behind any cue, which matters more."""
+        for hole in each(holes):
+            if hole not in self._view.cues:
+                self._holes.glow(hole, colour, level)
+
+    def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
+        view, board = self._view, self._view.board
+        if name == "cross" and view.roll:
+            name, colour, level = str(view.roll.die), WHITE, 0.3
+        super()._picture(name, seat, colour, level)
+        if name in _INVITING and (view.offer or name != "house"):
+            # It never rests, so it cannot be taken for a 1.
+            self._drawn = [self._ring[int(self._now / _LAP_MS * len(self._ring)) % len(self._ring)]]
+            self.paint(self._drawn, WHITE if name == "robot" else colour, 0.5)
+        if name == "again":
+            self._on_holes(board.track_holes, colour, _ON_HOLES * level)
+        elif name == "shield":
+            self._on_holes(board.home_holes[seat] | board.finish_holes[seat], colour, 0.5)
+        elif colour == AMBER:
+            # An offer, or a move to confirm. It is brief, and must show over the cues.
+            holes = {"house": sum(board.home_holes), "power": board.track_holes}
+            self._holes.paint(each(holes.get(name, view.faulty)), AMBER, 0.7 * level)
+
+    def _pointer(self, seat: int, level: float) -> None:
+        view = self._view
+        # While a move is lit, its cues say whose it is, and nothing should compete with them.
+        if not (view.game and view.game.to_move):
+            self._on_holes(view.board.finish_holes[seat], self._colours[seat], _ON_HOLES * level)
+
+    def _mark_computer(self, seat: int) -> None:
+        self._on_holes(1 << self._view.board.start(seat), WHITE, 0.35)
+
+    def _choice(self, view: View, choice: Choice) -> None:
+        """The value as a number, on the die and along the track. On is six, and off is none."""
+        settings, seat = view.settings, choice.seat
+        number = {
+            Topic.FIRST: 6 * (settings.first == seat),
+            Topic.PLAYER: PLAYERS.index(settings.players[seat]) + 1,
+            Topic.EDITION: list(EDITIONS).index(settings.rules.edition) + 1,
+            Topic.BRIGHTNESS: ceil(settings.brightness / 100 * len(BRIGHTNESS_STEPS)),
+            Topic.SOUND: 6 * (not settings.mute),
+            Topic.HINTS: 6 * settings.hints,
+        }[choice.topic]
+        ink = self._colours[seat] if choice.topic.by_seat else WHITE
+        self._picture(str(number), seat, ink, 0.8)
+        self._on_holes((1 << number) - 1, ink, 0.5)
+
+    def _code_gauge(self, place: int, places: int) -> None:
+        self._holes.paint(range(place), ICE, 0.6)
+
+    def _warn(self, colour: Colour, level: float) -> None:
+        board = self._view.board
+        self._on_holes(sum(1 << board.start(seat) for seat in board.seats), colour, level)
