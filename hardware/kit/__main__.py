@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from . import bom
+from . import bom, starter
 from .body import assembly, layers, printed, render
 from .circuits import hub, quadrant, schematic
 from .copper import fabrication, pcb
@@ -12,7 +12,18 @@ from .drawing import save_pdf, save_png
 from .paper import artwork, card, handwired
 
 
+def generate_starter(out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    fabrication.write_csv(out / "bom.csv", starter.bom.rows())
+    save_pdf(out / "sheet.pdf", *starter.sheet.halves())
+    save_png(starter.sheet.whole().image(60), out / "sheet.png")
+    for step in (1, 2):
+        save_png(starter.pictures.breadboard_step(step).image(130), out / f"step-{step}.png")
+    save_png(starter.pictures.underside().image(100), out / "step-3.png")
+
+
 def generate(out: Path) -> None:
+    generate_starter(out / "starter")
     boards, laser, prints, paper, pictures = (
         out / name for name in ("boards", "laser", "print", "paper", "pictures")
     )

@@ -37,6 +37,18 @@ _RADII = np.arange(0, 420, 0.05)
 
 
 @dataclass(frozen=True)
+class Mounting:
+    magnet: tuple[float, float] = (plan.MAGNET_DIAMETER, plan.MAGNET_HEIGHT)
+    heights: tuple[float, ...] = tuple(HEIGHT + rise for rise in HEIGHT_TOLERANCE)
+    lengths: tuple[float, ...] = (plan.REED_GLASS[0], plan.REED_CUT)
+    """The glass alone and the whole cut wire, as the truth lies between."""
+    play: float = PLACE_TOLERANCE
+
+
+ON_CIRCUIT_BOARDS = Mounting()
+
+
+@dataclass(frozen=True)
 class Fields:
     """The worst of every corner of the tolerances and of every pattern of other pegs, in mT."""
 
@@ -45,34 +57,42 @@ class Fields:
 
 
 @cache
-def _potential(height: float) -> NDArray[np.float64]:
+def _potential(height: float, size: tuple[float, float]) -> NDArray[np.float64]:
     """The field's integral along any path on the reeds' level depends only on its ends' radii."""
-    size = plan.MAGNET_DIAMETER, plan.MAGNET_HEIGHT
     magnet = magpylib.magnet.Cylinder(polarization=(0, 0, 1), dimension=size)
     places = np.column_stack([_RADII, 0 * _RADII, np.full_like(_RADII, -height)])
     return np.asarray(cumulative_trapezoid(magnet.getB(places)[:, 0], _RADII, initial=0))
 
 
 def mean_fields(
-    ends: NDArray[np.float64], pegs: NDArray[np.float64], height: float
+    ends: NDArray[np.float64],
+    pegs: NDArray[np.float64],
+    height: float,
+    size: tuple[float, float] = ON_CIRCUIT_BOARDS.magnet,
 ) -> NDArray[np.float64]:
     """What each peg adds along a reed with these two ends, as a share of its remanence."""
-    near, far = (np.interp(np.hypot(*(pegs - end).T), _RADII, _potential(height)) for end in ends)
+    potential = _potential(height, size)
+    near, far = (np.interp(np.hypot(*(pegs - end).T), _RADII, potential) for end in ends)
     return np.asarray((far - near) / np.hypot(*(ends[1] - ends[0])))
 
 
-def fields(reed: plan.Point, angle: float, own: plan.Point, others: list[plan.Point]) -> Fields:
-    """Taken over the glass alone and over the whole cut wire, as the truth lies between."""
+def fields(
+    reed: plan.Point,
+    angle: float,
+    own: plan.Point,
+    others: list[plan.Point],
+    mounting: Mounting = ON_CIRCUIT_BOARDS,
+) -> Fields:
     pegs = np.array([own, *others])
     peg_in, peg_out = [], []
     sides = (-1, 1)
-    for length, rise, remanence, along, across, turn in product(
-        (plan.REED_GLASS[0], plan.REED_CUT), HEIGHT_TOLERANCE, REMANENCE_MT, sides, sides, sides
+    for length, height, remanence, along, across, turn in product(
+        mounting.lengths, mounting.heights, REMANENCE_MT, sides, sides, sides
     ):
-        middle = plan.beside(reed, (along * PLACE_TOLERANCE, across * PLACE_TOLERANCE), angle)
+        middle = plan.beside(reed, (along * mounting.play, across * mounting.play), angle)
         heading = angle + turn * TURN_TOLERANCE
         ends = np.array([plan.beside(middle, (end * length / 2, 0), heading) for end in sides])
-        shares = remanence * mean_fields(ends, pegs, HEIGHT + rise)
+        shares = remanence * mean_fields(ends, pegs, height, mounting.magnet)
         rest = shares[1:] * np.sign(shares[0])
         helping, opposing = rest[rest > 0].sum(), -rest[rest < 0].sum()
         peg_in.append(abs(shares[0]) - opposing - STRAY_MT)

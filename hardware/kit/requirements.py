@@ -1,0 +1,62 @@
+"""What any build must meet: pegs that are safe, and lights that can be seen."""
+
+from collections.abc import Sequence
+from math import pi
+from typing import NamedTuple
+
+import magpylib
+import numpy as np
+
+from .body.magnets import REMANENCE_MT
+from .plan import Point, turned
+
+SMALL_PARTS_MM = 31.7
+"""The bore of the cylinder of 16 CFR 1501.4."""
+FLUX_INDEX_LIMIT = 50
+_PROBE_MM = 0.38
+EYE_OUT_MM, EYE_UP_MM = 450, 300
+LEAST_IN_SIGHT = 0.4
+DAYLIGHT_LUX = 1000
+
+
+class Peg(NamedTuple):
+    """A cylinder, standing on the level from which heights are measured."""
+
+    diameter: float
+    height: float
+
+
+def too_big_to_swallow(peg: Peg) -> bool:
+    """A disc casts a shadow as wide as itself however it is turned, so it cannot enter."""
+    return peg.diameter > SMALL_PARTS_MM
+
+
+def flux_index(size: tuple[float, float], cover: float = 0) -> float:
+    """In kG²mm², as 16 CFR 1262 has it, for a disc under this much plastic."""
+    magnet = magpylib.magnet.Cylinder(polarization=(0, 0, max(REMANENCE_MT)), dimension=size)
+    probes = [(out, 0, size[1] / 2 + cover + _PROBE_MM) for out in np.linspace(0, size[0], 51)]
+    return float((magnet.getB(probes)[:, 2].max() / 100) ** 2 * pi * size[0] ** 2 / 4)
+
+
+def in_sight(
+    light: Point, diameter: float, level: float, seat: float, peg: Peg, pegs: Sequence[Point]
+) -> float:
+    """The share of a round light that no peg hides from a player at this angle."""
+    steps = np.linspace(-diameter / 2, diameter / 2, 15)
+    spots = np.array([(x, y) for x in steps for y in steps if np.hypot(x, y) <= diameter / 2])
+    spots += light
+    # Only the stretch of each ray that is lower than the pegs' tops can be blocked.
+    low = (np.array(turned((EYE_OUT_MM, 0), seat)) - spots) * (peg.height - level) / EYE_UP_MM
+    hidden = np.zeros(len(spots), dtype=bool)
+    for at in np.array(pegs):
+        along = np.clip(((at - spots) * low).sum(axis=1) / (low * low).sum(axis=1), 0, 1)
+        hidden |= np.hypot(*(spots + along[:, None] * low - at).T) < peg.diameter / 2
+    return float(1 - hidden.mean())
+
+
+def daylight_contrast(
+    sent: bytes, candela: Sequence[float], diameter: float, reflectance: float
+) -> float:
+    """How much a pixel that is sent these levels adds to its own look when it is dark."""
+    intensity = sum(level / 255 * full for level, full in zip(sent, candela, strict=True))
+    return intensity / (pi * (diameter / 2000) ** 2) / (DAYLIGHT_LUX * reflectance / pi)

@@ -1,0 +1,154 @@
+"""A picture of the wiring for each step of the guide."""
+
+import numpy as np
+import shapely
+
+from ..circuits.parts import PI
+from ..drawing import GREY, INK, Page, disc
+from ..paper.artwork import tint
+from ..plan import Point
+from . import plan
+from .sheet import colour_of, square
+from .wiring import BLACK, CHIP_COLUMN, RED, Lead, chip_hole, header_pin, leads
+
+_PITCH = 5.0
+_ROWS = dict(zip("-abcdefghij+", (0, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 17), strict=True))
+_FADED = "#d5dae1"
+_PARTS: dict[str, Point] = {
+    "string 5 V": (262, 138),
+    "string data": (262, 133),
+    "string ground": (262, 128),
+    "button 1": (262, 90),
+    "button 2": (262, 80),
+    f"{plan.SITES[0].name} 1": (96, 16),
+    f"{plan.SITES[0].name} 2": (140, 16),
+}
+
+
+def _on_header(pin: int, top: Point = (26, 146), pitch: float = 6.2) -> Point:
+    return top[0] + pitch * ((pin + 1) % 2), top[1] - pitch * ((pin - 1) // 2)
+
+
+def _place(end: str) -> Point:
+    if end.startswith("pi "):
+        return _on_header(int(end[3:]))
+    return _PARTS.get(end) or (72 + _PITCH * int(end[1:]), 48 + _PITCH * _ROWS[end[0]])
+
+
+def _header(page: Page, used: dict[int, str], top: Point, pitch: float) -> None:
+    x, y = top[0] + pitch / 2, top[1] - 9.5 * pitch
+    page.shape(square((x, y), 2.2 * pitch, 20.2 * pitch), "#e3f1e6", "#23994f")
+    page.text("Pi, with the SD card's\nend at the top", (x, top[1] + 1.6 * pitch), 3)
+    for pin in range(1, len(PI.pins) + 1):
+        at = _on_header(pin, top, pitch)
+        page.shape(disc(at, 0.42 * pitch), used.get(pin, "white"), GREY, above=True)
+        page.text(str(pin), at, 0.42 * pitch, "white" if used.get(pin, _FADED) != _FADED else GREY)
+
+
+def _breadboard(page: Page) -> None:
+    page.shape(square((149.5, 90.5), 160, 100), "#faf8f2", GREY)
+    page.shape(square((149.5, 90.5), 160, 4), "#e9e5d9")
+    for row in _ROWS:
+        page.text(row.replace("-", "\N{MINUS SIGN}"), (72.5, _place(f"{row}1")[1]), 3, GREY)
+        for column in range(1, 31):
+            if row.isalpha() or column % 6 != 1:
+                page.shape(square(_place(f"{row}{column}"), 1.5), "#b9b5aa")
+    for column in range(1, 31):
+        for y in (122.5, 58):
+            page.text(str(column), (_place(f"j{column}")[0], y), 2.4, GREY)
+    page.line((77, 137), (222, 137), colour=RED)
+    page.line((77, 44), (222, 44), colour="#1f6fd0")
+    x, y = _place(f"e{CHIP_COLUMN + 3}")[0], 90.5
+    for pin in range(1, 15):
+        page.shape(square(_place(chip_hole(pin)), 2.2, 4), GREY)
+    page.shape(square((x, y), 36, 12).difference(disc((x - 18, y), 2.2)), INK)
+    page.text("74AHCT125", (x, y), 3.6, "white")
+
+
+def _wire(page: Page, start: Point, end: Point, colour: str, bow: float) -> None:
+    a, b, t = np.array(start), np.array(end), np.linspace(0, 1, 30)[:, None]
+    middle = (a + b) / 2 + bow * np.array([a[1] - b[1], b[0] - a[0]])
+    curve = shapely.LineString((1 - t) ** 2 * a + 2 * t * (1 - t) * middle + t**2 * b)
+    page.shape(curve.buffer(0.55), colour, above=True)
+
+
+def _lead(page: Page, lead: Lead, new: bool) -> None:
+    start, end = _place(lead.start), _place(lead.end)
+    colour = (GREY if lead.part else lead.colour) if new else _FADED
+    from_left = lead.start.startswith("pi ") and int(lead.start[3:]) % 2
+    if from_left:
+        # Between two rows of the header, so that it cannot seem to touch the pin beside it.
+        out = (start[0] + 12, start[1] - 3.1)
+        stub = shapely.LineString([start, (start[0] + 3, out[1]), out])
+        page.shape(stub.buffer(0.5), colour, above=True)
+        _wire(page, out, end, colour, 0.19 if end[1] > 100 else -0.1)
+    else:
+        _wire(page, start, end, colour, 0 if lead.part else 0.08 * (end[1] > start[1] or -1))
+    for at in (start, end):
+        page.shape(disc(at, 1.3), colour, above=True)
+    if lead.part:
+        middle = ((start[0] + end[0]) / 2, start[1])
+        body = disc(middle, 6) if lead.part == "piezo" else square(middle, 13, 4.6)
+        page.shape(body, "#ecd9b0" if new else _FADED, GREY, above=True)
+        page.text(lead.part, middle, 3, INK if new else GREY)
+
+
+def breadboard_step(step: int) -> Page:
+    """With the earlier steps' leads faded."""
+    page, shown = Page((300, 166)), [lead for lead in leads() if lead.step <= step]
+    _breadboard(page)
+    for lead in sorted(shown, key=lambda lead: lead.step):
+        _lead(page, lead, lead.step == step)
+    from_pi = (lead for lead in shown if lead.start.startswith("pi "))
+    used = {int(one.start[3:]): one.colour if one.step == step else _FADED for one in from_pi}
+    _header(page, used, (26, 146), 6.2)
+    ink = INK if step == 1 else GREY
+    page.shape(square((279, 133), 30, 17), "white", ink)
+    page.text("The string's input end", (276, 146), 3.2, ink)
+    for name in ("5 V", "data", "ground"):
+        page.text(name, (266, _PARTS[f"string {name}"][1]), 3.2, ink, ha="left")
+    page.shape(disc((277, 85), 14), "white", ink)
+    page.text("button", (277, 85), 3.6, ink)
+    if step == 2:
+        site = plan.SITES[0]
+        page.line((96, 16), (140, 16), colour=GREY, width=0.6)
+        page.shape(square((118, 16), 14, 1).buffer(1.5), "#d8f0e6", INK, above=True)
+        words = f"{site.name}'s reed. Its light is pixel {site.pixel + 1}, counting from 1."
+        page.text(words, (118, 7), 3.6)
+    return page
+
+
+def underside() -> Page:
+    """The base turned over from left to right, with each reed's pin and the string's way."""
+    page = Page((390, 356), (250, 172))
+
+    def flipped(at: Point) -> Point:
+        return -at[0], at[1]
+
+    page.shape(square((0, 0), *plan.SIZE), "#f6ecd9", GREY)
+    page.text("The base from below, turned over from left to right", (0, 174), 5, weight="bold")
+    page.line(*map(flipped, plan.LIGHTS.values()), colour="#23994f", width=0.7)
+    page.shape(disc(flipped(plan.BUTTON_AT), plan.BUTTON_HOLE / 2), "white", GREY)
+    page.text("button", flipped(plan.BUTTON_AT), 4, GREY)
+    for pixel, at in plan.LIGHTS.items():
+        page.shape(disc(flipped(at), 4.4), "#23994f", above=True)
+        page.text(str(pixel + 1), flipped(at), 4.2, "white", weight="bold")
+    used = {}
+    for hole, site in enumerate(plan.SITES):
+        (x, y), colour, pin = flipped(site.reed), colour_of(hole) or INK, header_pin(site.pin)
+        page.shape(square((x, y), 30, 27), tint(colour, 0.12), colour, above=True)
+        page.shape(square((x, y), *plan.REED_GLASS), "white", INK, above=True)
+        page.text(site.name, (x, y + 7.5), 5, colour, weight="bold")
+        page.text(f"pin {pin}", (x, y - 7.5), 5)
+        used[pin] = colour
+        side = -1 if pin % 2 else 1
+        at = _on_header(pin, (-196, 130), 11)
+        page.text(site.name, (at[0] + 15 * side, at[1]), 5, colour, weight="bold")
+    _header(page, used, (-196, 130), 11)
+    key = (
+        "One lead of each reed goes\nto its pin, and the other to\n"
+        "the breadboard's \N{MINUS SIGN} rail.\n\n"
+        "Green: the string's pixels,\ncounted from 1 at its input.\nThe others hang loose."
+    )
+    page.text(key, (-190, -125), 4.6, BLACK)
+    return page

@@ -1,0 +1,99 @@
+"""The printed sheet, in two halves. One copy goes on each layer of card."""
+
+from itertools import pairwise
+from math import atan2, degrees
+
+import shapely
+from shapely import affinity, box
+
+from trouble_pi.bits import each
+
+from ..drawing import A4, GREY, INK, SEAT_COLOURS, Page, disc
+from ..paper.artwork import tint
+from ..plan import Point
+from . import plan
+from .plan import BOARD, SITES, Site
+
+_LANDSCAPE = (A4[1], A4[0])
+_TRACK = "#c9d1dc"
+_WARNING = "Swallowed magnets can kill. Count four pegs, and keep them from small children."
+
+
+def square(at: Point, width: float, height: float | None = None) -> shapely.Polygon:
+    x, y = width / 2, (height or width) / 2
+    return affinity.translate(box(-x, -y, x, y), *at)
+
+
+def colour_of(hole: int) -> str | None:
+    """Its seat's, for a START, a HOME or a FINISH."""
+    for seat in BOARD.seats:
+        own = 1 << BOARD.start(seat) | BOARD.home_holes[seat] | BOARD.finish_holes[seat]
+        if own >> hole & 1:
+            return SEAT_COLOURS[seat]
+    return None
+
+
+def _way(page: Page, holes: list[int], colour: object) -> None:
+    """A band through the holes, with an arrowhead in each gap."""
+    places = [SITES[hole].at for hole in holes]
+    page.shape(shapely.LineString(places).buffer(9), colour)
+    for (x, y), (to_x, to_y) in pairwise(places):
+        head = shapely.Polygon([(2.5, 0), (-2, 4), (-2, -4)])
+        head = affinity.rotate(head, degrees(atan2(to_y - y, to_x - x)), origin=(0, 0))
+        # Side by side, the inner hole's light has the first part of the gap.
+        share = 0.5 if y != to_y or x == -to_x else 0.6 if abs(x) < abs(to_x) else 0.4
+        page.shape(affinity.translate(head, x + share * (to_x - x), y + share * (to_y - y)), INK)
+
+
+def _site(page: Page, hole: int, site: Site) -> None:
+    colour, facing = colour_of(hole), 180 * (site.at[1] > 0)
+    tab = shapely.LineString([site.at, site.light]).buffer(5)
+    page.shape(square(site.at, plan.WELL + 4).union(tab), colour or INK)
+    page.shape(disc(site.light, 5), INK)
+    page.shape(disc(site.light, plan.LIGHT_DIAMETER / 2), "white")
+    page.shape(square(site.at, plan.WELL), tint(colour, 0.15) if colour else "white")
+    page.shape(square(site.reed, *plan.REED_GLASS), "white", INK)
+    kind = {"H": "HOME", "F": "FINISH"}.get(site.name[1], "START" if colour else "")
+    up = -1 if facing else 1
+    page.text(
+        kind, (site.at[0], site.at[1] + 10 * up), 6, colour or INK, rotation=facing, weight="bold"
+    )
+    page.text(site.name, (site.at[0], site.at[1] - 11 * up), 4, GREY, rotation=facing)
+
+
+def draw(page: Page) -> None:
+    page.shape(square((0, 0), *plan.SIZE), "none", GREY)
+    _way(page, [*range(BOARD.track), 0], _TRACK)
+    for seat in BOARD.seats:
+        lane = [(BOARD.start(seat) - 1) % BOARD.track, *each(BOARD.finish_holes[seat])]
+        _way(page, lane, tint(SEAT_COLOURS[seat], 0.45))
+        side = -1 if SITES[lane[0]].at[1] < 0 else 1
+        page.text(_WARNING, (0, side * (plan.SIZE[1] / 2 - 6)), 3.2, rotation=180 * (side > 0))
+    for hole, site in enumerate(SITES):
+        _site(page, hole, site)
+    page.shape(disc((0, 0), 27), INK)
+    for at in plan.DIE.values():
+        page.shape(disc(at, plan.LIGHT_DIAMETER / 2), "white")
+    page.shape(disc(plan.BUTTON_AT, plan.BUTTON_HOLE / 2), "white", INK)
+    page.text("button", plan.BUTTON_AT, 4, GREY)
+
+
+def halves() -> list[Page]:
+    """Red's, and then blue's."""
+    pages, (width, height) = [], _LANDSCAPE
+    for side in (-1, 1):
+        page = Page(_LANDSCAPE, (width / 2, height / 2 - side * (plan.SIZE[1] / 4 - 8)))
+        draw(page)
+        page.shape(square((0, -side * 60), width, 118), "white", above=True)
+        page.line((-width / 2, 0), (width / 2, 0), colour=GREY, dash="--")
+        y = -side * 7 - 2
+        page.axes.plot((-50, 50), (y, y), color=INK, lw=1, zorder=3)
+        page.text("Trim on the dashed line. This bar must measure 100 mm.", (0, y + 2.5), 2.6)
+        pages.append(page)
+    return pages
+
+
+def whole() -> Page:
+    page = Page((plan.SIZE[0] + 6, plan.SIZE[1] + 6), (plan.SIZE[0] / 2 + 3, plan.SIZE[1] / 2 + 3))
+    draw(page)
+    return page
