@@ -1,5 +1,6 @@
 """Every kind of sensor and every chain, under the real libraries and on both builds."""
 
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -10,7 +11,8 @@ from trouble_pi.cli import main
 from trouble_pi.devices.pico.settings import FIRST
 from trouble_pi.errors import Problem
 from trouble_pi.sim import soak
-from trouble_pi.sim.rigs import PicoRig
+from trouble_pi.sim.electronics import Electronics
+from trouble_pi.sim.rigs import GpioRig, PicoRig
 
 PINS, EXPANDERS = "sensors.kind = 'pins'; ", "sensors.kind = 'mcp23017'; "
 HIGH = "sensors.active = 'high'; "
@@ -184,3 +186,15 @@ def test_the_printed_keys_for_a_file_keep_its_parts(tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "# addresses = [32, 33]" in printed and "rows" not in printed
     assert config.parse(printed) == configured(lines)
+
+
+def test_silent_expanders_give_no_reading_and_then_a_fresh_one():
+    built = configured(EXPANDERS)
+    seen = Electronics(built)
+    with closing(GpioRig(seen, built).power_on()) as devices:
+        (first,) = devices.sensors.read(0)
+        seen.circuit.missing.add(0x23)
+        assert [devices.sensors.read(now) for now in (100, 400, 700)] == [()] * 3
+        assert devices.sensors.due == 950
+        seen.circuit.missing.clear()
+        assert devices.sensors.read(950) == (first._replace(at=950),)

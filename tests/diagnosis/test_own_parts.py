@@ -1,6 +1,7 @@
 """The self-test and calibration with every kind of part, dead reeds and unused pixels."""
 
 from contextlib import closing
+from itertools import groupby
 
 import pytest
 
@@ -8,8 +9,10 @@ from tests.devices.test_own_parts import EXPANDERS, HIGH, PINS, spread
 from tests.tables import board_file, configured
 from trouble_pi import config
 from trouble_pi.cli import main
+from trouble_pi.devices.findings import Code
 from trouble_pi.diagnosis import calibrate, die_order
-from trouble_pi.diagnosis.dialogue import Dialogue
+from trouble_pi.diagnosis.dialogue import Ask, Dialogue
+from trouble_pi.diagnosis.selftest import SelfTest
 from trouble_pi.errors import Problem
 from trouble_pi.sim.faulty_board import FaultyBoard, rewired
 from trouble_pi.sim.rigs import RIGS
@@ -138,3 +141,20 @@ def test_each_kinds_faults_are_named(run, lines, fault, finding):
     run.built(lines + (";die.kind = 'jewel'" if "die.kind" not in lines else ""))
     status, said = run("selftest", fault)
     assert status and finding in said and "Fault 2. Stuck reed at exp" not in said
+
+
+def test_a_die_with_no_numerals_blinks_the_faults_digit():
+    built = configured(board="starter")
+    faulty = FaultyBoard(built, "gpio", ["cross-talk:T1,T2"], lambda words: None)
+    usual, lit = faulty.maker.answer, []
+
+    def watch_one_round(question):
+        for _ in range(110 * (question == Ask.GO_ON)):
+            lit.append(any(faulty.electronics.pixels[3 * 16 :]))
+            yield 49
+        yield from usual(question)
+
+    faulty.maker.answer = watch_one_round
+    with closing(faulty.rig.power_on()) as devices:
+        assert not SelfTest(Dialogue(devices, built, faulty)).run()
+    assert sum(on for on, _ in groupby(lit)) == Code.CROSS_TALK

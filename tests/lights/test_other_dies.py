@@ -1,11 +1,14 @@
 """Each kind of die says all that the first one does: on itself, or else on the holes."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
 from tests.tables import configured
+from trouble_pi.lights import Lights
 from trouble_pi.lights.glyphs import _PICTURES
+from trouble_pi.referee.offers import Offer, OfferKind
 from trouble_pi.service.commands import ShowCode
 from trouble_pi.web.pairing import Codes
 
@@ -103,3 +106,34 @@ def test_the_panel_draws_every_picture_differently_and_keeps_its_edge_for_the_ri
         assert die.picture(one) != die.picture(other) or _PICTURES[one] == _PICTURES[other]
     assert all(not edge & {*die.picture(name)} for name in _PICTURES if "dots" not in name)
     assert [len(die.picture(f"dots{n}")) for n in range(1, 7)] == [4, 8, 12, 16, 20, 24]
+
+
+def drawn(table, now, warning=False, **changes):
+    """The holes of a frame of the table's view, with what no script can bring about."""
+    built = table.sim.config
+    lights = Lights(0, built.board, built.layout, built.die, built.look)
+    lights.warning = warning
+    pixels = lights.frame(now, replace(table.view, **changes)).pixels
+    return {name: pixels[3 * n : 3 * n + 3] for n, name in enumerate(built.board.names)}
+
+
+def test_shutting_down_is_the_track_in_amber_and_a_warning_is_the_starts(plain):
+    assert amber(drawn(plain, 400, offer=Offer(OfferKind.SHUT_DOWN))) == {f"T{n}" for n in range(8)}
+    assert amber(drawn(plain, 500, warning=True)) == {"T0", "T4"}
+
+
+def test_a_computers_start_is_white_while_setting_up(plain):
+    pixels = plain("seat blue tips; wait 100").state["pixels"]
+    assert min(pixels["T4"]) > 5 and not any(pixels["T0"])
+
+
+def test_a_shield_turns_the_players_lane_ice_blue(plain):
+    plain("rules power-die; position red=T0 blue=T5; dice 2+shield; pop; wait 1500")
+    pixels = plain.state["pixels"]
+    assert pixels["RF2"][2] > pixels["RF2"][0] > 0 and not any(pixels["BF2"])
+
+
+def test_a_roll_with_no_move_turns_dim_white(plain):
+    dome = plain("position red= blue=; dice 4; pop; wait 1200").state["dome_pixels"]
+    lit = [pixel for pixel in dome if any(pixel)]
+    assert len(lit) == 4 and all(red == green == blue < 20 for red, green, blue in lit)

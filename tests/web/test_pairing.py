@@ -3,6 +3,7 @@ import asyncio
 import aiohttp
 import pytest
 
+from tests.tables import configured
 from tests.web.served import ServedBoard, digit_on_dome
 from trouble_pi.service.remembered import PAIRINGS_LIMIT
 from trouble_pi.web.pairing import CODE_S, TRIES, Codes
@@ -111,3 +112,13 @@ def test_past_the_limit_the_oldest_pairing_goes(serve, tmp_path):
     assert len(board.get("/api/pairings").json["pairings"]) == PAIRINGS_LIMIT
     board.token = oldest
     assert not board.get("/api/pairings").json["paired"]
+
+
+def test_a_die_with_no_numerals_pairs_by_six_rolls(serve):
+    board = serve(ServedBoard, config=configured(board="starter"))
+    assert board.post("/api/pairing-code").json["digits"] == 6
+    code = ""
+    for ms in (400, *[1100] * 5):
+        board.do(f"wait {ms}")
+        code += str(sum(map(bool, board.sim.electronics.pixels[3 * 16 + 2 :: 3])))
+    assert board.post("/api/pairings", {"code": code}).status == 200
