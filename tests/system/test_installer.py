@@ -167,7 +167,7 @@ def test_the_unit_is_confined_but_can_reach_its_devices():
     keys = dict(re.findall(r"(?m)^(\w+)=(.*)", unit.read_text()))
     hiding = {"PrivateDevices", "PrivateUsers", "ProtectClock", "ProcSubset", "DeviceAllow"}
     assert not hiding & keys.keys() and "AF_UNIX" in keys["RestrictAddressFamilies"]
-    assert keys["SupplementaryGroups"].split() == ["gpio", "spi", "dialout"]
+    assert keys["SupplementaryGroups"].split() == ["gpio", "spi", "i2c", "dialout"]
     assert Path("/var/lib", keys["StateDirectory"]) == SYSTEM_DIR
     assert keys["ExecStart"].endswith(f"run --data-dir {SYSTEM_DIR}")
 
