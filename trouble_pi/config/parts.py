@@ -64,10 +64,8 @@ class Parts:
         return None
 
     def _read(self, declared: Keys) -> dict[str, Any]:
-        keys = {
-            name: key._replace(default=self._inherited.get(name, key.default))
-            for name, key in declared.items()
-        }
+        inherited = self._inherited.keys() & declared.keys()
+        keys = declared | {n: declared[n]._replace(default=self._inherited[n]) for n in inherited}
         values = self._file.values(keys)
         self.keys |= keys
         self.given |= {name: value for name, value in values.items() if name in self._file}

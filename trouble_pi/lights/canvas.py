@@ -16,7 +16,8 @@ _LEVELS = 127
 
 @lru_cache(maxsize=64)
 def _ramp(colour: Colour) -> list[bytes]:
-    return [bytes(part * level // _LEVELS for part in colour) for level in range(_LEVELS + 1)]
+    (red, green, blue), top = colour, _LEVELS
+    return [bytes((red * n // top, green * n // top, blue * n // top)) for n in range(top + 1)]
 
 
 @lru_cache(maxsize=64)

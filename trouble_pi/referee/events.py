@@ -40,6 +40,7 @@ Target = Annotated[int, Json(Form.HOLE, "to")]
 Holes = Annotated[tuple[int, ...], Json(Form.HOLES)]
 
 
+@dataclass(frozen=True)
 class Event:
     tag: ClassVar[str]
     kinds: ClassVar[dict[str, type["Event"]]] = {}
@@ -119,16 +120,13 @@ class Hinted(Event, tag="hint"):
     target: Target
 
 
-@dataclass(frozen=True)
 class Left(Event, tag="leave"):
     """The players went back to setting up."""
 
 
-@dataclass(frozen=True)
 class Resumed(Event, tag="resume"):
     """A game that was left is taken up again."""
 
 
-@dataclass(frozen=True)
 class Gap(Event, tag="gap"):
     """Saving failed about here: events were stored late, or lost to a damaged store."""

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 from ...errors import Problem
 from ...keys import Key, Keys, Values, choice, number
 from ..pins import PinUse
 from ..simulation import Circuit, Contacts
-from .reed_test import ReedTest
+
+if TYPE_CHECKING:
+    from .reed_test import ReedTest
 
 ACTIVE_KEY = choice(
     "low", "What a sensor's wire does under a peg. A reed to ground is low.", ("low", "high")
@@ -85,7 +87,9 @@ class SensorKind(ABC):
     def circuit(self, contacts: Contacts) -> Circuit:
         """The simulated electronics that `scanner` can be run against."""
 
-    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> ReedTest:
+    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> "ReedTest":
+        from .reed_test import ReedTest
+
         return ReedTest(reeds, names, self.describe)
 
     @property

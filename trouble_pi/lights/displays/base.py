@@ -28,10 +28,16 @@ class Piece(NamedTuple):
 
 
 class DieDisplay(ABC):
-    """A frozen value. Its pixels are numbered from 0, piece by piece and row by row."""
+    """Its pixels are numbered from 0, piece by piece and row by row."""
 
     draws_pictures = True
     """If not, it draws only the numbers 1 to 6, and the holes show the rest."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and other.pieces == self.pieces
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.pieces))
 
     @classmethod
     def keys(cls) -> Keys:

@@ -1,7 +1,6 @@
 """Displays of a few pixels, which show a roll by lighting that many."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Self
 
 from ...boards.layout import Place, in_rows, polar
@@ -12,7 +11,6 @@ _NUMBERS = {name: n for n in range(1, 7) for name in (str(n), f"dots{n}")}
 _DOTS = ((), (0,), (1, 4), (0, 1, 4), (2, 3, 5, 6), (0, 2, 3, 5, 6), (1, 2, 3, 4, 5, 6))
 
 
-@dataclass(frozen=True)
 class Jewel(DieDisplay):
     """One pixel with six round it, lit as a die's dots."""
 
@@ -28,14 +26,13 @@ class Jewel(DieDisplay):
         return _DOTS[_NUMBERS.get(name, 0)]
 
 
-@dataclass(frozen=True)
 class Ring(DieDisplay):
     """A ring or a stick. On twelve or more the lit pixels are spaced, to be counted at a glance."""
 
-    count: int
-    straight: bool
-
     draws_pictures = False
+
+    def __init__(self, count: int, straight: bool) -> None:
+        self.count, self.straight = count, straight
 
     @classmethod
     def keys(cls) -> Keys:

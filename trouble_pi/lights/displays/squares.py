@@ -1,6 +1,5 @@
 """Displays with a square of pixels, which can draw every picture."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from ...boards.layout import Place, in_rows, polar
@@ -8,7 +7,6 @@ from ..glyphs import SIDE, lit_cells, lit_cells_of_eight
 from .base import DieDisplay, Piece, Shape
 
 
-@dataclass(frozen=True)
 class Matrix5(DieDisplay):
     """A 5×5 square inside a ring of twelve."""
 
@@ -24,7 +22,6 @@ class Matrix5(DieDisplay):
         return _turned(name, SIDE, round(4 * turn))
 
 
-@dataclass(frozen=True)
 class Matrix8(DieDisplay):
     """A stock 8×8 panel. Its edge is the ring."""
 

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from math import ceil
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ....errors import Problem
 from ....keys import Key, Keys, Values, all_different, within
 from ...pins import I2C_PINS, PinUse
 from ...simulation import Circuit, Contacts
 from ..kind import ACTIVE_KEY, PartlyRead, Pins, SensorKind
-from ..reed_test import ReedTest
-from .selftest import ExpanderTest
+
+if TYPE_CHECKING:
+    from ..reed_test import ReedTest
 
 WIDTH = 16
 _ADDRESSES = range(0x20, 0x28)
@@ -104,7 +105,9 @@ class Expanders(SensorKind):
 
         return ExpanderCircuit(contacts, self.addresses, self.active_high)
 
-    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> ReedTest:
+    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> "ReedTest":
+        from .selftest import ExpanderTest
+
         return ExpanderTest(reeds, names, self.describe, self.active_high)
 
 

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, sqrt
 from time import perf_counter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ....errors import Problem
 from ....keys import Key, Keys, Values, number, within
 from ...pins import PIN, PinUse, spare_pins
 from ...simulation import Circuit, Contacts
 from ..kind import PicoScan, Pins, SensorKind
-from ..reed_test import ReedTest
+
+if TYPE_CHECKING:
+    from ..reed_test import ReedTest
 
 _COLUMNS = (16, 17, 22, 23, 24, 25, 26, 27)
 
@@ -128,7 +130,7 @@ class Matrix(SensorKind):
 
         return MatrixCircuit(contacts, *self.grid)
 
-    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> ReedTest:
+    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> "ReedTest":
         from .selftest import MatrixTest
 
         return MatrixTest(reeds, names, self.describe, self.grid, pegs)

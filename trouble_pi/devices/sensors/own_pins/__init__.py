@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from ....errors import Problem
 from ....keys import Key, Keys, Values, all_different, number
 from ...pins import ALWAYS_PULLED_UP, PICO_SPARE, PIN, PinUse, spare_pins
 from ...simulation import Circuit, Contacts
 from ..kind import ACTIVE_KEY, PicoScan, Pins, SensorKind
-from ..reed_test import LevelTest, ReedTest
+
+if TYPE_CHECKING:
+    from ..reed_test import ReedTest
 
 
 @dataclass(frozen=True)
@@ -76,5 +78,7 @@ class OwnPins(SensorKind):
 
         return Switches(contacts, self.inputs)
 
-    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> ReedTest:
+    def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> "ReedTest":
+        from ..reed_test import LevelTest
+
         return LevelTest(reeds, names, self.describe, self.active_high)
