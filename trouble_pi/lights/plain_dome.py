@@ -51,7 +51,7 @@ class PlainDomeCanvas(DomeCanvas):
             self._on_holes(board.track_holes, colour, _ON_HOLES * level)
         elif name == "shield":
             self._on_holes(board.home_holes[seat] | board.finish_holes[seat], colour, 0.5)
-        elif colour == AMBER:
+        elif name in ("tick", "power") or (name == "house" and view.offer):
             # An offer, or a move to confirm. It is brief, and must show over the cues.
             holes = {"house": sum(board.home_holes), "power": board.track_holes}
             self._holes.paint(each(holes.get(name, view.faulty)), AMBER, 0.7 * level)
