@@ -41,6 +41,8 @@ def in_rows(rows: int, columns: int, pitch: float, angle: float) -> tuple[Place,
 
 @dataclass(frozen=True)
 class Layout:
+    """The places of one board's holes and players."""
+
     holes: tuple[Place, ...]
     seat_angles: tuple[float, ...]
     """Where each player sits: behind their HOME."""

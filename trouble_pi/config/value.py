@@ -14,6 +14,8 @@ from ..referee.settings import Settings
 
 @dataclass(frozen=True)
 class Config:
+    """A board, how it is built, and how it is to be played."""
+
     settings: Settings
     layout: Layout
     die: DieDisplay

@@ -25,6 +25,8 @@ _KEYS: Keys = {
 
 @dataclass(frozen=True)
 class Hardware:
+    """What a build must open: its sensors, its chain and its pins."""
+
     sensors: SensorKind
     strip: Strip
     build: str

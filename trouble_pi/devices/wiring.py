@@ -8,6 +8,8 @@ from operator import itemgetter
 
 @dataclass(frozen=True)
 class Wiring:
+    """From holes and the die's pixels to inputs and places in the chain."""
+
     reeds: tuple[int, ...]
     """For each hole, its input among the sensors'."""
     pixels: tuple[int, ...]

@@ -19,6 +19,8 @@ DEFAULT_COLOURS: dict[str, Colour] = {
 
 @dataclass(frozen=True)
 class Look:
+    """How the configuration wants the light to be."""
+
     colours: Mapping[str, Colour] = field(default_factory=DEFAULT_COLOURS.copy)
     gamma: float = 2.2
     current_ma: int = 1500

@@ -42,6 +42,8 @@ Holes = Annotated[tuple[int, ...], Json(Form.HOLES)]
 
 @dataclass(frozen=True)
 class Event:
+    """One stored fact about a game."""
+
     tag: ClassVar[str]
     kinds: ClassVar[dict[str, type["Event"]]] = {}
     """Every kind of event, by its tag."""
@@ -81,6 +83,8 @@ class Seated(Event, tag="seats"):
 
 @dataclass(frozen=True)
 class Popped(Event, tag="pop"):
+    """A roll, which is stored before its face shows."""
+
     player: Annotated[int, Json(Form.SEAT)]
     die: int
     symbol: str | None = None
@@ -93,6 +97,8 @@ class Popped(Event, tag="pop"):
 
 @dataclass(frozen=True)
 class Moved(Event, tag="move"):
+    """The move that a roll was spent on."""
+
     seat: Seat
     source: Source
     target: Target
@@ -109,12 +115,16 @@ class Entered(Event, tag="entry"):
 
 @dataclass(frozen=True)
 class Withdrawn(Event, tag="withdraw"):
+    """The last move is taken back."""
+
     undo: bool = False
     """Asked for on the companion, so the pegs were not yet back."""
 
 
 @dataclass(frozen=True)
 class Hinted(Event, tag="hint"):
+    """The move that a hint pointed at."""
+
     seat: Seat
     source: Source
     target: Target

@@ -19,6 +19,8 @@ class OfferKind(StrEnum):
 
 @dataclass(frozen=True)
 class Offer:
+    """What one more press would agree to."""
+
     kind: OfferKind
     suspects: int = 0
     """The reeds to mark faulty: one, or in HOME each that could be the one."""

@@ -12,6 +12,8 @@ from .reeds import Reeds, Shape
 
 @dataclass(frozen=True)
 class Outcome:
+    """The events that a shape of the holes would mean."""
+
     events: tuple[Event, ...]
     after: Game
     shape: Shape

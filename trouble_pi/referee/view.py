@@ -34,6 +34,8 @@ class Progress:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class View(Progress):
+    """The stage's progress, with what the referee itself knows."""
+
     settings: Settings
     full: int
     """The holes whose reeds are closed."""

@@ -18,6 +18,8 @@ VERSIONS = (1, 2)
 
 @dataclass(frozen=True)
 class Record:
+    """A game's events, with what only the store keeps."""
+
     secret: bytes
     started_at: str
     events: tuple[Event, ...]

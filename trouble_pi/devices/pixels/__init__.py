@@ -13,6 +13,8 @@ _DATA_PINS = (SPI_DATA, 12, 13, 18, 19, ROOT_DATA)
 
 @dataclass(frozen=True)
 class Strip:
+    """How long the chain is, and how it is driven."""
+
     count: int
     pin: int
     library: str

@@ -25,6 +25,8 @@ _SCANS_BETWEEN_REFRESHES = 16
 
 @dataclass(frozen=True)
 class Expanders(SensorKind):
+    """Their addresses, and the level that means a peg."""
+
     addresses: tuple[int, ...]
     active_high: bool = False
 

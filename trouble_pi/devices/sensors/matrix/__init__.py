@@ -29,6 +29,8 @@ def _default_pins(holes: int) -> tuple[list[int], list[int]]:
 
 @dataclass(frozen=True)
 class Matrix(SensorKind):
+    """The BCM pins of its rows and columns."""
+
     rows: tuple[int, ...]
     columns: tuple[int, ...]
     settle_us: int

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class OwnPins(SensorKind):
+    """The BCM pin of each input, and the level that means a peg."""
+
     numbers: tuple[int, ...]
     active_high: bool = False
     on_pico: bool = False
