@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
-from ..bits import each
+from ..bits import each, mask
 from ..referee.choices import BRIGHTNESS_STEPS, Choice, Topic
 from ..referee.settings import PLAYERS
 from ..referee.view import View
@@ -85,4 +85,4 @@ class PlainDomeCanvas(DomeCanvas):
 
     def _warn(self, colour: Colour, level: float) -> None:
         board = self._view.board
-        self._on_holes(sum(1 << board.start(seat) for seat in board.seats), colour, level)
+        self._on_holes(mask(map(board.start, board.seats)), colour, level)

@@ -1,6 +1,5 @@
 """Claiming a Pi's pins through gpiozero, and the devices that are made of them."""
 
-import importlib
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -19,9 +18,7 @@ Load = Callable[[str], Any]
 class Header:
     """It hands out the devices' own pins, since going straight to one is several times quicker."""
 
-    def __init__(
-        self, factory: Any, claims: ExitStack, pause: Pause, load: Load = importlib.import_module
-    ) -> None:
+    def __init__(self, factory: Any, claims: ExitStack, pause: Pause, load: Load) -> None:
         """`factory` is a gpiozero pin factory. Closing `claims` releases every pin."""
         self._factory = factory
         self._claims = claims

@@ -139,7 +139,8 @@ def sound(hardware: Hardware, notes: Iterable[tuple[int, int]], root: Path = Pat
     factory = open_factory(pin_library(hardware, model(root) or ""), root)
     try:
         with closing(factory), ExitStack() as claims:
-            buzzer = Header(factory, claims, pause).buzzer(hardware.buzzer_pin)
+            header = Header(factory, claims, pause, importlib.import_module)
+            buzzer = header.buzzer(hardware.buzzer_pin)
             for hertz, length in notes:
                 buzzer.sound(hertz)
                 time.sleep(length / 1000)

@@ -71,9 +71,11 @@ class Plan(NamedTuple):
     def inputs(self, contacts: int) -> int:
         """From a report's bytes to the sensors' inputs."""
         stride, width, closed = max(len(self.row_pins), 1), self.scan.columns, 0
+        found = contacts.to_bytes(self.contact_bytes, "little")
         for row in range(max(self.scan.rows, 1)):
-            found = contacts.to_bytes(self.contact_bytes, "little")[row::stride]
-            closed |= (int.from_bytes(found, "little") & (1 << width) - 1) << width * row
+            closed |= (
+                int.from_bytes(found[row::stride], "little") & (1 << width) - 1
+            ) << width * row
         return closed
 
 

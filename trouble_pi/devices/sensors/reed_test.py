@@ -124,11 +124,15 @@ class LevelTest(ReedTest):
         names: Sequence[str],
         describe: Callable[[int], str],
         active_high: bool,
+        spares_read_closed: bool = False,
     ) -> None:
         super().__init__(reeds, names, describe)
         self.active_high = active_high
+        self._spares_read_closed = spares_read_closed
 
     def stuck(self, closed: int) -> Iterator[Finding]:
+        if self._spares_read_closed:
+            closed &= mask(self.reeds)
         if len(self.holes(closed)) < len(self.reeds):
             yield from super().stuck(closed)
             return

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from ...boards.layout import Place
@@ -74,7 +75,7 @@ class DieDisplay(ABC):
         """How many pixels each row has, where a ring counts as a row."""
         return [size for piece in self.pieces for size in piece.rows]
 
-    @property
+    @cached_property
     def pixel_count(self) -> int:
         return sum(self.rows)
 

@@ -11,8 +11,7 @@ class Matrix5(DieDisplay):
     """A 5×5 square inside a ring of twelve."""
 
     pieces = (Piece(Shape.SQUARE, SIDE), Piece(Shape.RING, 12))
-    pixel_count = SIDE * SIDE + 12
-    ring = range(SIDE * SIDE, pixel_count)
+    ring = range(SIDE * SIDE, SIDE * SIDE + 12)
     order = "the square as you would read a page, then the ring clockwise from the nearest pixel"
 
     def places(self, angle: float) -> tuple[Place, ...]:
@@ -26,7 +25,6 @@ class Matrix8(DieDisplay):
     """A stock 8×8 panel. Its edge is the ring."""
 
     pieces = (Piece(Shape.SQUARE, 8),)
-    pixel_count = 64
     ring = (*range(59, 56, -1), *range(56, 0, -8), *range(7), *range(7, 63, 8), *range(63, 59, -1))
     order = "the panel as you would read a page"
 

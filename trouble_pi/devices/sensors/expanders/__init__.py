@@ -108,9 +108,9 @@ class Expanders(SensorKind):
         return ExpanderCircuit(contacts, self.addresses, self.active_high)
 
     def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> "ReedTest":
-        from .selftest import ExpanderTest
+        from ..reed_test import LevelTest
 
-        return ExpanderTest(reeds, names, self.describe, self.active_high)
+        return LevelTest(reeds, names, self.describe, self.active_high, self.spares_read_closed)
 
 
 class _Bus:
