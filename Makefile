@@ -9,7 +9,7 @@ sim: .venv/sim.stamp
 	$(BIN)/trouble-pi sim
 
 test: .venv/dev.stamp
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

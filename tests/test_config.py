@@ -83,7 +83,7 @@ def test_a_ports_name_keeps_its_case():
     [
         ("[light]\nbrightnes = 3", "light.brightnes is not a setting; did you mean brightness"),
         ("[rules]\npegs = 2", "rules.pegs is not a setting; `trouble-pi config` shows"),
-        ("[rules]\nteams = true", "rules.teams is not a setting; `trouble-pi config` shows"),
+        ("[rules]\njumps = true", "rules.jumps is not a setting; `trouble-pi config` shows"),
         ('[board]\nfile = "nowhere"', "board.file: there is no board"),
         ("mute = true", r"did you mean mute under \[sound\]"),
         ("[lights]\nbrightness = 3", r"use \[light\]"),

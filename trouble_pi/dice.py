@@ -23,7 +23,12 @@ def roll(secret: bytes, pop: int) -> int:
 
 def symbol_face(secret: bytes, pop: int) -> int:
     """Which of the symbol die's faces, 1 to 6, comes up on that pop."""
-    return _face(secret, f"symbol:{pop}")
+    return extra_face(secret, "symbol", pop)
+
+
+def extra_face(secret: bytes, die: str, pop: int) -> int:
+    """The same for any extra die, each with a stream of its own: `symbol`, `second` or `dot`."""
+    return _face(secret, f"{die}:{pop}")
 
 
 def _face(secret: bytes, label: str) -> int:

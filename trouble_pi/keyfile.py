@@ -18,7 +18,7 @@ SIZE_LIMIT = 64 * 1024
 LINE_LIMIT = 2000
 _DEEPEST = 3
 _SPELLINGS = {"rpi.gpio": "rpigpio", "neopixel-spi": "neopixel_spi"} | {
-    word.replace("-", "_"): word for word in ("free-entry", "roll-off")
+    word.replace("-", "_"): word for word in ("free-entry", "roll-off", "one-or-six")
 }
 
 

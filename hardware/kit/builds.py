@@ -16,7 +16,6 @@ BOARD_HOUSE, DISTRIBUTOR = "Board house", "Distributor"
 BOARDS_MADE = 5
 """A board house's least order. The fifth quadrant is a spare."""
 RIBBON_MM = 500
-_CASE_SCREWS = 8
 """For the Pi and the hub."""
 _MINUTES_A_JOINT = {"wire": 2.0, "board": 0.5}
 """A wired joint includes cutting, stripping and placing."""
@@ -27,7 +26,7 @@ _MINUTES_A_ROD = 2
 def _body(plan: Plan, grams: float, screws: int) -> list[Line]:
     holes, pegs = len(plan.stations), plan.board.pegs * len(plan.board.seats)
     magnet = "Magnet, N42 disc {:g} x {:g} mm, poles on its faces".format(*sizes.MAGNET)
-    screws += len(plan.posts) + _CASE_SCREWS
+    screws += len(plan.posts) + sizes.CASE_SCREWS
     return [
         Line("Reed switch, glass 2 x 14 mm, normally open, 10 to 15 AT", holes, 70, 10.50),
         Line(magnet, pegs, 20, 2.00),

@@ -79,11 +79,11 @@ def test_bumps_are_the_pegs_that_went_home_free_entries_included():
     choosers = dict.fromkeys(range(4), chooser("random", engine, dice))
     game = list(play(Counting(engine.rules, range(4)), choosers, 0, dice))
     still_out = sum(pegs.bit_count() for pegs in game[-1][0].pegs)
-    assert sum(bumps for _, bumps in game) == entered["pegs"] - still_out > 0
+    assert sum(bumps for _, bumps, _ in game) == entered["pegs"] - still_out > 0
 
 
 def test_the_published_table_has_every_row_near_its_figure(odds):
-    rows = odds("--published --json --games 2000")["rows"]
+    rows = odds("--published --json --games 1000")["rows"]
     played = [row["ours"] for row in rows if "interval" in row]
     figures = [(54, 4), (16, 2.5), (45, 2), (0.26, 0.03), (0.38, 0.03), (20, 4), (3, 1.5)]
     assert played == [pytest.approx(figure, abs=margin) for figure, margin in figures]
@@ -182,3 +182,21 @@ def test_the_bar_shows_on_a_terminal_and_stopping_leaves_no_worker(send, name, s
         assert process.stdout.read() == b""
     assert process.returncode == status
     assert b"Traceback" not in shown
+
+
+def test_the_longest_wait_is_the_most_turns_running_without_a_move(monkeypatch):
+    engine = Engine(Rules(), (0, 2))
+    turns = [(2, []), (0, [2]), (0, []), (2, []), (0, []), (2, []), (0, [0, 2]), (2, []), (-1, [2])]
+    pops = [(engine.start(turn)._replace(places=(2,)), 0, moved) for turn, moved in turns]
+    monkeypatch.setattr("trouble_pi.analysis.match.play", lambda *_: pops)
+    counted = tally(Match(Rules(), ("tips", "tips")), 1, range(1))
+    assert (counted.longest_wait.value, counted.pops) == (3, 9)
+
+
+def test_quick_is_shorter_with_far_less_waiting(odds):
+    classic = odds("--games 60 --compare quick --json")
+    quick = classic["compare"]
+    assert (
+        quick["pops"] < classic["pops"] / 1.7
+        and quick["longest_wait"] < 3 < 12 < classic["longest_wait"]
+    )

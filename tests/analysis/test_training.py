@@ -7,7 +7,7 @@ import pytest
 from tests.players.positions import position, states
 from trouble_pi.analysis.learner import Learner, Lessons
 from trouble_pi.analysis.selfplay import lessons
-from trouble_pi.analysis.training import SHARES
+from trouble_pi.analysis.training import FAMILY_SHARES, SHARES
 from trouble_pi.cli import main
 from trouble_pi.players.expert import Expert, shipped
 from trouble_pi.players.features import FEATURES, seen_from
@@ -61,8 +61,8 @@ def test_a_seed_gives_the_same_weights_and_another_does_not(tmp_path):
         return {path.stem: Network.unpack(path.read_bytes()).weights for path in out.iterdir()}
 
     first = trained("first", "1")
-    assert first.keys() == SHARES.keys()
-    assert len(set(first.values())) == len(SHARES)
+    assert first.keys() == SHARES.keys() | FAMILY_SHARES.keys()
+    assert len(set(first.values())) == len(first)
     assert first == trained("again", "1")
     assert first != trained("other", "2")
 
@@ -73,3 +73,5 @@ def test_train_refuses_at_once_what_it_could_not_finish(tmp_path, capsys):
     assert "use another --out" in capsys.readouterr().err
     assert main(["train", "--out", str(tmp_path), "--games", "0"]) == 2
     assert "--games must be" in capsys.readouterr().err
+    assert main(["train", "--out", str(tmp_path), "--only", "ludo"]) == 2
+    assert "--only must be one of family" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """Boards other than the classic one, from the command line to the pixels."""
 
 import json
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.errors import Problem
 from trouble_pi.referee.choices import Topic, choices_on
+from trouble_pi.rules.generated import random_rules
 
 THREE = board_file("three")
 
@@ -65,7 +67,8 @@ def test_the_largest_board_is_read_exactly(make_table, largest, wiring):
 @settings(max_examples=25)
 @given(any_board)
 def test_computers_play_a_whole_game_on_any_board_and_every_frame_can_be_drawn(board):
-    table = Table(config=config.for_board(board))("rules warp finish=any; set hints on")
+    table = Table(config=config.for_board(board))("set hints on")
+    table(f"rules {random_rules(Random(board.hole_count), board, 0.3)}")
     for colour, player in zip(board.colours, ("expert", "tips", "random"), strict=False):
         table(f"seat {colour} {player}")
     table.play_until(

@@ -37,7 +37,7 @@ def calibration(engine, kinds, games):
                 n = min(9, int(chance * 10))
                 tenths[n].cases += 1
                 tenths[n].said += chance
-                tenths[n].won += player == end.places[0]
+                tenths[n].won += engine.place(end, player) == 1
                 seen.add(n)
         for n in seen:
             tenths[n].games += 1
@@ -62,10 +62,12 @@ def print_mixes(games):
     ]
     for engine in engines(24)[len(EDITIONS) :] + odd_printings:
         kinds = ("expert", "tips", "tips", "tips")
-        expert, count = engine.players[0], len(engine.players)
-        won = sum(states(engine, kinds, seed)[-1].places[0] == expert for seed in range(games))
+        expert, count = engine.players[0], len(set(map(engine.side, engine.players)))
+        won = sum(
+            engine.place(states(engine, kinds, seed)[-1], expert) == 1 for seed in range(games)
+        )
         lead, low, high = (100 * (n - 1 / count) for n in Estimate.of_share(won, games))
-        print(f"{lead:+5.1f} points ({low:+5.1f} to {high:+5.1f}), {count} players, {engine.rules}")
+        print(f"{lead:+5.1f} points ({low:+5.1f} to {high:+5.1f}), {count} sides, {engine.rules}")
 
 
 def print_speed(engine):

@@ -3,7 +3,8 @@
 from random import Random
 
 from trouble_pi.players.games import chooser, play
-from trouble_pi.rules import EDITIONS, SWITCHES, Engine, Rules
+from trouble_pi.rules import EDITIONS, Board, Engine, Rules
+from trouble_pi.rules.generated import random_rules
 
 
 def position(rules="classic", **pegs):
@@ -24,12 +25,10 @@ def move_from(engine, state, die, source):
 def engines(mixes):
     """Every edition, then some random mixes of switches, each with random seats."""
     dice = Random(7)
-    rule_sets = [Rules.of(edition) for edition in EDITIONS] + [
-        Rules.of("classic", {name: dice.choice(values) for name, values in SWITCHES.items()})
-        for _ in range(mixes)
-    ]
+    rule_sets = [Rules.of(edition) for edition in EDITIONS]
+    rule_sets += [random_rules(dice, Board(), 1) for _ in range(mixes)]
     return [
-        Engine(rules, dice.sample(range(4), 4 if rules.two_colours else dice.randint(2, 4)))
+        Engine(rules, dice.sample(range(4), dice.randint(rules.fewest_colours, 4)))
         for rules in rule_sets
     ]
 
@@ -39,7 +38,7 @@ def states(engine, kinds=("random",) * 4, seed=0):
     dice = Random(seed)
     players = engine.players
     choosers = {p: chooser(kind, engine, dice) for p, kind in zip(players, kinds, strict=False)}
-    return [state for state, _ in play(engine, choosers, dice.choice(players), dice)]
+    return [state for state, *_ in play(engine, choosers, dice.choice(players), dice)]
 
 
 def pops(engine, seed=0):
@@ -47,6 +46,8 @@ def pops(engine, seed=0):
     dice = Random(seed)
     for state in states(engine, seed=seed)[:-1]:
         die = dice.randint(1, 6)
-        symbol = dice.choice(engine.rules.board.symbols) if engine.rules.power_die else "blank"
+        symbol = dice.choice(engine.rules.symbol_die.faces) if engine.rules.symbol_die else "blank"
+        if engine.rules.two_dice:
+            state = state.having(dice=(die, dice.randint(1, 6)))
         if engine.moves(state, die):
             yield state, die, symbol

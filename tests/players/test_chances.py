@@ -11,17 +11,25 @@ def test_chances_sum_to_one_and_end_certain_under_any_rules():
         for state in states(engine):
             shares = chances(engine, state)
             assert tuple(shares) == engine.players
-            assert sum(shares.values()) == pytest.approx(1)
+            assert sum(shares.values()) == pytest.approx(1 + engine.rules.teams)
             if state.places:
                 assert shares[state.places[0]] == 1
             else:
-                assert min(shares.values()) > 0
+                assert tuple(player for player in shares if shares[player]) == engine.racing(state)
 
 
 def test_everyone_starts_about_level():
     for engine in engines(20):
+        level = (1 + engine.rules.teams) / len(engine.players)
+        # The fewer pegs it takes to win, the more it is worth to pop first.
+        margin = 0.04 if min(engine.goals) == 4 else 0.09
         for share in chances(engine, engine.start(engine.players[0])).values():
-            assert share == pytest.approx(1 / len(engine.players), abs=0.04)
+            assert engine.rules.handicaps or share == pytest.approx(level, abs=margin)
+
+
+def test_a_handicap_shows_in_the_chances():
+    engine = Engine(Rules.parse("blue.goal=2"), range(4))
+    assert chances(engine, engine.start(0))[1] > 0.5
 
 
 def test_turning_the_board_turns_the_chances():

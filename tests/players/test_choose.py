@@ -78,16 +78,47 @@ def test_expert_takes_the_win():
         ("hasbro play_on=true first=roll-off", "hasbro"),
         ("hasbro power_die=true", "power-die"),
         ("classic finish=easy", "general"),
+        ("classic head_start=on goal=4", "classic"),
+        ("quick head_start=off", "quick"),
+        ("quick red.goal=1", "handicap"),
+        ("quick teams=on", "family"),
+        ("headache bump_bonus=on", "headache"),
     ],
 )
 def test_expert_picks_its_network_by_how_the_rules_play(rules, name):
     assert network_name(Rules.parse(rules)) == name
 
 
-@pytest.mark.parametrize("rules", ["classic", "hasbro", "warp", "power-die", "two_colours=on"])
-def test_every_shipped_network_beats_a_random_player(rules):
-    games = tally(Match(Rules.parse(rules), ("expert", "random")), 1, range(400))
-    assert games.wins[0].low > 0.53
+@pytest.mark.parametrize(
+    ("rules", "games"),
+    [
+        *[("classic", 300), ("hasbro", 80), ("warp", 200), ("power-die", 80)],
+        *[("two_colours=on", 60), ("quick", 200), ("two-dice", 200), ("headache", 80)],
+        ("teams=on tries=three", 60),
+    ],
+)
+def test_every_shipped_network_beats_a_random_player(rules, games):
+    parsed = Rules.parse(rules)
+    match = Match(parsed, ("expert", "random") * (1 + parsed.teams))
+    assert tally(match, 1, range(games)).wins[0].low > 0.53
+
+
+@pytest.mark.parametrize("kind", ["tips", "expert"])
+def test_with_two_dice_a_player_finds_the_bump_on_the_second_die(kind):
+    engine, state = position("two-dice", red="T1 T16", blue="T6 BF4")
+    state = state.having(dice=(2, 5))
+    while state.turn == 0:
+        state = engine.play(state, 2, choose(kind, engine, state, 2, "blank", 0))
+    assert state.pegs[1].bit_count() == 1
+
+
+def test_with_a_smaller_goal_tips_runs_the_pegs_that_count():
+    assert chosen("tips", 6, "goal=1", red="T2 T16", blue="") == "T16"
+    assert chosen("tips", 6, "goal=3", red="T2 T16", blue="") == "RH"
+
+
+def test_in_headache_tips_makes_for_a_safe_hole():
+    assert chosen("tips", 2, "headache", red="T1 T4 T20 T23", blue="") == "T1"
 
 
 def test_playing_loads_no_heavy_library():

@@ -24,6 +24,9 @@ from trouble_pi.rules import Board, Engine, Rules
         ("classic", "T2 T12", "", 2, "T12", "It stops where nobody can bump it with one pop."),
         ("classic", "T2 T12", "T11", 2, "T12", "It moves a peg closer to FINISH."),
         ("classic", "T5 T12", "", 2, "T5", "It moves a peg closer to FINISH."),
+        ("headache", "T1 T4 T9 T20", "T6", 2, "T4", "It captures blue's peg."),
+        ("headache", "T1 T4 T9 T20", "", 2, "T1", "It puts a peg in a safe hole."),
+        ("headache", "T1 T4 T9 T20", "", 2, "T9", "It keeps a peg moving round."),
     ],
 )
 def test_the_reason_is_the_best_true_thing_to_say(rules, red, blue, die, source, words):
@@ -64,7 +67,7 @@ def test_every_move_has_a_short_reason_whose_promise_holds():
                 if "nobody can bump" in said or "away from" in said:
                     assert not any(
                         reply.lands >> move.target & 1
-                        for rival in set(engine.players) - {state.turn}
+                        for rival in set(engine.racing(after)) - {state.turn}
                         for face in range(1, 7)
-                        for reply in engine.moves(after._replace(turn=rival), face)
+                        for reply in engine.moves(after.passed_to(rival), face)
                     )

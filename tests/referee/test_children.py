@@ -198,3 +198,9 @@ def test_an_undone_bump_is_guided_back_after_a_power_cut(table, source, red):
 )
 def test_the_words_say_why(table, lines, words):
     assert words in table(lines).state["waiting"]
+
+
+def test_a_peg_spilt_in_the_dark_is_no_sighting_for_a_later_entry(make_table, tmp_path):
+    table = make_table(data_dir=tmp_path)
+    table("rules hasbro;position red=T7 blue= green= turn=green;dice 1;pop;wait 3000;power off")
+    table("lift BH;lift T7;power on;wait 500;place T7;wait 500;move RH T0;expect pegs red T0,T7")

@@ -11,7 +11,7 @@ from tests.tables import Table
 from trouble_pi import config
 from trouble_pi.bits import each
 from trouble_pi.referee.reeds import Shape
-from trouble_pi.rules import EDITIONS
+from trouble_pi.rules.editions import editions_for
 from trouble_pi.sim import hands
 from trouble_pi.sim.soak.obedient_child import obey
 from trouble_pi.sim.soak.rough_players import RoughPlayers
@@ -22,7 +22,7 @@ SEEDS = st.integers(0, 2**32)
 def crowded(board, random):
     """A table part of the way through a turn, on a board where most moves bump or are blocked."""
     table = Table(config=config.for_board(board), seed=random.randrange(2**32))
-    table(f"rules {random.choice(list(EDITIONS))}")
+    table(f"rules {random.choice(editions_for(board))}")
     seats = random.sample(board.seats, random.randint(2, len(board.seats)))
     out = min(board.pegs, 3, board.track // 4)
     holes = random.sample(range(board.track), out * len(seats))

@@ -12,8 +12,7 @@ from tests.rules.helpers import any_board
 from trouble_pi.errors import Problem
 from trouble_pi.referee.events import REGROUPINGS, Started
 from trouble_pi.referee.game import Game
-from trouble_pi.rules import Rules
-from trouble_pi.rules.editions import switches_for
+from trouble_pi.rules.generated import random_rules
 from trouble_pi.store import records, summary, verify
 
 THREE = "position red=T6 blue=T9 yellow=T16"
@@ -120,8 +119,7 @@ def test_a_single_spare_peg_is_not_taken_for_a_colour_that_has_lost_three(table)
 @given(any_board, st.integers(0, 2**32))
 def test_whoever_comes_and_goes_pegs_are_conserved_and_the_game_ends(board, seed):
     random = Random(seed)
-    house = {name: random.choice(one.values) for name, one in switches_for(board).items()}
-    rules = Rules.of("classic", house | {"first": "roll-off"}, board)
+    rules = random_rules(random, board, 0.6)
     game = Game.begin(Started(rules, tuple(board.seats), None, ""))
     for _ in range(100_000):
         if game.over:
@@ -183,3 +181,8 @@ def test_all_three_resume_export_verify_and_are_summed_up(make_table, tmp_path):
     assert [one.colour for one in summary.summarise(record).players] == list(
         table.view.board.colours
     )
+
+
+def test_moving_ones_only_peg_is_not_taken_for_leaving(table):
+    table("board colours=red,blue track=8 pegs=1;position red=T1 blue=;dice 2;pop;lift T1")
+    assert table("hold 3200").state["offer"] != "drop-out"

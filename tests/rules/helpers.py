@@ -4,35 +4,40 @@ from hypothesis import strategies as st
 
 from trouble_pi.bits import each
 from trouble_pi.boards import HOLE_LIMIT
+from trouble_pi.boards.file import load, shipped
 from trouble_pi.boards.generated import random_board
 from trouble_pi.rules import Board, Engine, Rules
-from trouble_pi.rules.editions import switches_for
+from trouble_pi.rules.generated import random_rules
 
 BOARD = Board()
 
-any_board = st.just(BOARD) | st.integers(0, 2**32).map(
+SHIPPED = [load(name).board for name in shipped()]
+
+any_board = st.sampled_from([BOARD, *SHIPPED]) | st.integers(0, 2**32).map(
     lambda seed: random_board(Random(seed), HOLE_LIMIT)
 )
 
 
 @st.composite
 def any_rules(draw):
-    board = draw(any_board)
-    switches = {n: draw(st.sampled_from(one.values)) for n, one in switches_for(board).items()}
-    return Rules.of("classic", switches, board)
+    board, share = draw(any_board), draw(st.sampled_from([0.1, 0.4, 1]))
+    return random_rules(Random(draw(st.integers(0, 2**32))), board, share)
 
 
 class Moment:
     """A position under some rules, spoken of in the board's own names."""
 
-    def __init__(self, rules="classic", turn="red", **pegs):
-        holes = {BOARD.seat(c): [BOARD.hole(h) for h in held.split()] for c, held in pegs.items()}
-        self.engine = Engine(Rules.parse(rules), holes)
-        self.state = self.engine.position(holes, BOARD.seat(turn))
+    def __init__(self, rules="classic", turn="red", board=BOARD, **pegs):
+        self.board = board
+        holes = {
+            self.board.seat(c): [self.board.hole(h) for h in held.split()]
+            for c, held in pegs.items()
+        }
+        self.engine = Engine(Rules.parse(rules, board), holes)
+        self.state = self.engine.position(holes, self.board.seat(turn))
 
-    @staticmethod
-    def text(move):
-        return f"{BOARD.name(move.source, move.seat)}-{BOARD.names[move.target]}"
+    def text(self, move):
+        return f"{self.board.name(move.source, move.seat)}-{self.board.names[move.target]}"
 
     def moves(self, die):
         return {self.text(move) for move in self.engine.moves(self.state, die)}
@@ -42,6 +47,10 @@ class Moment:
         move = moves[text] if moves else None
         assert moves or text is None
         self.state = self.engine.play(self.state, die, move, symbol)
+        return self
+
+    def pop_two(self, *dice):
+        self.state = self.state.having(dice=dice)
         return self
 
     @property
@@ -54,11 +63,13 @@ class Moment:
 
     @property
     def turn(self):
-        return BOARD.colours[self.state.turn] if self.state.turn >= 0 else None
+        return self.board.colours[self.state.turn] if self.state.turn >= 0 else None
 
     @property
     def shield(self):
-        return " ".join(BOARD.names[hole] for hole in each(self.state.shield))
+        return " ".join(self.board.names[hole] for hole in each(self.state.shield))
 
     def pegs(self, colour):
-        return " ".join(BOARD.names[hole] for hole in each(self.state.pegs[BOARD.seat(colour)]))
+        return " ".join(
+            self.board.names[hole] for hole in each(self.state.pegs[self.board.seat(colour)])
+        )

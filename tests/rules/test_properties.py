@@ -1,25 +1,61 @@
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.rules.helpers import any_rules
+from tests.rules.helpers import SHIPPED, any_rules
 from trouble_pi.bits import each
-from trouble_pi.rules import HOME, NOBODY, Engine
+from trouble_pi.rules import HOME, NOBODY, SWITCHES, Engine, Rules
+from trouble_pi.rules.editions import editions_for
+
+
+def walked_round(engine, state, die):
+    """Headache's legal moves, from the board's plain description."""
+    board, seat = engine.rules.board, state.turn
+    outer, inner = board.paths or (0, 0)
+    stretch = 1 + outer + inner
+
+    def ends(hole, count):
+        if not count:
+            return {hole}
+        at = hole % stretch
+        steps = [1] if not board.paths else {0: [1, outer + 1], outer: [inner + 1]}.get(at, [1])
+        return {end for step in steps for end in ends((hole + step) % board.track, count - 1)}
+
+    safe = (
+        range(0, board.track, stretch)
+        if board.paths
+        else [*board.xx, *map(board.start, board.seats)]
+    )
+    out = list(each(state.pegs[seat]))
+    barred = {*out, *(hole for hole in each(sum(state.pegs)) if hole in safe)}
+    waiting = len(out) + state.extra.captured.count(seat) < board.pegs
+    entries = {(seat, HOME, end) for end in ends(board.start(seat), die) - barred if waiting}
+    return entries or {(seat, hole, end) for hole in out for end in ends(hole, die) - barred}
 
 
 def walked(engine, state, die):
     """The legal moves found the slow way, by walking each peg hole by hole."""
     rules, found = engine.rules, set()
     track, pegs, colours = rules.board.track, rules.board.pegs, len(rules.board.colours)
-    seats = engine.seats_of[state.turn]
-    barred = {hole for seat in seats for hole in each(state.pegs[seat] | state.shield)}
+    if rules.edition == "headache":
+        return walked_round(engine, state, die)
+    own = seats = engine.seats_of[state.turn]
+    if rules.teams:
+        own = (state.turn, state.turn ^ 2)
+        seats = own[1:] if state.pegs[state.turn] == rules.board.finish_holes[state.turn] else seats
+    barred = {hole for seat in own for hole in each(state.pegs[seat] | state.shield)}
     far = {a: b for w in rules.board.warps for a, b in (w, w[::-1])} if rules.warp else {}
     for seat in seats:
         lane = [track + pegs * seat + depth for depth in range(pegs)]
         route = [(track // colours * seat + step) % track for step in range(track)] + lane
         out = list(each(state.pegs[seat]))
-        if die == 6 and len(out) < pegs and route[0] not in barred:
+        if (
+            (die == 6 or (die, rules.entry) == (1, "one-or-six"))
+            and len(out) < pegs
+            and route[0] not in barred
+        ):
             found.add((seat, HOME, route[0]))
         for hole in out:
             ahead = route[route.index(hole) + 1 :]
@@ -49,36 +85,86 @@ def check_step(engine, before, after, move):
     for seat in board.seats:
         entered = move.seat == seat and move.source == HOME
         count = before.pegs[seat].bit_count() + entered - bumped.count(seat)
-        assert after.pegs[seat].bit_count() == count <= (board.pegs if seat in engine.seats else 0)
+        if after.turn != NOBODY and engine.player(seat) in after.places:
+            assert not after.pegs[seat] & board.track_holes
+        else:
+            assert after.pegs[seat].bit_count() == count
+        assert count + after.extra.captured.count(seat) <= board.pegs * (seat in engine.seats)
         assert not after.pegs[seat] & ~(board.track_holes | board.finish_holes[seat])
-    assert not set(bumped) & set(engine.seats_of[engine.player(move.seat)])
+    if engine.rules.edition == "headache":
+        assert sorted(after.extra.captured) == sorted([*before.extra.captured, *bumped])
+    assert engine.side(move.seat) not in map(engine.side, bumped)
     assert set(each(after.shield)) <= set(out) & set(each(board.track_holes))
 
 
-@settings(max_examples=300)
-@given(any_rules(), st.integers(0, 2**32))
-def test_on_any_board_pegs_are_conserved_never_share_a_hole_and_games_end(rules, seed):
-    board, random = rules.board, Random(seed)
+def play_a_pop(engine, state, random):
+    rules = engine.rules
+    dice = [random.randint(1, 6) for _ in range(1 + rules.two_dice)]
+    symbol = random.choice(rules.symbol_die.faces) if rules.symbol_die else "blank"
+    state, moved = state.having(dice=tuple(dice)) if rules.two_dice else state, None
+    while True:
+        legal = {die: {m for m in walked(engine, state, die) if m[1] != moved} for die in dice}
+        moves = engine.moves(state, dice[0])
+        assert sorted((m.seat, m.source, m.target) for m in moves) == sorted(
+            set().union(*legal.values())
+        )
+        move = random.choice(moves) if moves else None
+        before, state = state, engine.play(state, dice[0], move, symbol)
+        if move is None:
+            assert state.pegs == before.pegs
+            return state
+        check_step(engine, before, state, move)
+        if len(dice) == 1 or moved is not None or state.places != before.places:
+            assert not state.extra.moved
+            return state
+        made, moved = (move.seat, move.source, move.target), move.target
+        dice = [other for used, other in (dice, dice[::-1]) if made in legal[used]]
+        if not state.extra.moved:
+            unused = (walked(engine, state._replace(turn=before.turn), die) for die in dice)
+            assert all(source == moved for found in unused for _, source, _ in found)
+            return state
+
+
+def check_a_game(rules, random):
+    board = rules.board
     count = random.randint(rules.fewest_colours, len(board.seats))
     engine = Engine(rules, random.sample(board.seats, count))
     state = engine.start(engine.players[0])
-    for _ in range(10_000):
-        die = random.randint(1, 6)
-        symbol = random.choice(rules.board.symbols) if rules.power_die else "blank"
-        moves = engine.moves(state, die)
-        assert {(m.seat, m.source, m.target) for m in moves} == walked(engine, state, die)
-        move = random.choice(moves) if moves else None
-        before, state = state, engine.play(state, die, move, symbol)
-        if move:
-            check_step(engine, before, state, move)
-        else:
-            assert state.pegs == before.pegs
+    for _ in range(20_000):
+        state = play_a_pop(engine, state, random)
         while (entries := engine.entries(state)) and random.random() < 0.8:
             before, entry = state, random.choice(entries)
             state = engine.enter(state, entry)
             check_step(engine, before, state, entry)
         if state.turn == NOBODY:
             break
-    assert len(state.places) == (len(engine.players) - 1 if rules.play_on else 1)
-    for seat in engine.seats_of[state.places[0]]:
-        assert state.pegs[seat] == board.finish_holes[seat]
+    assert len(state.places) == (len(engine.players) - 1 if rules.play_on else 1 + rules.teams)
+    for seat in engine.seats:
+        won = engine.place(state, engine.player(seat)) == 1
+        if rules.edition == "headache":
+            assert won == (state.extra.captured.count(seat) < board.pegs)
+        elif won:
+            goal = dict(rules.handicaps).get(f"{board.colours[seat]}.goal", rules.goal)
+            needed = board.pegs if goal == "all" else min(int(goal), board.pegs)
+            assert (state.pegs[seat] & board.finish_holes[seat]).bit_count() >= needed
+
+
+@settings(max_examples=300)
+@given(any_rules(), st.integers(0, 2**32))
+def test_on_any_board_pegs_are_conserved_never_share_a_hole_and_games_end(rules, seed):
+    check_a_game(rules, Random(seed))
+
+
+@pytest.mark.parametrize(
+    "board", {board.shape: board for board in SHIPPED}.values(), ids=lambda b: b.title
+)
+def test_so_it_is_for_each_edition_with_each_switch_on_each_shipped_board(board):
+    mixes = dict.fromkeys(
+        Rules.fitting(edition, {name: value}, board)
+        for edition in editions_for(board)
+        for name, values in SWITCHES.items()
+        for value in values
+    )
+    assert len(mixes) > 4
+    for seed, rules in enumerate(mixes):
+        check_a_game(rules, Random(seed))

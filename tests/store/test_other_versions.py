@@ -16,7 +16,8 @@ import trouble_pi
 from tests.tables import Table, configured
 from trouble_pi.cli import main
 from trouble_pi.referee.events import Event, Holes, Seat
-from trouble_pi.rules import EDITIONS, SWITCHES, Board, RulesError
+from trouble_pi.rules import EDITIONS, Board, RulesError
+from trouble_pi.rules.editions import FIRST_SWITCHES
 from trouble_pi.service.commands import ChangeSettings, Resume
 from trouble_pi.store import database, summary
 from trouble_pi.store.checksums import checked_row, checksummed
@@ -47,7 +48,7 @@ def rewrite(folder, n, change):
 @pytest.mark.parametrize(
     "change",
     [
-        *(lambda start, name=name: start["switches"].pop(name) for name in SWITCHES),
+        *(lambda start, name=name: start["switches"].pop(name) for name in FIRST_SWITCHES),
         lambda start: start.pop("switches"),
         lambda start: start.pop("board"),
         lambda start: start["board"].pop("xx"),

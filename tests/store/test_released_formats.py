@@ -14,11 +14,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def as_it_was_exported(record, name):
-    """Whether its export is the stored one, but for switches that have been added since."""
-    now, then = json.loads(json.dumps(records.export(record))), json.loads(name.read_text())
-    switches = now["events"][0]["switches"]
-    now["events"][0]["switches"] = {key: switches[key] for key in then["events"][0]["switches"]}
-    return now == then
+    return json.loads(json.dumps(records.export(record))) == json.loads(name.read_text())
 
 
 @pytest.fixture
@@ -81,3 +77,17 @@ def test_a_store_with_leavers_joiners_and_lost_pegs_has_them_all_and_resumes(mak
 
 def test_a_version_3_export_verifies():
     assert main(["verify", str(FIXTURES / "version-3.json")]) == 0
+
+
+def test_a_store_with_family_rules_and_headache_has_them_all_and_resumes(make_table, tmp_path):
+    shutil.copy(FIXTURES / "version-4.sqlite", tmp_path / database.FILE_NAME)
+    with database.reading(tmp_path) as archive:
+        assert as_it_was_exported(archive.record(2), FIXTURES / "version-4.json")
+        assert archive.record(1).game.over and archive.record(1).game.board.paths == (3, 2)
+    table = make_table(data_dir=tmp_path)("expect dice_left 2;expect pegs red T6,T10")
+    assert table.view.settings.mixes == {"Gran’s": "quick bump_bonus=true"}
+    assert table.view.settings.handicaps == {"red.goal": "1"}
+
+
+def test_a_version_4_export_verifies():
+    assert main(["verify", str(FIXTURES / "version-4.json")]) == 0

@@ -1,4 +1,4 @@
-"""The pages in Chromium. Any error in a page's console fails its test."""
+"""The pages in a browser."""
 
 import re
 from itertools import pairwise
@@ -6,83 +6,11 @@ from math import dist
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.tables import Table, board_file, configured
-from tests.tools import missing
-from tests.web import chromium
+from tests.web.pages import LAPTOP, PHONE, drag, hole, labelled, middle, pair, says
 from tests.web.served import ServedSimulator, ServedWatch
-
-LAPTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
-SMALL = {"width": 900, "height": 620}
-PATIENCE_MS = 30_000
-_AWAIT_WORDS = """(line, [words, patience]) => new Promise((resolve) => {
-    const look = () => line.textContent.includes(words) && resolve(line.textContent);
-    new MutationObserver(look).observe(line, { childList: true });
-    setTimeout(() => resolve(line.textContent), patience);
-    look();
-})"""
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not chromium.find():
-        missing("Chromium is not installed: install it, or name it in TROUBLE_PI_CHROMIUM")
-    with sync_playwright() as playwright:
-        yield chromium.launch(playwright)
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """It asks for `serve` so that the pages are closed before their boards stop."""
-    contexts, errors = [], []
-
-    def open_page(
-        served, path="/", expected="^$", viewport=SMALL, script="", ready="#waiting", **options
-    ):
-        def note(text):
-            errors.extend([] if re.search(expected, text) else [text])
-
-        contexts.append(browser.new_context(viewport=viewport, **options))
-        page = contexts[-1].new_page()
-        page.add_init_script(script)
-        page.on("console", lambda line: line.type == "error" and note(line.text))
-        page.on("pageerror", lambda error: note(error.stack))
-        page.on("request", lambda sent: sent.url.startswith(served.url) or note(sent.url))
-        page.goto(served.url + path)
-        expect(page.locator(ready)).not_to_be_empty()
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert errors == []
-
-
-def hole(page, name):
-    return page.locator(f"[data-hole={name}]")
-
-
-def middle(element):
-    box = element.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def drag(page, source, point):
-    page.mouse.move(*middle(hole(page, source)))
-    page.mouse.down()
-    page.mouse.move(*point, steps=2)
-    page.mouse.up()
-
-
-def says(page, words):
-    """`expect` looks less and less often, which over a whole game adds up."""
-    assert words in page.locator("#waiting").evaluate(_AWAIT_WORDS, [words, PATIENCE_MS])
-
-
-def labelled(page, name, label):
-    expect(hole(page, name)).to_have_attribute("aria-label", f"{name}, {label}")
 
 
 def test_a_whole_game_is_won_by_pointer(serve, visit):
@@ -310,22 +238,15 @@ def test_a_pulled_cable_is_a_warning_until_it_is_back(serve, visit):
     expect(page.locator("#warning")).to_be_hidden()
 
 
-def pair(page, board):
-    page.get_by_role("tab", name="Settings").click()
-    page.get_by_role("button", name="Pair with the board").click()
-    expect(page.locator("#warning")).to_contain_text("pairing code")
-    return board.read_code()
-
-
 def test_a_phone_pairs_with_the_code_on_the_dome_and_can_be_revoked(board, visit):
     page = visit(board, viewport=PHONE, expected="status of 403")
-    expect(page.get_by_label("Edition")).to_be_disabled()
+    expect(page.locator("#editions input").first).to_be_disabled()
     code = pair(page, board)
     for typed in (f"{code}0", code):
         page.get_by_label("Pairing code").fill(typed)
         page.keyboard.press("Enter")
         expect(page.locator("#pairing-error")).to_contain_text("not the code")
-    page.get_by_label("Edition").select_option("Hasbro")
+    page.get_by_role("radio", name=re.compile("^Hasbro")).check()
     expect(page.locator("#rules")).to_have_text("Hasbro")
     page.reload()
     page.get_by_role("tab", name="Settings").click()

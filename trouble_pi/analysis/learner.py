@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..players.features import FEATURES, SEATS, seen_from
+from ..players.family_features import feature_count, seen_from
+from ..players.features import FEATURES, SEATS, absent
 from ..players.network import GAIN, ONE, ZERO, Network
 from ..rules import Engine
 
 Floats = NDArray[np.float32]
 
 BATCH = 256
-_VIEWS = np.array([seen_from(seat) for seat in SEATS]).T
-_UNVIEWS = np.argsort(_VIEWS, axis=0)
 
 
 class Lessons(NamedTuple):
@@ -24,34 +23,43 @@ class Lessons(NamedTuple):
     """How many times each feature holds."""
     chances: Floats
     plays: Floats
-    """Whether each player plays each seat."""
+    """Whether each side plays each seat."""
 
     @classmethod
     def of(cls, engine: Engine, taught: Iterable[tuple[list[int], list[float]]]) -> "Lessons":
         features, chances = zip(*taught, strict=True)
-        cells = [row * FEATURES + n for row, held in enumerate(features) for n in held]
-        counts = np.zeros(len(features) * FEATURES, np.uint8)
+        width = feature_count(engine.rules)
+        cells = [row * width + n for row, held in enumerate(features) for n in held]
+        counts = np.zeros(len(features) * width, np.uint8)
         np.add.at(counts, cells, np.uint8(1))
         plays = np.zeros((len(features), len(SEATS), len(SEATS)), np.float32)
         for seat in engine.seats:
-            plays[:, engine.player(seat), seat] = 1
-        return cls(counts.reshape(-1, FEATURES), np.array(chances, np.float32), plays)
+            plays[:, engine.side(seat), seat] = 1 - counts[absent(seat) :: width]
+        return cls(counts.reshape(-1, width), np.array(chances, np.float32), plays)
 
 
 class Learner:
     """Adam on the cross-entropy between the network's chances and the lessons'."""
 
-    def __init__(self, units: int, seed: int) -> None:
+    def __init__(self, units: int, seed: int, features: int = FEATURES) -> None:
+        self._views = np.array([seen_from(seat, features) for seat in SEATS]).T
+        self._unviews = np.argsort(self._views, axis=0)
         self._random = np.random.default_rng(seed)
-        self._weights = self._random.normal(0, 0.05, (FEATURES, units)).astype(np.float32)
+        self._weights = self._random.normal(0, 0.05, (features, units)).astype(np.float32)
         self._outputs = np.repeat(np.array([GAIN, -GAIN], np.float32), units // 2)
         self._mean = np.zeros_like(self._weights)
         self._square = np.zeros_like(self._weights)
         self._steps = 0
 
+    def begin_from(self, network: Network) -> None:
+        """Features that it lacks count for nothing at first."""
+        low, high = np.frombuffer(network.weights, np.uint8).reshape(2, network.features, -1)
+        self._weights[:] = 0
+        self._weights[: network.features] = (low + 256.0 * high - ZERO) / ONE
+
     def network(self) -> Network:
         stored = np.clip(np.rint(self._weights * ONE) + ZERO, 0, 2 * ZERO - 1).astype("<u2")
-        return Network(stored.view(np.uint8).reshape(-1, 2).T.tobytes())
+        return Network(stored.view(np.uint8).reshape(-1, 2).T.tobytes(), len(stored))
 
     def study(self, games: list[Lessons], rate: float) -> None:
         """Go through the lessons once, shuffled."""
@@ -61,16 +69,16 @@ class Learner:
             self._step(self._gradient(Lessons(counts[rows], chances[rows], plays[rows])), rate)
 
     def _gradient(self, batch: Lessons) -> Floats:
-        inputs = batch.counts.astype(np.float32)
-        sums = inputs @ self._weights[_VIEWS].reshape(FEATURES, -1)
+        inputs, features = batch.counts.astype(np.float32), len(self._weights)
+        sums = inputs @ self._weights[self._views].reshape(features, -1)
         units = np.maximum(sums, 0).reshape(len(inputs), len(SEATS), -1)
         scores = np.einsum("bps,bs->bp", batch.plays, units @ self._outputs)
         odds = np.exp(scores) * batch.plays.any(axis=2)
         errors = odds / odds.sum(axis=1, keepdims=True) - batch.chances
         by_seat = np.einsum("bps,bp->bs", batch.plays, errors)
         by_unit = (units > 0) * by_seat[:, :, None] * self._outputs
-        by_view = (inputs.T @ by_unit.reshape(len(inputs), -1)).reshape(FEATURES, len(SEATS), -1)
-        gradient: Floats = by_view[_UNVIEWS, SEATS].sum(axis=1)
+        by_view = (inputs.T @ by_unit.reshape(len(inputs), -1)).reshape(features, len(SEATS), -1)
+        gradient: Floats = by_view[self._unviews, SEATS].sum(axis=1)
         return gradient
 
     def _step(self, gradient: Floats, rate: float) -> None:

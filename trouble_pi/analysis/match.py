@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..errors import Problem
 from ..players.games import check_kind, chooser, play
-from ..rules import Engine, Rules
+from ..rules import Engine, Rules, RulesError
 
 _Z = 1.96
 
@@ -27,12 +27,18 @@ class Match:
         count, board = len(self.kinds), self.rules.board
         if self.rules.two_colours and count != 2:
             raise Problem(f"two_colours is for two players, not {count}; list two, as tips,tips")
+        if self.rules.teams and count != 4:
+            raise Problem(f"teams is for four players, not {count}; list four, with partners apart")
         if not 2 <= count <= len(board.seats):
             allowed = ("two", "two or three", "two to four")[len(board.seats) - 2]
             raise Problem(
                 f"a game on the {board.title} board has {allowed} players, not {count}; list them "
                 "as tips,random"
             )
+        try:
+            engine_of(self)
+        except RulesError as error:
+            raise Problem(str(error)) from None
 
     def __str__(self) -> str:
         return f"{self.rules}{'' if self.bumps else ', no bumps'}"
@@ -80,16 +86,19 @@ class Tally:
     turns: Counter[int] = field(default_factory=Counter)
     """How many games took each number of turns, counting every player's."""
     bumped: Counter[int] = field(default_factory=Counter)
+    popped: Counter[int] = field(default_factory=Counter)
+    waits: Counter[int] = field(default_factory=Counter)
+    """By the most turns running that any player in the game had without a move."""
     winners: Counter[int] = field(default_factory=Counter)
     starters_won: int = 0
-    pops: int = 0
 
     def add(self, other: "Tally") -> None:
         self.turns += other.turns
         self.bumped += other.bumped
         self.winners += other.winners
         self.starters_won += other.starters_won
-        self.pops += other.pops
+        self.popped += other.popped
+        self.waits += other.waits
 
     @property
     def games(self) -> int:
@@ -98,6 +107,18 @@ class Tally:
     @property
     def turns_each(self) -> Estimate:
         return Estimate.of_mean(self.turns, self.players)
+
+    @property
+    def pops(self) -> int:
+        return sum(pops * games for pops, games in self.popped.items())
+
+    @property
+    def pops_a_game(self) -> Estimate:
+        return Estimate.of_mean(self.popped)
+
+    @property
+    def longest_wait(self) -> Estimate:
+        return Estimate.of_mean(self.waits)
 
     @property
     def bumps(self) -> Estimate:
@@ -140,16 +161,24 @@ def tally(match: Match, seed: int, numbers: range) -> Tally:
     for number in numbers:
         dice.seed(f"{label} {number}")
         popper = first = players[number % len(players)]
-        turns = bumps = pops = 0
-        for state, bumped in play(engine, choosers, first, dice):
+        turns = bumps = pops = longest = 0
+        waited = dict.fromkeys(players, 0)
+        idle = True
+        for state, bumped, moved in play(engine, choosers, first, dice):
             pops += 1
             bumps += bumped
+            for player in moved:
+                waited[player], idle = 0, idle and player != popper
             if state.turn != popper:
                 turns += 1
-                popper = state.turn
+                waited[popper] += idle
+                longest = max(longest, waited[popper])
+                popper, idle = state.turn, True
+        winners = [player for player in players if engine.place(state, player) == 1]
         counted.turns[turns] += 1
         counted.bumped[bumps] += 1
-        counted.winners[players.index(state.places[0])] += 1
-        counted.starters_won += state.places[0] == first
-        counted.pops += pops
+        counted.popped[pops] += 1
+        counted.waits[longest] += 1
+        counted.winners.update(map(players.index, winners))
+        counted.starters_won += first in winners
     return counted

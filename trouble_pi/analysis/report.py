@@ -13,6 +13,7 @@ from .plot import lengths
 from .published import Row
 
 _MARGINS = "Brackets hold 95% confidence intervals."
+_WAIT = "The longest wait is the most turns running that anyone had without a move."
 
 
 def print_results(title: str, results: Sequence[Result]) -> None:
@@ -21,13 +22,15 @@ def print_results(title: str, results: Sequence[Result]) -> None:
     tallies = [result.tally for result in results]
     table = _table(*(str(result.match) for result in results), *["Change"] * compared)
 
-    def add(name: str, figures: list[Estimate], is_share: bool = False) -> None:
-        cells = [_estimate(figure, is_share) for figure in figures]
+    def add(name: str, figures: list[Estimate], is_share: bool = False, digits: int = 1) -> None:
+        cells = [_estimate(figure, is_share, digits=digits) for figure in figures]
         if compared:
-            cells.append(_estimate(figures[1].less(figures[0]), is_share, sign="+"))
+            cells.append(_estimate(figures[1].less(figures[0]), is_share, "+", digits))
         table.add_row(name, *cells)
 
     add("Turns each", [tally.turns_each for tally in tallies])
+    add("Pops a game", [tally.pops_a_game for tally in tallies], digits=0)
+    add("Longest wait", [tally.longest_wait for tally in tallies])
     add("Bumps a game", [tally.bumps for tally in tallies])
     add("First wins", [tally.first_wins for tally in tallies], True)
     for n, kind in enumerate(results[0].match.kinds):
@@ -35,7 +38,7 @@ def print_results(title: str, results: Sequence[Result]) -> None:
         who = kind if plays == kind else f"{kind} (as {plays})"
         add(f"{n + 1}: {who} wins", [tally.wins[n] for tally in tallies], True)
     speed = sum(tally.pops for tally in tallies) / sum(result.seconds for result in results)
-    _print(title, table, f"{_MARGINS} {speed:,.0f} pops a second.")
+    _print(title, table, _WAIT, f"{_MARGINS} {speed:,.0f} pops a second.")
 
 
 def print_published(title: str, rows: Sequence[Row]) -> None:
@@ -53,6 +56,7 @@ def results_json(results: Sequence[Result], seed: int) -> dict[str, object]:
     """The first result, with a second under `compare`."""
     (match, tally, seconds), *others = results
     figures = {"turns_each": tally.turns_each, "bumps": tally.bumps, "first_wins": tally.first_wins}
+    figures |= {"pops": tally.pops_a_game, "longest_wait": tally.longest_wait}
     return {
         "rules": str(match.rules),
         "board": match.rules.board.title,
@@ -90,9 +94,9 @@ def _ours(figure: Estimate | Fraction) -> dict[str, object]:
     return {"ours": float(figure), "exact": str(figure)}
 
 
-def _estimate(figure: Estimate, is_share: bool, sign: str = "") -> str:
+def _estimate(figure: Estimate, is_share: bool, sign: str = "", digits: int = 1) -> str:
     value, low, high = (number * (100 if is_share else 1) for number in figure)
-    return f"{value:{sign}z.1f}{'%' * is_share} ({low:z.1f} to {high:z.1f})"
+    return f"{value:{sign}z.{digits}f}{'%' * is_share} ({low:z.{digits}f} to {high:z.{digits}f})"
 
 
 def _table(*headings: str) -> Table:

@@ -5,6 +5,7 @@ from random import Random
 
 from ..players.expert import Chances, Expert
 from ..players.features import SEATS
+from ..players.reach import FACES
 from ..rules import Engine
 
 TRACE = 0.9
@@ -19,11 +20,12 @@ def lessons(engine: Engine, expert: Expert, dice: Random) -> Iterator[tuple[list
     came up. That takes the luck out of the lesson, so far fewer games are needed.
     """
     state = engine.start(dice.choice(engine.players))
-    guess = expert.chances(state)
+    guess, symbol_die = expert.chances(state), engine.rules.symbol_die
     history = []
     while not state.places:
-        symbol = dice.choice(engine.rules.board.symbols) if engine.rules.power_die else "blank"
-        options, best, average = expert.next_pop(state, symbol)
+        symbol = dice.choice(symbol_die.faces) if symbol_die else "blank"
+        seconds = dice.sample(FACES, len(FACES)) if engine.rules.two_dice else ()
+        options, best, average = expert.next_pop(state, symbol, seconds)
         face = dice.randrange(6)
         taken = dice.choice(options[face]) if dice.random() < EXPLORING else best[face]
         history.append((state, guess, average, TRACE if taken is best[face] else 0.0))

@@ -1,7 +1,8 @@
 """A board's seats and holes, and their names.
 
 Seats are numbered clockwise from 0. Holes are numbered from 0: the track, each seat's FINISH, then
-each seat's HOME. A set of holes is an integer with one bit a hole.
+each seat's HOME. A set of holes is an integer with one bit a hole. A track with two paths is
+numbered from fork to fork: the fork, its outer path, then its inner one.
 """
 
 import re
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
+from ..bits import each
 from ..errors import RulesError
 
 COLOURS = ("red", "blue", "yellow", "green")
@@ -58,7 +60,9 @@ class Board:
     """What its file gives as `name`."""
     track: int = 28
     pegs: int = 4
-    """How many pegs, HOME holes and FINISH holes each colour has."""
+    """How many pegs and HOME holes each colour has, and as many FINISH holes if any."""
+    paths: tuple[int, ...] = ()
+    """If the track forks, the holes in the outer and the inner path. Then there is no FINISH."""
 
     def __post_init__(self) -> None:
         if not 0 < len(self.title) <= NAME_LIMIT or not is_one_line(self.title):
@@ -71,6 +75,8 @@ class Board:
             raise RulesError("symbols must be six faces, each blank, shield or again")
         self._check_size()
         self._check_marks()
+        if self.paths:
+            self._check_paths()
 
     def _check_size(self) -> None:
         seats = len(self.colours)
@@ -100,34 +106,72 @@ class Board:
         if not all(6 < abs(near - far) < self.track - 6 for near, far in self.warps):
             raise RulesError("warps must join holes that are at least seven apart, both ways round")
 
+    def _check_paths(self) -> None:
+        if len(self.paths) != 2 or min(self.paths) < 1:
+            raise RulesError("paths must give the holes in the outer and the inner path, as [3, 2]")
+        if self.xx or self.warps:
+            raise RulesError("paths cannot go with xx or warps; leave those out")
+        if self.track % (least := (1 + sum(self.paths)) * len(self.colours)):
+            raise RulesError(
+                f"track is {self.track}, which cannot put every START on a fork; with these paths "
+                f"use a multiple of {least}"
+            )
+
+    @cached_property
+    def lane(self) -> int:
+        """How many FINISH holes each colour has."""
+        return 0 if self.paths else self.pegs
+
     @cached_property
     def seats(self) -> range:
         return range(len(self.colours))
 
     @cached_property
     def hole_count(self) -> int:
-        return self.track + 2 * self.pegs * len(self.colours)
+        return self.track + (self.lane + self.pegs) * len(self.colours)
 
     @property
-    def shape(self) -> tuple[int, int, int]:
+    def shape(self) -> tuple[int, ...]:
         """Boards of one shape have the same holes, however they are printed."""
-        return len(self.colours), self.track, self.pegs
+        return len(self.colours), self.track, self.pegs, *self.paths
 
     @property
     def summary(self) -> str:
         pegs = f"{self.pegs} peg{'s' * (self.pegs > 1)}"
-        return f"{len(self.colours)} colours, a track of {self.track}, {pegs} each"
+        track = f"a track of {self.track}{' with two paths' * bool(self.paths)}"
+        return f"{len(self.colours)} colours, {track}, {pegs} each"
 
     def start(self, seat: int) -> int:
         return self.track // len(self.colours) * seat
 
     def finish(self, seat: int, depth: int) -> int:
-        """A FINISH hole: depth 1 is next to the track, and depth `pegs` is the deepest."""
-        return self.track + self.pegs * seat + depth - 1
+        """A FINISH hole: depth 1 is next to the track, and depth `lane` is the deepest."""
+        return self.track + self.lane * seat + depth - 1
 
     def progress(self, seat: int, hole: int) -> int:
         """How far a track hole is from a seat's START."""
         return (hole - self.start(seat)) % self.track
+
+    @cached_property
+    def forks(self) -> range:
+        return range(0, self.track * bool(self.paths), 1 + sum(self.paths))
+
+    @cached_property
+    def onward(self) -> tuple[tuple[int, ...], ...]:
+        """For each track hole the next one, or at a fork the next two."""
+        found: list[tuple[int, ...]] = [((hole + 1) % self.track,) for hole in range(self.track)]
+        for fork in self.forks:
+            outer_end = fork + self.paths[0]
+            found[fork] = fork + 1, outer_end + 1
+            found[outer_end] = ((fork + self.forks.step) % self.track,)
+        return tuple(found)
+
+    def ways(self, hole: int, count: int) -> list[tuple[int, ...]]:
+        """Each way of counting on from a track hole, as the holes that are counted."""
+        ways: list[tuple[int, ...]] = [(hole,)]
+        for _ in range(count):
+            ways = [(*way, onward) for way in ways for onward in self.onward[way[-1]]]
+        return [way[1:] for way in ways]
 
     @cached_property
     def track_holes(self) -> int:
@@ -135,11 +179,17 @@ class Board:
 
     @cached_property
     def finish_holes(self) -> tuple[int, ...]:
-        return tuple((1 << self.pegs) - 1 << self.finish(seat, 1) for seat in self.seats)
+        return tuple((1 << self.lane) - 1 << self.finish(seat, 1) for seat in self.seats)
 
     @cached_property
     def home_holes(self) -> tuple[int, ...]:
-        return tuple(lane << self.pegs * len(self.colours) for lane in self.finish_holes)
+        first = self.track + self.lane * len(self.colours)
+        return tuple((1 << self.pegs) - 1 << first + self.pegs * seat for seat in self.seats)
+
+    @cached_property
+    def home_of(self) -> dict[int, int]:
+        """The seat of each HOME hole."""
+        return {hole: seat for seat in self.seats for hole in each(self.home_holes[seat])}
 
     @cached_property
     def field(self) -> int:
@@ -149,7 +199,8 @@ class Board:
     @cached_property
     def names(self) -> tuple[str, ...]:
         initials = [colour[0].upper() for colour in self.colours]
-        lanes = (f"{i}{part}{n + 1}" for part in "FH" for i in initials for n in range(self.pegs))
+        parts = "FH" if self.lane else "H"
+        lanes = (f"{i}{part}{n + 1}" for part in parts for i in initials for n in range(self.pegs))
         return (*(f"T{n}" for n in range(self.track)), *lanes)
 
     def name(self, hole: int, seat: int) -> str:
@@ -166,9 +217,8 @@ class Board:
     def all_names(self) -> str:
         first, *others = (colour[0].upper() for colour in self.colours)
         home, lane = (f"{first}{p}1" + f" to {first}{p}{self.pegs}" * (self.pegs > 1) for p in "HF")
-        return (
-            f"T0 to T{self.track - 1}, {home}, {lane}, and the same with {_listed(others, 'and')}"
-        )
+        own = f"{home}, {lane}" if self.lane else home
+        return f"T0 to T{self.track - 1}, {own}, and the same with {_listed(others, 'and')}"
 
     def seat(self, colour: str) -> int:
         try:

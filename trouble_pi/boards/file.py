@@ -1,6 +1,7 @@
 """Board files: the shipped ones, and reading anyone's."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
@@ -31,6 +32,7 @@ _PLACE = Key(
 _SIZE_KEYS: Keys = {
     "track": Key(int, None, "", "the number of holes in the track, as track = 8"),
     "pegs": Key(int, None, "", "the number of pegs that each colour has, as pegs = 2"),
+    "paths": Key(list[int], [], "", "the holes in the outer and the inner path, as paths = [3, 2]"),
 }
 
 
@@ -71,11 +73,13 @@ def printing_keys(board: Board) -> Keys:
     }
 
 
-def printed(values: Values, title: str, track: int, pegs: int) -> Board:
+def printed(values: Values, title: str, track: int, pegs: int, paths: Sequence[int]) -> Board:
     """From the values of `printing_keys`. RulesError begins with the key at fault."""
     xx, warps = on_track("xx", values["xx"]), warp_ends(values["warps"])
     colours, symbols = tuple(values["colours"]), tuple(values["symbols"])
-    return Board(colours, xx, warps, symbols, title=title, track=track, pegs=pegs)
+    return Board(
+        colours, xx, warps, symbols, title=title, track=track, pegs=pegs, paths=tuple(paths)
+    )
 
 
 def shipped() -> dict[str, Path]:
@@ -125,12 +129,12 @@ def parse(source: str, name: str, title: str = "custom") -> BoardFile:
     )
     with file.blamed():
         file.refuse_others(keys, unchecked=("places", "lights", *_PARTS))
-        for needed in ("colours", *_SIZE_KEYS):
+        for needed in ("colours", "track", "pegs"):
             if needed not in file:
                 raise Problem(f"{needed} is missing; give {keys[needed].allowed}.")
         values = file.values(keys)
         try:
-            board = printed(values, values["name"].strip(), values["track"], values["pegs"])
+            board = printed(values, values["name"].strip(), *(values[key] for key in _SIZE_KEYS))
         except RulesError as error:
             raise Problem(f"{error}.") from None
         places = {f"places.{hole.lower()}": _PLACE for hole in board.names}

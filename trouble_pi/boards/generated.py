@@ -9,6 +9,8 @@ def random_board(random: Random, most_holes: int) -> Board:
     """Mostly of a size that people would play on, and now and then an extreme one."""
     colours = tuple(random.sample(COLOURS, random.randint(2, 4)))
     seats = len(colours)
+    if random.random() < 0.15 and (forked := _forked(random, colours, most_holes)):
+        return forked
     pegs = min(random.choice((1, 2, 2, 3, 3, 4, 5, 7)), most_holes // (2 * seats) - 1)
     longest = most_holes // seats - 2 * pegs
     stride = random.randint(2, longest if random.random() < 0.2 else min(longest, 9))
@@ -23,3 +25,11 @@ def random_board(random: Random, most_holes: int) -> Board:
         track=track,
         pegs=pegs,
     )
+
+
+def _forked(random: Random, colours: tuple[str, ...], most_holes: int) -> Board | None:
+    paths, pegs = (random.randint(1, 4), random.randint(1, 4)), random.randint(1, 4)
+    track = len(colours) * random.randint(1, 2) * (1 + sum(paths))
+    if track + len(colours) * pegs > most_holes:
+        return None
+    return Board(colours, (), (), title="generated", track=track, pegs=pegs, paths=paths)

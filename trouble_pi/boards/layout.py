@@ -17,6 +17,7 @@ _FIRST_SEAT = 225.0
 """In a ring, the first player sits at the bottom left."""
 _PITCH_MM = 22.0
 _TRACK_PITCH_MM = 28.0
+_BOW_MM = 16.0
 _INNERMOST_MM = DOME_RADIUS_MM + 16
 
 Place = tuple[float, float]
@@ -37,6 +38,17 @@ def in_rows(rows: int, columns: int, pitch: float, angle: float) -> tuple[Place,
         for line in (row - (rows - 1) / 2 for row in range(rows))
         for across in (column - (columns - 1) / 2 for column in range(columns))
     )
+
+
+def _axes(board: Board) -> list[float]:
+    return [_FIRST_SEAT - 360 * seat / len(board.seats) for seat in board.seats]
+
+
+def _homes(board: Board, track_radius: float) -> list[Place]:
+    outside = track_radius + 1.4 * _PITCH_MM
+    step = degrees(_PITCH_MM / outside)
+    firsts = (axis - step * (board.pegs - 1) / 2 for axis in _axes(board))
+    return [polar(outside, first + n * step) for first in firsts for n in range(board.pegs)]
 
 
 @dataclass(frozen=True)
@@ -63,21 +75,37 @@ class Layout:
     @classmethod
     def ring(cls, board: Board) -> "Layout":
         """The track in a circle, each FINISH pointing at the dome, and its HOME outside."""
+        if board.paths:
+            return cls._two_rings(board)
         radius = max(
             _TRACK_PITCH_MM / 2 / sin(pi / board.track), _INNERMOST_MM + board.pegs * _PITCH_MM
         )
-        axes = [_FIRST_SEAT - 360 * seat / len(board.seats) for seat in board.seats]
         places = [
             polar(radius, _FIRST_SEAT - (n + 1) * 360 / board.track) for n in range(board.track)
         ]
-        for axis in axes:
+        for axis in _axes(board):
             places += [polar(radius - (n + 1) * _PITCH_MM, axis) for n in range(board.pegs)]
-        outside = radius + 1.4 * _PITCH_MM
-        step = degrees(_PITCH_MM / outside)
-        for axis in axes:
-            first = axis - step * (board.pegs - 1) / 2
-            places += [polar(outside, first + n * step) for n in range(board.pegs)]
-        return cls.of(board, places, radius)
+        return cls.of(board, places + _homes(board, radius), radius)
+
+    @classmethod
+    def _two_rings(cls, board: Board) -> "Layout":
+        """The forks in a circle, with one path bowed out from it and the other in."""
+        sweep, (outer, inner) = 360 / len(board.forks), board.paths
+        inside = max(
+            _TRACK_PITCH_MM * (max(outer - 1, inner) + 1) / radians(sweep),
+            _INNERMOST_MM,
+            _PITCH_MM * (board.pegs + 1) * len(board.seats) / (2 * pi),
+        )
+        middle, outside = inside + _BOW_MM, inside + 2 * _BOW_MM
+        places = []
+        for fork in range(len(board.forks)):
+            angle = _FIRST_SEAT - fork * sweep
+            places.append(polar(middle, angle))
+            for radius, holes in ((outside, outer), (inside, inner)):
+                places += [
+                    polar(radius, angle - sweep * (n + 1) / (holes + 1)) for n in range(holes)
+                ]
+        return cls.of(board, places + _homes(board, outside), outside)
 
     def turn(self, seat: int) -> float:
         """How far clockwise a seat is from the first, as a share of the way round."""

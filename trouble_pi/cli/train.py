@@ -10,6 +10,8 @@ from tempfile import TemporaryFile
 
 from ..analysis.progress import games_bar
 from ..errors import Problem
+from ..players.expert import shipped
+from ..players.network import Network
 
 GAMES, FEWEST_GAMES, MOST_GAMES = 25_000, 10, 10_000_000
 
@@ -17,8 +19,15 @@ GAMES, FEWEST_GAMES, MOST_GAMES = 25_000, 10, 10_000_000
 def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="FOLDER", help="where to write the weights")
-    add("--games", type=int, default=GAMES, metavar="N", help=f"games in all (default: {GAMES})")
+    add(
+        "--games",
+        type=int,
+        default=GAMES,
+        metavar="N",
+        help=f"games for the first five networks (default: {GAMES})",
+    )
     add("--seed", type=int, default=1, metavar="N", help="chooses the dice (default: 1)")
+    add("--only", metavar="NAME", help="remake one network of the family rules, from its parent")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -29,17 +38,30 @@ def run(args: argparse.Namespace) -> int:
     # One thread is as quick on matrices this small, and keeps the order of sums, so the result.
     for library in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[library] = "1"
-    from ..analysis.training import train
+    from ..analysis.training import FAMILY_SHARES, train, train_for_family
 
+    if args.only and args.only not in FAMILY_SHARES:
+        raise Problem(f"--only must be one of {', '.join(FAMILY_SHARES)}")
     with _writing_in(args.out):
         args.out.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=args.out).close()
-    with games_bar("Training", args.games) as advance:
-        for name, network in train(args.games, args.seed, advance):
-            with _writing_in(args.out):
-                partial = args.out / f"{name}.part"
-                partial.write_bytes(network.pack())
-                partial.replace(partial.with_suffix(".bin"))
+    later = {name: one for name, one in FAMILY_SHARES.items() if args.only in (None, name)}
+    share = 100 * (not args.only) + sum(share for _, share in later.values())
+    made: dict[str, Network] = {}
+
+    def keep(name: str, network: Network) -> None:
+        made[name] = network
+        with _writing_in(args.out):
+            partial = args.out / f"{name}.part"
+            partial.write_bytes(network.pack())
+            partial.replace(partial.with_suffix(".bin"))
+
+    with games_bar("Training", args.games * share // 100) as advance:
+        for name, network in () if args.only else train(args.games, args.seed, advance):
+            keep(name, network)
+        for name, (parent, _) in later.items():
+            begun = made.get(parent) or shipped(parent)
+            keep(name, train_for_family(name, begun, args.games, args.seed, advance))
     print(f"The weights are in {args.out}")
     return 0
 

@@ -78,9 +78,10 @@ def _configured(file: KeyFile, chosen: BoardFile) -> Config:
         printing = {f"board.{name}": key for name, key in printing_keys(chosen.board).items()}
         board = _reprinted(chosen.board, file.values(printing))
         parts = Parts(file, board, own)
-        keys = {**general.KEYS, "board.file": _BOARD_KEY, **printing, **parts.keys}
+        shared = general.keys(board)
+        keys = {**shared, "board.file": _BOARD_KEY, **printing, **parts.keys}
         file.refuse_others(keys, lambda key: hole_cure(key, board) or parts.cure_for(key))
-        values = file.values(general.KEYS)
+        values = file.values(shared)
         return Config(
             general.settings(board, values, file),
             chosen.layout,
@@ -104,6 +105,6 @@ def _reprinted(board: Board, given: Values) -> Board:
             f"{board.title} board; for another number, write a board file."
         )
     try:
-        return printed(values, board.title, board.track, board.pegs)
+        return printed(values, board.title, board.track, board.pegs, board.paths)
     except RulesError as error:
         raise Problem(f"board.{error}.") from None

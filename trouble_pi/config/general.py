@@ -1,6 +1,7 @@
 """The keys that belong to no device: the rules, the seats, the light and the companion."""
 
 from collections.abc import Container
+from itertools import starmap
 from typing import Annotated
 
 from msgspec import Meta
@@ -11,7 +12,8 @@ from ..keys import Key, Keys, Values, choice, flag, number
 from ..lights import Look
 from ..referee.settings import PLAYERS, Settings
 from ..rules import EDITIONS, Rules
-from ..rules.editions import DECLARED, Switch
+from ..rules.editions import DECLARED, HANDICAPS, edition_named, editions_for, read_switch
+from ..rules.switches import Switch
 
 _LEAST_LIT_MA = 100
 _SETTINGS, _LOOK = Settings(), Look()
@@ -19,12 +21,14 @@ _SETTINGS, _LOOK = Settings(), Look()
 
 def _switch(name: str, switch: Switch) -> Key:
     default = getattr(Rules, name)
+    if switch.counts:
+        return Key(int | str, default, switch.help, f'"{default}", or a number of pegs')
     if switch.choices:
         return choice(default, switch.help, switch.choices)
     return flag(default, switch.help)
 
 
-KEYS: Keys = {
+_KEYS: Keys = {
     "rules.edition": Key(
         str,
         _SETTINGS.edition,
@@ -55,17 +59,35 @@ KEYS: Keys = {
 }
 
 
+def keys(board: Board) -> Keys:
+    """With those that depend on the board."""
+    edition = _KEYS["rules.edition"]._replace(default=editions_for(board)[0])
+    handicaps = {
+        f"rules.{colour}.{name}": _KEYS[f"rules.{name}"]._replace(
+            about=f"A handicap: {name} for {colour} alone."
+        )
+        for colour in board.colours
+        for name in HANDICAPS
+    }
+    return _KEYS | {"rules.edition": edition} | handicaps
+
+
 def settings(board: Board, values: Values, given: Container[str]) -> Settings:
     """`given` has the keys that the file set itself."""
     try:
-        Rules.of(values["rules.edition"])
+        edition_named(values["rules.edition"])
     except RulesError as error:
         raise Problem(f"rules.edition: {error}.") from None
+    house_rules = {name: values[f"rules.{name}"] for name in DECLARED if f"rules.{name}" in given}
+    for_one = (f"{colour}.{name}" for colour in board.colours for name in HANDICAPS)
+    handicaps = {name: values[f"rules.{name}"] for name in for_one if f"rules.{name}" in given}
     try:
+        Rules.of(values["rules.edition"], house_rules | handicaps, board)
         return Settings(
             board=board,
             edition=values["rules.edition"],
-            house_rules={s: values[f"rules.{s}"] for s in DECLARED if f"rules.{s}" in given},
+            house_rules=dict(starmap(read_switch, house_rules.items())),
+            handicaps=dict(starmap(read_switch, handicaps.items())),
             players=tuple(values[f"seats.{colour}"] for colour in board.colours),
             hints=values["rules.hints"],
             change_mind=values["rules.change_mind"],

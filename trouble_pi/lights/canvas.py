@@ -6,6 +6,7 @@ from math import cos, pi
 
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
+RED: Colour = (255, 0, 0)
 AMBER: Colour = (255, 140, 0)
 VIOLET: Colour = (190, 70, 255)
 ICE: Colour = (130, 235, 255)

@@ -5,25 +5,29 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
 
-from ..referee.choices import Choice, Topic
-from ..referee.events import PERSON
-from ..referee.game import Phase
+from ..referee.choices import Choice, Topic, handicap_steps
+from ..referee.events import PERSON, Popped
+from ..referee.game import Game, Phase
 from ..referee.gestures import HOLD_MS, LONG_HOLD_MS
 from ..referee.offers import OfferKind
 from ..referee.playing import ROLL_MS
 from ..referee.settings import PLAYERS
 from ..referee.view import View
-from .canvas import AMBER, ICE, VIOLET, WHITE, Canvas, Colour, breath, pale
+from ..rules.traits import ANOTHER_TURN
+from .canvas import AMBER, ICE, RED, VIOLET, WHITE, Canvas, Colour, breath, pale
 from .displays import DieDisplay
 
 TUMBLES_MS = (60, 115, 180, 260, 355, 465, 590)
 """When the tumbling die turns over: less and less often."""
 FACE_MS = 1000
+_TURN_MS, _GAP_MS = 700, 120
+"""Two dice take turns, with a gap so that a double is seen as two."""
 _CROSS_MS = 600
 _FLASH_MS = 110
 _DIGIT_MS = 1100
 _LEAN_MS = 1500
 _HURRIED_MS = 1400
+_SYMBOL_INKS = {"shield": ICE, "again": ICE, "dot": RED}
 _OFFERS = {
     OfferKind.LEAVE: "house",
     OfferKind.PEGS_ARE_RIGHT: "tick",
@@ -70,7 +74,7 @@ class DomeCanvas(Canvas):
         if view.game is None:
             self._setup(now, view)
         elif view.turn is None:
-            self._winner(now, view.game.state.places)
+            self._winner(now, view.game)
         else:
             self._pointer(view.turn, 0.7 + 0.3 * breath(now, 2000))
             self._picture(*self._between_rolls(now, view, view.turn, moments))
@@ -152,25 +156,39 @@ class DomeCanvas(Canvas):
         roll, since = view.roll, now - moments.shown
         if view.to_confirm and now % 1600 > 800:
             return "tick", turn, AMBER, 0.8
-        if roll and (view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or since < FACE_MS):
-            ink = pale(self._colours[roll.player], 0.62)
-            beat = since % 2000 if since < inf else now % 2000
-            if roll.symbol in ("shield", "again") and beat > 1200:
-                return roll.symbol, roll.player, ICE, 0.7
-            return f"dots{roll.die}" if view.rules.dots else str(roll.die), roll.player, ink, 0.85
-        if roll and moments.missed and since < FACE_MS + _CROSS_MS:
-            again = roll.symbol == "again"
-            return "again" if again else "cross", roll.player, ICE if again else WHITE, 0.5
+        game, face_ms = view.game, 2 * _TURN_MS if roll and roll.second else FACE_MS
+        assert game is not None
+        if roll and (view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or since < face_ms):
+            return self._face(
+                since if since < inf else now, view, roll, game.dice_left or roll.dice
+            )
+        if roll and moments.missed and since < face_ms + _CROSS_MS:
+            if roll.symbol in ANOTHER_TURN:
+                return roll.symbol, roll.player, _SYMBOL_INKS[roll.symbol], 0.5
+            return "cross", roll.player, WHITE, 0.5
         if not view.in_place:
             return "attention", turn, WHITE, 0.45
-        name = "robot" if view.game and view.game.is_computer(turn) else "arrow"
+        name = f"tries{game.tries_left}" if game.tries_left else "arrow"
+        name = "robot" if game.is_computer(turn) else name
         return name, turn, self._colours[turn], 0.45 + 0.3 * breath(now, 2000)
 
-    def _winner(self, now: float, places: Sequence[int]) -> None:
+    def _face(
+        self, elapsed: float, view: View, roll: Popped, numbers: Sequence[int]
+    ) -> tuple[str, int, Colour, float]:
+        """A symbol takes turns with the number, and so does a second die, which is white."""
+        if roll.symbol in _SYMBOL_INKS and elapsed % 2000 > 1200:
+            return roll.symbol, roll.player, _SYMBOL_INKS[roll.symbol], 0.7
+        which, into = divmod(elapsed % (len(numbers) * _TURN_MS), _TURN_MS)
+        number, dark = numbers[int(which)], len(numbers) > 1 and into > _TURN_MS - _GAP_MS
+        ink = WHITE if which else pale(self._colours[roll.player], 0.62)
+        return f"{'dots' * view.rules.dots}{number}", roll.player, ink, 0 if dark else 0.85
+
+    def _winner(self, now: float, game: Game) -> None:
+        places = game.state.places
         ink = pale(self._colours[places[0]], 0.25)
         self._picture("crown", places[0], ink, 0.6 + 0.2 * breath(now, 2000))
-        for place, player in enumerate(places):
-            self._pointer(player, 1 - 0.25 * place)
+        for player in places:
+            self._pointer(player, 1.25 - 0.25 * (game.engine.place(game.state, player) or 1))
 
     def _setup(self, now: float, view: View) -> None:
         settings = view.settings
@@ -198,7 +216,11 @@ class DomeCanvas(Canvas):
                 share = PLAYERS.index(settings.players[seat]) / (len(PLAYERS) - 1)
                 name = "robot" if share else "person"
             case Topic.EDITION:
-                name, share = settings.rules.edition, 1
+                mixes = {mix: str(number) for number, mix in enumerate(settings.mixes, 1)}
+                name, share = mixes.get(settings.chosen, settings.chosen), 1
+            case Topic.HANDICAP:
+                steps, step = handicap_steps(settings.rules, seat)
+                name, share = "stairs", step / max(len(steps) - 1, 1)
             case Topic.BRIGHTNESS:
                 name, share = "sun", settings.brightness / 100
             case Topic.SOUND:

@@ -25,6 +25,7 @@ def paint_ground(canvas: Canvas, now: float, view: View, colours: Sequence[Colou
     rules, game, homes = view.rules, view.game, view.board.home_holes
     if rules.double_trouble:
         canvas.paint(rules.board.xx, WHITE, _MARK)
+    canvas.paint(each(rules.safe_holes), WHITE, _MARK)
     if rules.warp:
         canvas.paint((end for warp in rules.board.warps for end in warp), ICE, _MARK)
     called, swell = _roll_call(now, view)
@@ -50,8 +51,10 @@ def paint_ground(canvas: Canvas, now: float, view: View, colours: Sequence[Colou
 
 
 def _has_the_turn(view: View, seat: int) -> bool:
-    popping = view.phase in _POPPING
-    return popping and view.game is not None and view.game.engine.player(seat) == view.turn
+    game = view.game
+    if game is None or view.phase not in _POPPING:
+        return False
+    return seat in game.engine.movers(game.state, game.state.turn)
 
 
 def _paint_choices(canvas: Canvas, view: View, colours: Sequence[Colour]) -> None:

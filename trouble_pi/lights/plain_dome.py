@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import ceil
 
 from ..bits import each, mask
-from ..referee.choices import BRIGHTNESS_STEPS, Choice, Topic
+from ..referee.choices import BRIGHTNESS_STEPS, Choice, Topic, handicap_steps
 from ..referee.settings import PLAYERS
 from ..referee.view import View
-from ..rules import EDITIONS
+from ..rules.traits import ANOTHER_TURN
 from .canvas import AMBER, ICE, WHITE, Canvas, Colour
 from .displays import DieDisplay
 from .dome import DomeCanvas
@@ -52,13 +52,17 @@ class PlainDomeCanvas(DomeCanvas):
     def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
         view, board = self._view, self._view.board
         if name == "cross" and view.roll:
-            name, colour, level = str(view.roll.die), WHITE, 0.3
+            name, colour, level = str(view.roll.dice[-1]), WHITE, 0.3
         super()._picture(name, seat, colour, level)
+        if name.startswith("tries"):
+            counted = board.ways(board.start(seat), int(name[-1]))[0]
+            self._on_holes(mask(counted), colour, level)
+            name = "arrow"
         if name in _INVITING and (view.offer or name != "house"):
             # It never rests, so it cannot be taken for a 1.
             self._drawn = [self._ring[int(self._now / _LAP_MS * len(self._ring)) % len(self._ring)]]
             self.paint(self._drawn, WHITE if name == "robot" else colour, 0.5)
-        if name == "again":
+        if name in ANOTHER_TURN:
             self._on_holes(board.track_holes, colour, _ON_HOLES * level)
         elif name == "shield":
             self._on_holes(board.home_holes[seat] | board.finish_holes[seat], colour, 0.5)
@@ -73,25 +77,27 @@ class PlainDomeCanvas(DomeCanvas):
         view = self._view
         # While a move is lit, its cues say whose it is, and nothing should compete with them.
         if not (view.game and view.game.to_move):
-            self._on_holes(view.board.finish_holes[seat], self._colours[seat], _ON_HOLES * level)
+            own = view.board.finish_holes[seat] or view.board.home_holes[seat]
+            self._on_holes(own, self._colours[seat], _ON_HOLES * level)
 
     def _mark_computer(self, seat: int) -> None:
         self._on_holes(1 << self._view.board.start(seat), WHITE, 0.35)
 
     def _choice(self, view: View, choice: Choice) -> None:
-        """The value as a number, on the die and along the track. On is six, and off is none."""
+        """The value as a number, along the track and up to six on the die. On is six; off, none."""
         settings, seat = view.settings, choice.seat
         number = {
             Topic.FIRST: 6 * (settings.first == seat),
             Topic.PLAYER: PLAYERS.index(settings.players[seat]) + 1,
-            Topic.EDITION: list(EDITIONS).index(settings.rules.edition) + 1,
+            Topic.EDITION: list(settings.games).index(settings.chosen) + 1,
+            Topic.HANDICAP: handicap_steps(settings.rules, seat)[1] if choice.topic.by_seat else 0,
             Topic.BRIGHTNESS: ceil(settings.brightness / 100 * len(BRIGHTNESS_STEPS)),
             Topic.SOUND: 6 * (not settings.mute),
             Topic.HINTS: 6 * settings.hints,
         }[choice.topic]
         ink = self._colours[seat] if choice.topic.by_seat else WHITE
         self._picture(str(number), seat, ink, 0.8)
-        self._on_holes((1 << number) - 1, ink, 0.5)
+        self._on_holes((1 << min(number, view.board.hole_count)) - 1, ink, 0.5)
 
     def _code_gauge(self, place: int, places: int) -> None:
         self._holes.paint(range(place), ICE, 0.6)

@@ -83,10 +83,11 @@ def name_for(news: News) -> str | None:
             return "start"
         case Left() | DroppedOut() | PegLost():
             return "leave"
-        case Popped(die=die):
+        case Popped() as roll:
             if news.after.phase == Phase.FREE_ENTRY:
                 return "free-entry"
-            return "no-move" if missed(news) else "six" if die == 6 else "face"
+            lucky = news.after.rules.is_lucky(roll.dice)
+            return "no-move" if missed(news) else "six" if lucky else "face"
         case Moved() | Entered():
             return _for_move(news)
         case Withdrawn():
@@ -112,7 +113,8 @@ def _for_move(played: Played) -> str:
         return "warp"
     if after.state.shield and before.to_move and before.roll and before.roll.symbol == "shield":
         return "shield"
-    return "again" if before.to_move and after.state.turn == before.state.turn else "move"
+    ended = before.to_move and not after.to_move
+    return "again" if ended and after.state.turn == before.state.turn else "move"
 
 
 class TunePlayer:

@@ -19,11 +19,12 @@ def choose(kind: str, engine: Engine, state: State, die: int, symbol: str, seed:
 def chances(engine: Engine, state: State) -> dict[int, float]:
     """Each player's chance of winning from a state between pops, if free entries are taken.
 
-    Until somebody has won, it is empty on a board for which the expert has no network.
+    Partners have the same. Until somebody has won, it is empty on a board for which the expert has
+    no network.
     """
     if state.places:
-        return {player: float(player == state.places[0]) for player in engine.players}
+        return {player: float(engine.place(state, player) == 1) for player in engine.players}
     if not has_network(engine.rules.board):
         return {}
     by_seat = expert_for(engine).chances(take_entries(engine, state)[0])
-    return {player: by_seat[player] for player in engine.players}
+    return {player: by_seat[engine.side(player)] for player in engine.players}

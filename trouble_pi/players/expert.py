@@ -1,5 +1,6 @@
 """The player who takes the move that a trained network likes best."""
 
+from collections.abc import Sequence
 from functools import cache
 from math import exp
 from pathlib import Path
@@ -7,17 +8,21 @@ from typing import NamedTuple
 
 from ..rules import EDITIONS, Board, Engine, Move, Rules, State
 from .entries import take_entries
+from .family_features import FamilyFeatures, family_rules
 from .features import SEATS, SWITCHED, TRAINED_ON, Features
 from .network import Network
 from .reach import FACES, NO_MOVE
 
-GENERAL = "general"
-"""The network that was trained on every mix of switches."""
+GENERAL, FAMILY = "general", "family"
+"""The networks that were trained on every mix of switches: without family rules, and with them."""
+HANDICAP = "handicap"
+"""Likewise, where colours have different goals."""
+WEIGHTS = Path(__file__).parent / "weights"
 CLOSE_CALL = 0.01
 """Moves whose chances are within this of the best are judged again, a pop further on."""
 
 Chances = list[float]
-"""By seat, each racing player's chance of being the next to finish."""
+"""By seat, each racing side's chance of being the next to finish."""
 
 
 class NextPop(NamedTuple):
@@ -32,69 +37,95 @@ def has_network(board: Board) -> bool:
     return board.shape == TRAINED_ON.shape
 
 
+def _play_of(rules: Rules) -> tuple[object, ...]:
+    # A network that knows safe holes knows nothing else, and is the best there is for any of them.
+    if rules.safe_holes:
+        return ()
+    return *(getattr(rules, name) for name, _ in SWITCHED), *family_rules(rules)
+
+
 def network_name(rules: Rules) -> str:
     """The first edition that plays as these rules do, since it has a network of its own."""
-    for edition in EDITIONS:
-        plain = Rules.of(edition)
-        if all(getattr(rules, name) == getattr(plain, name) for name, _ in SWITCHED):
-            return edition
-    return GENERAL
+    if len(set(map(rules.goal_of, rules.board.seats))) > 1:
+        return HANDICAP
+    alike = (edition for edition in EDITIONS if _play_of(Rules.of(edition)) == _play_of(rules))
+    return next(alike, FAMILY if any(family_rules(rules)) else GENERAL)
 
 
 @cache
 def shipped(name: str) -> Network:
-    return Network.unpack((Path(__file__).parent / "weights" / f"{name}.bin").read_bytes())
+    return Network.unpack((WEIGHTS / f"{name}.bin").read_bytes())
 
 
 class Expert:
     def __init__(self, engine: Engine, network: Network | None = None) -> None:
         self.network = network or shipped(network_name(engine.rules))
         self._engine = engine
-        self._races: dict[tuple[int, ...], tuple[Features, list[tuple[int, int]]]] = {}
+        self._describing = FamilyFeatures if any(family_rules(engine.rules)) else Features
+        self._races: dict[object, tuple[Features, list[tuple[int, int]]]] = {}
 
     def choose(self, state: State, die: int, symbol: str, moves: list[Move]) -> Move:
-        afters = {move: self._engine.play(state, die, move, symbol) for move in moves}
-        for move, after in afters.items():
-            if after.places != state.places:
+        side = self._engine.side(state.turn)
+        ends = [(move, end) for move in moves for end in self._ends(state, die, symbol, move)]
+        for move, end in ends:
+            if end.places != state.places:
                 return move
-        guesses = {move: self.chances(after)[state.turn] for move, after in afters.items()}
-        best = max(guesses.values())
-        close = [move for move, guess in guesses.items() if guess > best - CLOSE_CALL]
-        if len(close) == 1:
-            return close[0]
+        guesses = {(move, end): self.chances(end)[side] for move, end in ends}
+        best = max(guesses, key=guesses.__getitem__)
+        close = [one for one, guess in guesses.items() if guess > guesses[best] - CLOSE_CALL]
+        # A pop of two dice has too many ways to fall, and to be played, to look through.
+        if len(close) == 1 or self._engine.rules.two_dice:
+            return best[0]
         # Averaging over the power die's symbols as well would be three times the work.
-        return max(close, key=lambda move: self.next_pop(afters[move], "blank").average[state.turn])
+        return max(close, key=lambda one: self.next_pop(one[1], "blank").average[side])[0]
 
-    def next_pop(self, state: State, symbol: str) -> NextPop:
-        engine, popper = self._engine, state.turn
+    def _ends(self, state: State, die: int, symbol: str, move: Move | None) -> list[State]:
+        """Where a pop can end that begins with this move."""
+        engine = self._engine
+        after = engine.play(state, die, move, symbol)
+        if not after.extra.moved:
+            return [after]
+        return [engine.play(after, die, second, symbol) for second in engine.moves(after, die)]
+
+    def next_pop(self, state: State, symbol: str, seconds: Sequence[int] = ()) -> NextPop:
+        """With two dice, `seconds` has the other die for each face."""
+        engine, side = self._engine, self._engine.side(state.turn)
         known: dict[State, Chances] = {}
         options = []
         for face in FACES:
             outcomes = []
-            for move in engine.moves(state, face) or NO_MOVE:
-                after, _ = take_entries(engine, engine.play(state, face, move, symbol))
-                if after.places != state.places:
-                    known[after] = [float(seat == popper) for seat in SEATS]
-                elif after not in known:
-                    known[after] = self.chances(after)
-                outcomes.append((after, known[after]))
+            popped = state.having(dice=(face, seconds[face - 1])) if seconds else state
+            for move in engine.moves(popped, face) or NO_MOVE:
+                for end in self._ends(popped, face, symbol, move):
+                    after, _ = take_entries(engine, end)
+                    if after.places != state.places:
+                        known[after] = [float(seat == side) for seat in SEATS]
+                    elif after not in known:
+                        known[after] = self.chances(after)
+                    outcomes.append((after, known[after]))
             options.append(outcomes)
-        best = [max(outcomes, key=lambda outcome: outcome[1][popper]) for outcomes in options]
+        best = [max(outcomes, key=lambda outcome: outcome[1][side]) for outcomes in options]
         by_seat = zip(*(chances for _, chances in best), strict=True)
         return NextPop(options, best, [sum(shares) / len(FACES) for shares in by_seat])
 
     def chances(self, state: State) -> Chances:
-        scores = self.network.scores(self.features(state))
+        features, seats = self._race(state)
+        scores = self.network.scores(features(state))
         odds = [0.0] * len(SEATS)
-        for player, seat in self._races[state.places][1]:
-            odds[player] = (odds[player] or 1.0) * exp(scores[seat])
+        for side, seat in seats:
+            odds[side] = (odds[side] or 1.0) * exp(scores[seat])
         total = sum(odds)
         return [share / total for share in odds]
 
     def features(self, state: State) -> list[int]:
-        if state.places not in self._races:
-            engine = self._engine
-            racing = tuple(player for player in engine.players if player not in state.places)
-            seats = [(player, seat) for player in racing for seat in engine.seats_of[player]]
-            self._races[state.places] = Features(engine, racing), seats
-        return self._races[state.places][0](state)
+        return self._race(state)[0](state)
+
+    def _race(self, state: State) -> tuple[Features, list[tuple[int, int]]]:
+        """How to describe the players who are racing, and each of their seats with its side."""
+        engine = self._engine
+        key = (state.places, engine.racing(state)) if state.extra.captured else state.places
+        if key not in self._races:
+            racing = engine.racing(state)
+            seats = [(engine.side(one), seat) for one in racing for seat in engine.seats_of[one]]
+            self._races[key] = self._describing(engine, racing), seats
+        return self._races[key]

@@ -4,11 +4,12 @@ A feature is a number. The first ones describe the rules. Then each seat has a b
 in which holes are counted from its START, so that turning the board only reorders the blocks.
 """
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 from ..boards import Board
-from ..rules import Engine, State
-from .reach import AT_HOME, FACES, every_face, reaches
+from ..rules import HOME, Engine, State
+from .reach import FACES, every_face, reaches
 
 TRAINED_ON = Board()
 """The networks know boards of this shape alone, however they are printed."""
@@ -56,6 +57,11 @@ def seen_from(seat: int) -> list[int]:
     return [*range(_SHARED), *turned]
 
 
+def absent(seat: int) -> int:
+    """The feature of a seat that is not in the race."""
+    return _feature(seat, _ABSENT)
+
+
 def _feature(seat: int, offset: int) -> int:
     return _SHARED + seat * _BLOCK + offset
 
@@ -68,7 +74,7 @@ class Features:
         seats = [seat for player in racing for seat in engine.seats_of[player]]
         always = [n for n, (name, value) in enumerate(SWITCHED) if getattr(rules, name) == value]
         always.append(_RACING + len(racing) - 2)
-        always += [_feature(seat, _ABSENT) for seat in SEATS if seat not in seats]
+        always += [absent(seat) for seat in SEATS if seat not in seats]
         self._openings = {
             (turn, earned): always
             + [_feature(seat, _TURN) for seat in engine.seats_of[turn]]
@@ -80,7 +86,7 @@ class Features:
             (seat, rival, sooner): _exposures(seat, rival, sooner)
             for seat in seats
             for rival in seats
-            if engine.player(rival) != engine.player(seat)
+            if engine.side(rival) != engine.side(seat)
             for sooner in (False, True)
         }
 
@@ -93,11 +99,11 @@ class Features:
                     seat,
                     _stocks(seat),
                     _pegs(seat, reaches(engine)[seat]),
-                    reaches(engine)[seat][AT_HOME],
+                    reaches(engine)[seat][HOME],
                     [
                         (prey, exposures[prey, seat, wait(seat, turn) < wait(prey, turn)])
                         for prey in seats
-                        if engine.player(prey) != engine.player(seat)
+                        if engine.side(prey) != engine.side(seat)
                     ],
                 )
                 for seat in seats
@@ -105,8 +111,11 @@ class Features:
             for turn in racing
         }
 
-    def __call__(self, state: State) -> list[int]:
-        """The features that hold. One that holds twice over is listed twice."""
+    def __call__(self, state: State, reaching: Sequence[int] = ()) -> list[int]:
+        """The features that hold. One that holds twice over is listed twice.
+
+        `reaching` has each seat's reach, if that is not simply the reach of all its pegs.
+        """
         pegs, turn, earned, shield, _, _ = state
         found = self._openings[turn, earned].copy()
         bumpable = (pegs[0] | pegs[1] | pegs[2] | pegs[3]) & _TRACK_HOLES & ~shield
@@ -122,6 +131,8 @@ class Features:
                 feature, more = lone[peg]
                 found.append(feature)
                 reach |= more
+            if reaching:
+                reach = reaching[seat]
             if own & shield:
                 stretch = TRAINED_ON.progress(seat, shield.bit_length() - 1) // _STRETCH
                 found.append(_feature(seat, _SHIELD + stretch))
@@ -144,7 +155,7 @@ def _stocks(seat: int) -> dict[int, int]:
 
 def _pegs(seat: int, lone: dict[int, int]) -> dict[int, tuple[int, int]]:
     return {
-        1 << hole: (_feature(seat, _PEG + TRAINED_ON.progress(seat, hole)), lone[1 << hole])
+        1 << hole: (_feature(seat, _PEG + TRAINED_ON.progress(seat, hole)), lone[hole])
         for hole in range(_TRACK)
     }
 

@@ -50,21 +50,27 @@ def chooser(kind: str, engine: Engine, whim: Random) -> Chooser:
 
 def play(
     engine: Engine, choosers: Mapping[int, Chooser], first: int, dice: Random
-) -> Iterator[tuple[State, int]]:
-    """Play a game. After each pop and its free entries, yield the state and the pegs bumped."""
+) -> Iterator[tuple[State, int, list[int]]]:
+    """Play a game. After each pop and its free entries, yield the state, the number of pegs bumped
+    and the players who moved."""
     state = engine.start(first)
-    faces = engine.rules.board.symbols if engine.rules.power_die else None
-    out = 0
+    symbol_die, two_dice = engine.rules.symbol_die, engine.rules.two_dice
     while state.turn != NOBODY:
         die = int(dice.random() * 6) + 1
-        symbol = dice.choice(faces) if faces else "blank"
-        moves = engine.moves(state, die)
-        move = moves[0] if moves else None
-        if len(moves) > 1:
-            move = choosers[state.turn](state, die, symbol, moves)
-        bumps = len(engine.victims(state, move)) if move and move.lands & out else 0
-        state = engine.play(state, die, move, symbol)
-        if state.entries:
+        symbol = dice.choice(symbol_die.faces) if symbol_die else "blank"
+        if two_dice:
+            state = state.having(dice=(die, int(dice.random() * 6) + 1))
+        bumps, moves = 0, engine.moves(state, die)
+        moved = [state.turn] if moves else []
+        if not moves:
+            state = engine.play(state, die, None, symbol)
+        while moves:
+            move = choosers[state.turn](state, die, symbol, moves) if len(moves) > 1 else moves[0]
+            if move.lands & sum(state.pegs) & engine.bumpable:
+                bumps += len(engine.victims(state, move))
+            state = engine.play(state, die, move, symbol)
+            moves = engine.moves(state, die) if two_dice and state.extra.moved else []
+        if offered := state.entries:
             state, bumps = take_entries(engine, state)
-        out = sum(state.pegs)
-        yield state, bumps
+            moved = [player for player in offered if player not in state.entries]
+        yield state, bumps, moved

@@ -9,8 +9,11 @@ One addition then adds them all.
 import zlib
 from collections.abc import Iterable
 
-from .features import FEATURES, SEATS, seen_from
+from .family_features import seen_from
+from .features import FEATURES, SEATS
 
+UNITS = 64
+"""Of a network in a file."""
 ONE = 512
 """The stored weight that stands for 1."""
 ZERO = 1 << 15
@@ -23,18 +26,18 @@ _FULL = (1 << _LANE) - 1
 
 
 class Network:
-    def __init__(self, weights: bytes) -> None:
+    def __init__(self, weights: bytes, features: int = FEATURES) -> None:
         """`weights` is every weight's low byte, feature by feature, and then every high byte."""
-        self.weights = weights
+        self.weights, self.features = weights, features
         count = len(weights) // 2
-        units = count // FEATURES
+        units = count // features
         lanes = bytearray(3 * count)
         lanes[0::3], lanes[1::3] = weights[:count], weights[count:]
-        rows = [lanes[3 * units * n : 3 * units * (n + 1)] for n in range(FEATURES)]
+        rows = [lanes[3 * units * n : 3 * units * (n + 1)] for n in range(features)]
         ones = _ones(len(SEATS) * units)
         self._rows = [
             int.from_bytes(b"".join(rows[n] for n in turned), "little") - ZERO * ones
-            for turned in zip(*map(seen_from, SEATS), strict=True)
+            for turned in zip(*(seen_from(seat, features) for seat in SEATS), strict=True)
         ]
         self._signs = ones << _LANE - 1
         self._width = _LANE * units
@@ -44,7 +47,8 @@ class Network:
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Network":
-        return cls(zlib.decompress(packed))
+        weights = zlib.decompress(packed)
+        return cls(weights, len(weights) // (2 * UNITS))
 
     def pack(self) -> bytes:
         return zlib.compress(self.weights, 9)

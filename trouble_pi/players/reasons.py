@@ -15,16 +15,20 @@ def _merits(engine: Engine, state: State, die: int, symbol: str, move: Move) -> 
     """What can be said for a move, the best first."""
     after = engine.play(state, die, move, symbol)
     player, seat, board = state.turn, move.seat, engine.rules.board
+    terms = engine.rules.terms
     if player in after.places:
-        yield "It gets your last peg into FINISH!" if state.places else "It wins the game!"
+        last = "your last peg" if engine.goals[seat] == engine.pegs[seat] else "enough pegs"
+        yield f"It gets {last} into FINISH!" if state.places else "It wins the game!"
     if victims := engine.victims(state, move):
-        yield f"It bumps {_pegs_of(engine, victims)} HOME."
+        yield f"It {terms.bumps.format(_pegs_of(engine, victims))}."
     if len(engine.moves(state, die)) == 1:
         yield "It is the only move you have."
     if move.source >= board.track:
         yield "It moves a peg deeper into FINISH, to make room behind it."
     if move.target >= board.track:
         yield "It puts a peg safely in FINISH."
+    if engine.rules.safe_holes >> move.target & 1:
+        yield "It puts a peg in a safe hole."
     if move.source == HOME:
         yield "It brings a peg out of HOME."
     if move.xx:
@@ -36,28 +40,30 @@ def _merits(engine: Engine, state: State, die: int, symbol: str, move: Move) -> 
         yield "It takes the warp, a short cut towards FINISH."
     exposed = _threats(engine, after, player, move.target)
     if not exposed and (chasers := _threats(engine, state, player, move.source)):
-        yield f"It gets this peg away from {_colour(engine, chasers[0])}, who could bump it."
-    if move.source == board.start(seat) and state.pegs[seat].bit_count() < board.pegs:
+        chaser = _colour(engine, chasers[0])
+        yield f"It gets this peg away from {chaser}, who could {terms.bump} it."
+    blocked = any(entry.lands & move.carries for entry in engine.lone_moves(seat, HOME, 6))
+    if blocked and move.source == board.start(seat) and engine.waiting(state, seat):
         yield "It clears your START for the next peg."
     for onward in _moves(engine, after, player):
         if onward.source == move.target and (prey := engine.victims(after, onward)):
-            yield f"It chases {_colour(engine, prey[0][0])}'s peg: you might bump it next."
+            yield f"It chases {_colour(engine, prey[0][0])}'s peg: you might {terms.bump} it next."
     if not exposed:
-        yield "It stops where nobody can bump it with one pop."
-    yield "It moves a peg closer to FINISH." if gain > 0 else "It lets your other pegs stay put."
+        yield f"It stops where nobody can {terms.bump} it with one pop."
+    yield terms.onward if gain > 0 else "It lets your other pegs stay put."
 
 
 def _moves(engine: Engine, state: State, player: int) -> Iterator[Move]:
     """Every move that a player's next pop might give them."""
     for face in FACES:
-        yield from engine.moves(state._replace(turn=player), face)
+        yield from engine.moves(state.passed_to(player), face)
 
 
 def _threats(engine: Engine, state: State, player: int, hole: int) -> list[int]:
     """The rival seats that could land on a hole with one pop."""
     return [
         move.seat
-        for rival in engine.players
+        for rival in engine.racing(state)
         if rival != player
         for move in _moves(engine, state, rival)
         if move.lands >> hole & 1

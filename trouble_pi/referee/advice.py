@@ -7,6 +7,7 @@ from .game import Game
 
 HINTER = "expert"
 _BEAT_MS = 1200
+_TWO_FACES_MS = 2000
 _CHANGE_OF_MIND_MS = 2500
 _FREE_ENTRY_MS = 5000
 
@@ -33,6 +34,8 @@ def pause_before_popping(game: Game) -> float:
     """How long the holes must rest before a computer seat pops, and so closes people's options."""
     if game.moves:
         return _FREE_ENTRY_MS
+    if game.passed and game.roll and game.roll.second:
+        return _TWO_FACES_MS
     if game.before and not game.is_computer(game.before.state.turn):
         return _CHANGE_OF_MIND_MS
     return _BEAT_MS

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from ..bits import each, mask
 from ..rules import HOME, Move
 from .events import Popped, Withdrawn
 from .game import Game
-from .outcomes import Outcome, outcomes
+from .outcomes import Outcome, further_moves, origins, outcomes
 from .reeds import Reeds, Shape
 
 
@@ -49,8 +50,12 @@ class Awaited:
     def outcomes(self) -> list[Outcome]:
         if self.rolling:
             return []
-        moves = [m for m in self.moves if not (self.returning and m is self.game.last_move)]
-        return outcomes(self.game, moves, self.change_mind)
+        game = self.game
+        found = outcomes(game, self.moves, self.change_mind)
+        if self.returning and game.last_move:
+            undone = game.apply(game.event_for(game.last_move)).state.pegs
+            return [one for one in found if one.after.state.pegs != undone]
+        return found
 
     @cached_property
     def unseen_swaps(self) -> int:
@@ -68,7 +73,7 @@ class Awaited:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self.change_mind and self.game.before and not self.rolling)
+        return bool(self.change_mind and self.game.before and not (self.rolling or self.returning))
 
     def misplaced(self, reeds: Reeds) -> int:
         """After an undone bump, the hole that still holds the bumper's peg."""
@@ -91,9 +96,38 @@ class Awaited:
         game, hole = self.game, reeds.amiss(self.position)
         if game.over or game.to_move or hole.bit_count() != 1 or game.is_computer(game.state.turn):
             return 0
-        own = sum(game.state.pegs[seat] for seat in game.engine.seats_of[game.state.turn])
-        crowded = any(reeds.surplus(self.position, seat) > 0 for seat in game.racing)
-        return 0 if crowded or any(entry.lands & hole for entry in self.moves) else hole & own
+        if self.counting_on(hole) or reeds.crowded(self.position):
+            return 0
+        if any(entry.lands & hole for entry in self.moves):
+            return 0
+        return hole & sum(
+            game.state.pegs[n] for n in game.engine.movers(game.state, game.state.turn)
+        )
+
+    def counting_on(self, amiss: int) -> bool:
+        """Whether the peg that has just moved is out again, and had somewhere else to go."""
+        made = self.game.made
+        return bool(made and amiss >> made.target & 1 and further_moves(self.game))
+
+    def lets_pop(self, reeds: Reeds) -> bool:
+        return self.in_place(reeds) or bool(self.in_hand(reeds))
+
+    def as_it_seems(self, reeds: Reeds) -> tuple["Awaited", Reeds]:
+        """What to light. Hands can be a move ahead of what has counted, or still counting one."""
+        game, amiss = self.game, reeds.amiss(self.position)
+        if not amiss or self.returning or self.rolling:
+            return self, reeds
+        if game.before and game.made and self.counting_on(amiss):
+            # A peg that came from HOME left it before the tap.
+            were = reeds.homes_were | origins(game.board, game.made) & ~game.board.field
+            return Awaited(game.before, self.change_mind), reeds._replace(homes_were=were)
+        for first in self.outcomes if len(game.dice_left) == 2 else ():
+            made, rest = first.after.made, reeds.amiss(first.shape)
+            if made and first.after.to_move and not first.withdraws and not first.unsighted(reeds):
+                lifted = [m for m in first.after.moves if m.carries & rest & ~(1 << made.target)]
+                if any(not rest & ~(m.carries | m.lands) for m in lifted):
+                    return Awaited(first.after, self.change_mind), reeds
+        return self, reeds
 
     def entering(self, reeds: Reeds) -> bool:
         """Whether a free entry may have been made that the reeds do not show."""
@@ -133,8 +167,10 @@ class Awaited:
     def to_lift(self, reeds: Reeds) -> int:
         """Where a bump is all made but for a sighting: the swap may have been too quick to see."""
         proved = (o for o in self._on_the_track(reeds, False) if o.proofs and o.proved(reeds))
-        outcome = _likeliest(reeds, (one for one in proved if not one.home_misfit(reeds)))
-        return outcome.unsighted(reeds) if outcome else 0
+        fitting = [one for one in proved if not one.home_misfit(reeds)]
+        outcome = _likeliest(reeds, fitting)
+        unseen = [one.unsighted(reeds) for one in fitting if outcome and one.shape == outcome.shape]
+        return reduce(or_, unseen, 0) if all(unseen) else 0
 
     def to_confirm(self, reeds: Reeds) -> Outcome | None:
         """The move that a press would confirm, because a faulty reed hides its end."""
@@ -155,7 +191,10 @@ class Awaited:
 
 
 def _likeliest(reeds: Reeds, candidates: Iterable[Outcome]) -> Outcome | None:
-    """The one that best explains the HOMEs, with the fewest events. A tie gives none."""
+    """The one that best explains the HOMEs, with the fewest events. A tie gives none.
+
+    Between twins it is the one whose victim was touched last.
+    """
 
     def cost(outcome: Outcome) -> tuple[int, int, int]:
         unexplained = sum(abs(gain - reeds.gained(n)) for n, gain in enumerate(outcome.gains))
@@ -163,6 +202,6 @@ def _likeliest(reeds: Reeds, candidates: Iterable[Outcome]) -> Outcome | None:
 
     if len(ranked := list(candidates)) < 2:
         return ranked[0] if ranked else None
-    ranked.sort(key=cost)
+    ranked.sort(key=lambda one: (cost(one), -reeds.quiet_since(one.swaps)))
     tied = {one.shape for one in ranked if cost(one) == cost(ranked[0])}
     return ranked[0] if len(tied) == 1 else None

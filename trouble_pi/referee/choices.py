@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
+from ..bits import each
 from ..boards import Board
-from ..rules import EDITIONS
+from ..rules import Rules
+from ..rules.switches import Value
 from .settings import PLAYERS, Settings
 
 T = TypeVar("T")
@@ -21,10 +24,11 @@ class Topic(StrEnum):
     BRIGHTNESS = "brightness"
     SOUND = "sound"
     HINTS = "hints"
+    HANDICAP = "handicap"
 
     @property
     def by_seat(self) -> bool:
-        return self in (Topic.FIRST, Topic.PLAYER)
+        return self in (Topic.FIRST, Topic.PLAYER, Topic.HANDICAP)
 
 
 class Choice(NamedTuple):
@@ -33,28 +37,66 @@ class Choice(NamedTuple):
     """Whom it is about, or else whom its picture faces."""
 
 
+def _lane(board: Board, seat: int) -> list[int]:
+    """Its FINISH; or with none, up to four holes along the outer path from its START."""
+    if board.lane:
+        return list(each(board.finish_holes[seat]))
+    starts = set(map(board.start, board.seats))
+    return list(takewhile(lambda hole: hole not in starts, board.ways(board.start(seat), 4)[0]))
+
+
 @lru_cache(maxsize=4)
 def choices_on(board: Board) -> dict[int, Choice]:
     """By hole. They go in FINISH; any for which it has no room go on the track, from T1."""
     seats = board.seats
+    lanes = [_lane(board, seat) for seat in seats]
     wanted = [(1, Choice(Topic.FIRST, seat)) for seat in seats]
     wanted += [(2, Choice(Topic.PLAYER, seat)) for seat in seats]
     for_all = (topic for topic in Topic if not topic.by_seat)
-    wanted += [(board.pegs, Choice(topic, n % len(seats))) for n, topic in enumerate(for_all)]
+    wanted += [(len(lanes[0]), Choice(topic, n % len(seats))) for n, topic in enumerate(for_all)]
+    wanted += [(3, Choice(Topic.HANDICAP, seat)) for seat in seats]
     found: dict[int, Choice] = {}
     left_over = []
     for depth, choice in wanted:
-        hole = board.finish(choice.seat, depth)
-        if depth <= board.pegs and hole not in found:
-            found[hole] = choice
+        lane = lanes[choice.seat]
+        if depth <= len(lane) and lane[depth - 1] not in found:
+            found[lane[depth - 1]] = choice
         else:
             left_over.append(choice)
-    spare = (hole for hole in range(board.track) if hole not in map(board.start, seats))
+    taken = {*found, *map(board.start, seats)}
+    spare = (hole for hole in range(board.track) if hole not in taken)
     return found | dict(zip(spare, left_over, strict=False))
 
 
 def _after(current: T, values: Sequence[T]) -> T:
     return values[(values.index(current) + 1) % len(values)]
+
+
+def _next_game(settings: Settings) -> Settings:
+    """House rules go from one edition to the next, but a mix's are its own."""
+    name = _after(settings.chosen, list(settings.games))
+    rules, of_a_mix = settings.games[name], settings.mixes.keys() & {name, settings.chosen}
+    house_rules = rules.house_rules if of_a_mix else settings.house_rules
+    return replace(settings, edition=rules.edition, house_rules=house_rules)
+
+
+@lru_cache(maxsize=4)
+def handicap_steps(rules: Rules, seat: int) -> tuple[list[dict[str, Value]], int]:
+    """From no help up: a head start, and then a peg fewer each. Also how many a seat has had."""
+    colour, plain = rules.board.colours[seat], replace(rules, handicaps=())
+
+    def with_goal(goal: int) -> Rules:
+        more: dict[str, Value] = {f"{colour}.head_start": True, f"{colour}.goal": str(goal)}
+        return Rules.fitting(plain.edition, plain.house_rules | more, plain.board)
+
+    def help_in(one: Rules) -> tuple[int, bool]:
+        return -one.goal_of(seat), bool(one.head_starts[seat])
+
+    steps = {help_in(plain): dict[str, Value]()}
+    for one in map(with_goal, range(plain.goal_of(seat), 0, -1)):
+        needed = (pair for pair in one.handicaps if pair[1] != str(plain.goal_of(seat)))
+        steps.setdefault(help_in(one), dict(needed))
+    return list(steps.values()), max(sum(step <= help_in(rules) for step in steps) - 1, 0)
 
 
 def stepped(settings: Settings, choice: Choice) -> Settings:
@@ -68,7 +110,12 @@ def stepped(settings: Settings, choice: Choice) -> Settings:
             players[seat] = _after(players[seat], PLAYERS)
             return replace(settings, players=tuple(players))
         case Topic.EDITION:
-            return replace(settings, edition=_after(settings.rules.edition, list(EDITIONS)))
+            return _next_game(settings)
+        case Topic.HANDICAP:
+            steps, step = handicap_steps(settings.rules, seat)
+            own = f"{settings.board.colours[seat]}."
+            others = {k: v for k, v in settings.handicaps.items() if not k.startswith(own)}
+            return replace(settings, handicaps=others | steps[(step + 1) % len(steps)])
         case Topic.BRIGHTNESS:
             brighter = [step for step in BRIGHTNESS_STEPS if step > settings.brightness]
             return replace(settings, brightness=(brighter or BRIGHTNESS_STEPS)[0])

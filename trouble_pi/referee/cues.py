@@ -30,6 +30,10 @@ class Cue(NamedTuple):
     """It is only advice, and holds up nobody."""
 
 
+def _peg(move: Move) -> tuple[int, int]:
+    return move.seat, move.source
+
+
 class Cues:
     """One look at the holes. Moves are marked first; `correct` then flags what is left over."""
 
@@ -52,8 +56,18 @@ class Cues:
         if borrowed_from is not None:
             self._fewest[borrowed_from] -= 1
 
-    def offer(self, moves: Sequence[Move], together: bool, held: Set[int]) -> None:
-        """Mark moves, narrowed to the one under way unless several can be made together.
+    def ask_out(self, seat: int) -> None:
+        """A peg that has yet to leave this HOME for its head start is no mistake."""
+        if self._reeds.surplus(self._shape, seat) > 0:
+            self._most[seat] += 1
+            self.mark(self._homes[seat] & self._reeds.full, CueKind.SOURCE, seat)
+
+    def ask_home(self, seats: Sequence[int]) -> None:
+        for seat in seats:
+            self.mark(self._homes[seat] & ~self._reeds.full, CueKind.HOME, seat)
+
+    def offer(self, moves: Sequence[Move], at_once: int, held: Set[int]) -> None:
+        """Mark moves, narrowed to those under way if there is a limit to how many are `at_once`.
 
         `held` are the colours of pegs in the hand. A bright hole would invite one that cannot move.
         """
@@ -62,17 +76,24 @@ class Cues:
         ousted = [self._owners[hole] for hole in each(self._reeds.sighted(reached))]
         lifted = [move for move in moves if self._lifted(move, ousted.count(move.seat))]
         bumping = [move for move in moves if self._victims(move) & self._gone()]
-        if together:
+        if not at_once:
             begun = [move for move in moves if move in lifted or move in bumping]
-        elif len(lifted) > 1:
+        elif len(set(map(_peg, lifted))) > at_once:
             moves, begun = lifted, [move for move in lifted if self._arrived(move)][:1]
         else:
-            begun = lifted or bumping
-        for move in moves if together else begun or moves:
+            # A peg with two ways to go has chosen once it is in a hole, or a victim is out.
+            chosen = [move for move in lifted if move in bumping or self._arrived(move)]
+            open_still = [move for move in lifted if _peg(move) not in map(_peg, chosen)]
+            begun = chosen + open_still or bumping
+        shown = moves if not at_once else begun or moves
+        for move in {_peg(move): move for move in shown}.values():
             self._mark_source(move, move in begun, move in lifted)
+        for move in shown:
             if move in lifted or move.seat not in held:
                 self._mark_landing(move, move in lifted)
-        self._mark_bumps(begun, lifted)
+        pegs = list(map(_peg, begun))
+        sure = [move for move in begun if move in bumping or pegs.count(_peg(move)) == 1]
+        self._mark_bumps(begun, sure, lifted)
 
     def _gone(self) -> int:
         return self._reeds.amiss(self._shape) & self._shape.field
@@ -123,7 +144,9 @@ class Cues:
         if lifted:
             self.excuse(move.lands)
 
-    def _mark_bumps(self, begun: Sequence[Move], lifted: Sequence[Move]) -> None:
+    def _mark_bumps(
+        self, begun: Sequence[Move], sure: Sequence[Move], lifted: Sequence[Move]
+    ) -> None:
         if not begun:
             return
         reeds = self._reeds
@@ -134,7 +157,8 @@ class Cues:
         for seat in reeds.board.seats:
             theirs = [1 << hole for hole in each(victims) if self._owners[hole] == seat]
             self._most[seat] += sum(bool(hole & may_be_home) for hole in theirs)
-            if theirs and reeds.home_count(seat)[0] < self._shape.homes[seat] + len(theirs):
+            coming = sum(any(hole & move.lands for move in sure) for hole in theirs)
+            if coming and reeds.home_count(seat)[0] < self._shape.homes[seat] + coming:
                 self.mark(self._homes[seat] & ~reeds.full, CueKind.HOME, seat)
 
     def _latest(self, holes: int, count: int, first: int = 0) -> int:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Annotated, ClassVar, NamedTuple, get_args
 
-from ..boards.board import SYMBOLS, is_one_line
+from ..boards.board import is_one_line
 from ..rules import Rules, RulesError
+from ..rules.traits import EVERY_SYMBOL
 
 PERSON = "person"
 NAME_LIMIT = 24
@@ -62,7 +63,13 @@ class Started(Event, tag="start"):
     """None when a roll-off decides."""
     commitment: str
     pegs: tuple[int, ...] = ()
-    """For each seat, any pegs that the simulator set up outside HOME."""
+    """For each seat, its pegs outside HOME: a head start, or what the simulator set up."""
+
+    @property
+    def set_up(self) -> bool:
+        """Whether they are not where the rules put them."""
+        held = dict(enumerate(self.pegs))
+        return any(held.get(seat, 0) != self.rules.head_starts[seat] for seat in self.seats)
 
 
 @dataclass(frozen=True)
@@ -89,10 +96,18 @@ class Popped(Event, tag="pop"):
     die: int
     symbol: str | None = None
     loaded: bool = False
+    second: int | None = None
+    """The other die, where there are two."""
 
     def __post_init__(self) -> None:
-        if not 1 <= self.die <= 6 or self.symbol not in (None, *SYMBOLS):
-            raise RulesError(f"a pop has a die from 1 to 6, and a symbol of {', '.join(SYMBOLS)}")
+        if not all(1 <= die <= 6 for die in self.dice) or self.symbol not in (None, *EVERY_SYMBOL):
+            raise RulesError(
+                f"a pop has a die from 1 to 6, and a symbol of {', '.join(EVERY_SYMBOL)}"
+            )
+
+    @property
+    def dice(self) -> tuple[int, ...]:
+        return (self.die,) if self.second is None else (self.die, self.second)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from functools import cached_property, reduce
 from .. import dice
 from ..bits import each
 from ..rules import HOME, NOBODY, Board, Engine, Move, Rules, RulesError, State, engine_for
+from ..rules.traits import SymbolDie
 from .events import (
     PERSON,
     DroppedOut,
@@ -58,8 +59,12 @@ class Game:
     """What they have popped in this round of it."""
     last_move: Move | None = None
     """The last move made on this pop, even if it was then withdrawn."""
+    made: Move | None = None
+    """The last that still stands."""
     before: "Game | None" = None
     """The game before that move, while the move can be withdrawn."""
+    swept: int = 0
+    """The holes whose pegs have just been sent HOME because their own player has finished."""
     undone: bool = False
     hint: Move | None = None
     quit: tuple[int, ...] = ()
@@ -97,7 +102,12 @@ class Game:
 
     @cached_property
     def racing(self) -> tuple[int, ...]:
-        return tuple(n for n in self.seats if self.engine.player(n) not in self.state.places)
+        players = self.engine.racing(self.state)
+        return tuple(seat for seat in self.seats if self.engine.player(seat) in players)
+
+    @property
+    def winners(self) -> list[int]:
+        return [one for one in self.state.places if self.engine.place(self.state, one) == 1]
 
     def at_home(self, seat: int) -> int:
         """How many pegs belong in a HOME."""
@@ -140,6 +150,26 @@ class Game:
             pegs |= dict.fromkeys(list(each(board.home_holes[seat]))[: self.at_home(seat)], seat)
         return pegs
 
+    @property
+    def dice_left(self) -> tuple[int, ...]:
+        """The numbers that the move which is due may use."""
+        return (self.state.extra.dice or self.roll.dice) if self.to_move and self.roll else ()
+
+    @property
+    def tries_left(self) -> int:
+        due = not (self.to_move or self.contenders)
+        return self.engine.tries_left(self.state) if due else 0
+
+    @property
+    def head_starts(self) -> int:
+        """The STARTs that have been given a peg, until the first pop."""
+        given = zip(self.rules.head_starts, self.state.pegs, strict=True)
+        return 0 if self.pops else sum(start & pegs for start, pegs in given)
+
+    def mover(self, move: Move) -> int:
+        """Who makes one of `moves`. The peg may be their partner's."""
+        return self.state.turn if self.to_move else self.engine.player(move.seat)
+
     def is_computer(self, seat: int) -> bool:
         return self.seated.players[self.engine.player(seat)] != PERSON
 
@@ -158,8 +188,7 @@ class Game:
             case Started():
                 raise RulesError("the game has already started")
             case Seated():
-                earlier = self.before and replace(self.before, seated=event)
-                return replace(self, seated=event, before=earlier)
+                return replace(self, seated=event, before=self.before and self.before.apply(event))
             case Popped():
                 return self._pop(event)
             case Moved():
@@ -173,7 +202,7 @@ class Game:
             case Withdrawn():
                 if self.before is None:
                     raise RulesError("there is no move that can be withdrawn")
-                return replace(self.before, last_move=self.last_move, undone=event.undo)
+                return replace(self.before, last_move=self.made, undone=event.undo)
             case DroppedOut(seat):
                 return self._drop_out(self._racing(seat))
             case Joined(seat):
@@ -212,9 +241,10 @@ class Game:
             raise RulesError(f"{colours[roll.player]} popped when {reason}")
         if roll.player != self.state.turn:
             raise RulesError(f"{colours[roll.player]} popped on {colours[self.state.turn]}'s turn")
-        if (roll.symbol is not None) != self.uses_symbol:
-            raise RulesError(f"this pop should have {'a' if self.uses_symbol else 'no'} symbol")
+        self._check_dice(roll)
         state = self.state._replace(entries=())
+        if roll.second:
+            state = state.having(dice=roll.dice)
         game = Game(self.engine, self.commitment, state, self.seated, self.pops + 1, roll)
         if self.contenders:
             return game._roll_off(self.contenders, (*self.scores, roll.die))
@@ -224,14 +254,38 @@ class Game:
         return replace(game, state=state, passed=True)
 
     @property
-    def uses_symbol(self) -> bool:
-        return self.rules.power_die and not self.contenders
+    def _symbol_die(self) -> SymbolDie | None:
+        return None if self.contenders else self.rules.symbol_die
+
+    @property
+    def dice_a_pop(self) -> int:
+        return 2 if self.rules.two_dice and not self.contenders else 1
+
+    def _check_dice(self, roll: Popped) -> None:
+        die = self._symbol_die
+        if (roll.symbol is None) != (die is None):
+            raise RulesError(f"this pop should have {'a' if die else 'no'} symbol")
+        if die and roll.symbol and die.nearest(roll.symbol) != roll.symbol:
+            raise RulesError(f"no die in this game has the symbol {roll.symbol}")
+        if len(roll.dice) != self.dice_a_pop:
+            raise RulesError(f"this pop should have {'no' if roll.second else 'a'} second die")
 
     def fair_pop(self, secret: bytes) -> Popped:
         """The next pop, as the secret fixed it."""
-        symbol = self.board.symbols[dice.symbol_face(secret, self.pops) - 1]
-        die = dice.roll(secret, self.pops)
-        return Popped(self.state.turn, die, symbol if self.uses_symbol else None)
+        die, pop = self._symbol_die, self.pops
+        return Popped(
+            self.state.turn,
+            dice.roll(secret, pop),
+            die.faces[dice.extra_face(secret, die.stream, pop) - 1] if die else None,
+            second=dice.extra_face(secret, "second", pop) if self.dice_a_pop == 2 else None,
+        )
+
+    def loaded_pop(self, secret: bytes, rolls: Sequence[tuple[int, str]]) -> Popped:
+        """The next pop, with these numbers and symbols. A second die that has none is fair."""
+        (first, symbol), *more = rolls
+        die, fair = self._symbol_die, self.fair_pop(secret)
+        second = more[0][0] if more else fair.second
+        return Popped(fair.player, first, die.nearest(symbol) if die else None, True, second)
 
     def _roll_off(self, contenders: tuple[int, ...], scores: tuple[int, ...]) -> "Game":
         if len(scores) == len(contenders):
@@ -247,9 +301,17 @@ class Game:
     def _move(self, move: Move) -> "Game":
         assert self.roll is not None
         state = self.engine.play(self.state, self.roll.die, move, self.roll.symbol or "blank")
-        before = self if state.places == self.state.places else None
+        final = self.engine.racing(state) != self.engine.racing(self.state)
         return replace(
-            self, state=state, to_move=False, last_move=move, before=before, undone=False, hint=None
+            self,
+            state=state,
+            to_move=bool(state.extra.moved),
+            last_move=move,
+            made=move,
+            before=None if final else self,
+            swept=sum(self.state.pegs) & ~(move.carries | move.lands | sum(state.pegs)),
+            undone=False,
+            hint=None,
         )
 
     def _racing(self, seat: int) -> int:
@@ -257,9 +319,8 @@ class Game:
         if self.over:
             raise RulesError("the game is over")
         if seat not in self.racing:
-            raise RulesError(
-                f"{colour} {'has finished' if seat in self.seats else 'is not playing'}"
-            )
+            done = "has finished" if self.engine.player(seat) in self.state.places else "is out"
+            raise RulesError(f"{colour} {done if seat in self.seats else 'is not playing'}")
         return seat
 
     def _drop_out(self, seat: int) -> "Game":
@@ -268,7 +329,8 @@ class Game:
         if state.turn == NOBODY:
             return replace(self._regrouped(self.engine, state), quit=own, contenders=(), scores=())
         others = tuple(other for other in self.seats if other not in own)
-        game = self._regrouped(engine_for(self.rules, others, self.engine.lost), state)
+        engine = self._engine_for(others)
+        game = self._regrouped(engine, engine.reviewed(state))
         if player not in self.contenders:
             return game
         at = self.contenders.index(player)
@@ -281,8 +343,7 @@ class Game:
         if self.over or seat in self.seats:
             playing = f"{self.board.colours[seat]} is already playing"
             raise RulesError("the game is over" if self.over else playing)
-        engine = engine_for(self.rules, tuple(sorted((*self.seats, seat))), self.engine.lost)
-        return self._regrouped(engine, self.state)
+        return self._regrouped(self._engine_for((*self.seats, seat)), self.state)
 
     def _lose_peg(self, seat: int) -> "Game":
         colour = self.board.colours[seat]
@@ -290,12 +351,15 @@ class Game:
             raise RulesError(f"{colour} has no peg in HOME to do without")
         if self.engine.pegs[seat] == 1:
             raise RulesError(f"that is {colour}'s only peg; {colour} can drop out")
-        engine = engine_for(self.rules, self.seats, (*self.engine.lost, seat))
-        game = self._regrouped(engine, engine.after_loss(self.state, engine.player(seat)))
+        engine = self._engine_for(self.seats, seat)
+        game = self._regrouped(engine, engine.after_loss(self.state, seat))
         if not (game.to_move and game.roll) or game.moves:
             return game
         state = engine.play(game.state, game.roll.die, None, game.roll.symbol or "blank")
         return replace(game, state=state, to_move=False)
+
+    def _engine_for(self, seats: Sequence[int], *lost: int) -> Engine:
+        return engine_for(self.rules, tuple(sorted(seats)), self.engine.lost + lost, midway=True)
 
     def _regrouped(self, engine: Engine, state: State) -> "Game":
         """The last move is final now, and a roll is void if its player has gone."""

@@ -39,8 +39,7 @@ class Guess:
     def believe(self, game: Game, reeds: Reeds, besides: Mapping[int, int] | None = None) -> None:
         """Take each peg that is where the game has one to be the game's, `besides` these."""
         board, self._seen = game.board, reeds.full & ~reeds.faulty
-        colours = {hole: n for n in board.seats for hole in each(board.home_holes[n])}
-        colours |= {**game.owners, **(besides or {})}
+        colours = {**board.home_of, **game.owners, **(besides or {})}
         holes = [
             colours.get(h, _EMPTY) if self._seen >> h & 1 else _EMPTY
             for h in range(board.hole_count)

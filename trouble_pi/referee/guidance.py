@@ -55,14 +55,21 @@ class Guidance:
 
     def cues(self, awaited: Awaited, reeds: Reeds) -> dict[int, Cue]:
         game, position, wrong = awaited.game, awaited.position, self.wrong(awaited, reeds)
-        marks = Cues(reeds, position, game.owners)
+        seems, seen = awaited.as_it_seems(reeds)
+        marks = Cues(seen, seems.position, seems.game.owners)
         if not awaited.returning or awaited.in_place(reeds):
-            marks.offer(awaited.moves, not game.to_move, self._guess.just_lifted())
+            # Free entries are all made at once, and so may the moves of two dice be.
+            at_once = 1 if seems.game.state.extra.moved else len(seems.game.dice_left)
+            marks.offer(seems.moves, at_once, self._guess.just_lifted())
+        for start in each(game.head_starts & reeds.amiss(position)):
+            marks.ask_out(game.owners[start])
+        if game.swept & reeds.field & reeds.amiss(position):
+            marks.ask_home(game.engine.seats_of[game.state.places[-1]])
         if in_hand := awaited.in_hand(reeds):
             marks.excuse(in_hand)
             marks.mark(in_hand, CueKind.RESTORE, game.owners[in_hand.bit_length() - 1], faint=True)
-        doubted, crowded = 0, any(reeds.surplus(position, seat) > 0 for seat in game.racing)
-        if awaited.in_place(reeds) and not crowded:
+        doubted = 0
+        if awaited.in_place(reeds) and not reeds.crowded(position):
             doubted, wrong = wrong, 0
         # A swap too quick to see looks like a peg in the wrong HOME, so that waits for a pause.
         paused = reeds.now >= reeds.still_since + _PAUSE_MS and not awaited.to_lift(reeds)
@@ -116,5 +123,4 @@ def _colours_now(awaited: Awaited, reeds: Reeds) -> dict[int, set[int]]:
 
 def _owner(awaited: Awaited, hole: int) -> Cue:
     game = awaited.game
-    homes = (seat for seat in game.board.seats if game.board.home_holes[seat] >> hole & 1)
-    return Cue(CueKind.OWNER, game.owners.get(hole, next(homes, None)))
+    return Cue(CueKind.OWNER, game.owners.get(hole, game.board.home_of.get(hole)))

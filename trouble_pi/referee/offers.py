@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..rules import HOME
 from .awaited import Awaited
-from .events import DroppedOut, Event, Joined, PegLost
+from .events import DroppedOut, Event, Joined, Moved, PegLost
 from .game import Game
 from .reeds import Reeds
 
@@ -99,7 +99,9 @@ def _leavers(reeds: Reeds, game: Game) -> tuple[list[Offer], list[Offer]]:
         if not holes & reeds.full & ~reeds.faulty:
             shows = sum(board.home_holes[seat] | board.finish_holes[seat] for seat in seats)
             offer = Offer(OfferKind.DROP_OUT, 0, (DroppedOut(player),), player, shows)
-            (unsure if holes & reeds.faulty else sure).append(offer)
+            # A player with just one peg has it off the board whenever they move it.
+            moving = game.to_move and player == game.state.turn and game.engine.pegs[player] == 1
+            (unsure if holes & reeds.faulty or moving else sure).append(offer)
     return sure, unsure
 
 
@@ -119,7 +121,7 @@ def _lost_pegs(reeds: Reeds, awaited: Awaited, popped_at: float) -> Iterator[Off
     game, owed = awaited.game, awaited.owed
     if any(move.source != HOME for move in owed):
         return
-    for seat in (move.seat for move in owed):
+    for seat in sorted({move.seat for move in owed}):
         home = game.board.home_holes[seat]
         untouched = reeds.quiet_since(home) <= max(popped_at, reeds.looked_at)
         if untouched and not reeds.home_count(seat)[0] and game.allows(PegLost(seat)):
@@ -152,4 +154,9 @@ def _repairs(reeds: Reeds, awaited: Awaited) -> tuple[list[Offer], list[Offer], 
         if may_blame(reeds, offer.suspects):
             plain = cost <= 1 and (amiss or not against_home)
             groups[0 if plain else 1 if amiss else 2].append(offer)
+    # A peg in the hand that has two ways to go looks just like one on either of two dead reeds.
+    firsts = [offer.events[0] for offer in groups[0] if offer.suspects and offer.events]
+    pegs = [(one.seat, one.source) for one in firsts if isinstance(one, Moved)]
+    if len(set(pegs)) < len(pegs) or awaited.counting_on(amiss):
+        return [], [], [offer for group in groups for offer in group]
     return groups

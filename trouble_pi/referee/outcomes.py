@@ -1,11 +1,13 @@
 """Every shape that the holes may rightly take next, and what each would mean."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..bits import each, mask
 from ..rules import HOME, Board, Move
-from .events import Entered, Event, Withdrawn
+from .events import Entered, Event, Moved, Withdrawn
 from .game import Game
 from .reeds import Reeds, Shape
 
@@ -29,13 +31,15 @@ class Outcome:
     """The seats whose HOME must be seen to gain them, or a peg may only be in the hand."""
     stirs: tuple[int, ...]
     """The seats whose HOME must be seen to change, where a victim enters too and so gains none."""
+    has_twin: bool = False
+    """Whether another has the same shape, as when one peg can bump either of two."""
 
     @property
     def withdraws(self) -> bool:
         return isinstance(self.events[0], Withdrawn)
 
     def unsighted(self, reeds: Reeds) -> int:
-        if reeds.after_gap and not isinstance(self.events[0], Entered):
+        if reeds.after_gap and not (self.has_twin or isinstance(self.events[0], Entered)):
             return 0
         quick = reeds.opened_since_lifting(self.swaps, self.sources)
         return self.swaps & ~reeds.faulty & ~reeds.sighted(self.swaps) & ~quick
@@ -78,69 +82,114 @@ def origins(board: Board, move: Move) -> int:
     return board.home_holes[move.seat] if move.source == HOME else move.carries
 
 
-def outcomes(game: Game, moves: Iterable[Move], change_mind: bool) -> list[Outcome]:
-    """Making one of these moves or any run of these free entries; or changing your mind."""
-    if game.to_move:
-        return [
-            _outcome(game, [game.event_for(move)], move.lands, game.bumps(move)) for move in moves
-        ]
-    if game.before and change_mind:
-        return list(_second_thoughts(game, game.before))
-    return _free_entries(game)
+class _Run(NamedTuple):
+    """Some events in a row, and where they lead."""
+
+    game: Game
+    events: tuple[Event, ...] = ()
+    needs: int = 0
+    sources: int = 0
+    withdrawn: tuple[Move, ...] = ()
+
+    def making(self, move: Move) -> "_Run":
+        event = self.game.event_for(move)
+        return self._replace(
+            game=self.game.apply(event),
+            events=(*self.events, event),
+            needs=self.needs | move.lands,
+            sources=self.sources | origins(self.game.board, move),
+        )
+
+    def withdrawing(self, move: Move) -> "_Run":
+        return self._replace(
+            game=self.game.apply(Withdrawn()),
+            events=(*self.events, Withdrawn()),
+            needs=self.needs | move.carries | move.lands,
+            withdrawn=(*self.withdrawn, move),
+        )
 
 
-def _outcome(game: Game, events: list[Event], needs: int, swaps: Iterable[int]) -> Outcome:
-    after, sources = game, 0
-    for event in events:
-        after = after.apply(event)
-        if not isinstance(event, Withdrawn) and after.last_move:
-            sources |= origins(game.board, after.last_move)
+def outcomes(game: Game, moves: Sequence[Move], change_mind: bool) -> list[Outcome]:
+    """Making these moves or any run of these free entries; or changing your mind."""
+    runs = _moves(game, moves, change_mind) if game.to_move or game.before else _free_entries(game)
     was = Shape.of(game)
-    # A winning move must be seen in its lane, though the lane is ignored from then on.
-    shape = Shape.of(after)._replace(watched=was.watched)
-    swapped = mask(swaps) & shape.field & was.field
+    found = [_outcome(game, was, run) for run in runs]
+    shapes = Counter(one.shape for one in found)
+    return [
+        replace(one, has_twin=True) if shapes[one.shape] > 1 else one
+        for one in found
+        if not (one.withdraws and one.shape == was)
+    ]
+
+
+def _moves(game: Game, moves: Sequence[Move], change_mind: bool) -> Iterator[_Run]:
+    """Each other position that this pop can lead to, by the fewest events.
+
+    Hands may begin the second die's move before the first is made, and another move before the
+    last is all put back.
+    """
+    by_hand = not (game.roll and game.is_computer(game.roll.player))
+    runs, seen = [_Run(game)], {game.state.pegs}
+    for run in runs:
+        here = run.game
+        following = here.moves if by_hand and here.to_move else ()
+        onward = [run.making(move) for move in (following if run.events else moves)]
+        if here.before and here.made and len(run.withdrawn) == len(run.events):
+            back = run.withdrawing(here.made)
+            if change_mind:
+                onward.append(back)
+            elif not run.events:
+                onward += map(back.making, further_moves(game))
+        for one in onward:
+            if one.game.state.pegs not in seen:
+                seen.add(one.game.state.pegs)
+                runs.append(one)
+                yield one
+
+
+def further_moves(game: Game) -> list[Move]:
+    """Other moves for the peg just moved. A tap on the way to one can pass for the move made."""
+    made, before = game.made, game.before
+    if not (made and before) or before.bumps(made) or before.is_computer(before.state.turn):
+        return []
+    same_peg = (m for m in before.moves if (m.seat, m.source) == (made.seat, made.source))
+    return [move for move in same_peg if move is not made]
+
+
+def _free_entries(game: Game) -> list[_Run]:
+    """Each different end that some run of entries reaches, the shortest runs first."""
+    runs, seen = [_Run(game)], {(game.state.pegs, game.state.entries)}
+    for run in runs:
+        for one in map(run.making, run.game.moves):
+            if (end := (one.game.state.pegs, one.game.state.entries)) not in seen:
+                seen.add(end)
+                runs.append(one)
+    return runs[1:]
+
+
+def _outcome(game: Game, was: Shape, run: _Run) -> Outcome:
+    after, owners = run.game, game.owners
+    # A winning move must be seen in its lane, though the lane is ignored from then on. Any pegs
+    # that it sweeps off the track are asked for afterwards.
+    swept = after.swept & ~game.swept
+    shape = Shape.of(after)._replace(watched=was.watched & ~swept)
+    if swept:
+        theirs = [owners.get(hole, after.state.places[-1]) for hole in each(swept)]
+        shape = shape._replace(homes=tuple(n - theirs.count(s) for s, n in enumerate(shape.homes)))
+    swapped = mask(hole for hole, seat in after.owners.items() if owners.get(hole, seat) != seat)
     gains = tuple(new - old for old, new in zip(was.homes, shape.homes, strict=True))
-    going_home = {game.owners[hole] for hole in each(swapped)}
-    if isinstance(events[0], Withdrawn) and game.last_move:
-        going_home.add(game.last_move.seat)
-    entries = (event for event in events if isinstance(event, Entered))
-    stirs = (e.seat for e in entries for h in e.bumps if gains[game.owners.get(h, e.seat)] <= 0)
+    going_home = {owners[hole] for hole in each(swapped)} | {move.seat for move in run.withdrawn}
+    entries = [event for event in run.events if isinstance(event, Entered)]
+    stirs = (e.seat for e in entries for h in e.bumps if gains[owners.get(h, e.seat)] <= 0)
+    bumped = (h for event in run.events if isinstance(event, Moved | Entered) for h in event.bumps)
     return Outcome(
-        tuple(events),
+        run.events,
         after,
         shape,
         swapped,
-        needs & (shape.field | mask(swaps)),
-        sources,
+        run.needs & (shape.field | mask(bumped)),
+        run.sources,
         gains,
         tuple(seat for seat in sorted(going_home) if gains[seat] > 0),
         tuple(stirs),
     )
-
-
-def _second_thoughts(game: Game, before: Game) -> Iterator[Outcome]:
-    made = game.last_move
-    assert made is not None
-    bumped = before.bumps(made)
-    yield (back := _outcome(game, [Withdrawn()], made.carries | made.lands, bumped))
-    if before.is_computer(made.seat):
-        return
-    # Hands may begin the other move before the first is all put back.
-    for move in before.moves:
-        if move is not made:
-            events: list[Event] = [Withdrawn(), before.event_for(move)]
-            yield _outcome(game, events, back.needs | move.lands, bumped + before.bumps(move))
-
-
-def _free_entries(game: Game) -> list[Outcome]:
-    """Each different end that some run of entries reaches, the shortest runs first."""
-    seen = {(game.state.pegs, game.state.entries)}
-    runs: list[tuple[Game, list[Event], int, tuple[int, ...]]] = [(game, [], 0, ())]
-    for here, events, lands, bumps in runs:
-        for entry in here.moves:
-            event = here.event_for(entry)
-            after = here.apply(event)
-            if (after.state.pegs, after.state.entries) not in seen:
-                seen.add((after.state.pegs, after.state.entries))
-                runs.append((after, [*events, event], lands | entry.lands, bumps + event.bumps))
-    return [_outcome(game, *run[1:]) for run in runs[1:]]

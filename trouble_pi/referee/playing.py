@@ -10,11 +10,12 @@ from ..rules import Move
 from . import offers
 from .advice import HINTER, Question, pause_before_popping
 from .awaited import Awaited
-from .events import Entered, Event, Hinted, Moved, Popped, Withdrawn
+from .events import Entered, Event, Hinted, Moved, Withdrawn
 from .game import Game, Phase
 from .guidance import DOUBT_MS, Guidance
 from .news import Outbox, Played, Signal
 from .offers import Offer, Offers
+from .outcomes import origins
 from .reed_watcher import ReedWatcher
 from .reeds import Reeds
 from .settings import Settings
@@ -95,13 +96,14 @@ class Playing:
         self.awaited = Awaited(after, was.change_mind, returning, rolling=rolling)
         self.changed_at, self._wants_hint = self._reeds.now, False
         self._outbox.news.append(Played(event, was.game, after))
-        if isinstance(event, Moved | Withdrawn):
+        move = after.last_move
+        if move and (isinstance(event, Entered) or (isinstance(event, Moved) and after.to_move)):
+            # Other entries, or the other die's move, may be half way through.
+            victims = [was.game.owners[hole] for hole in event.bumps]
+            homes = sum({after.board.home_holes[seat] for seat in victims})
+            self._watcher.forget(homes | origins(after.board, move) | move.lands)
+        elif isinstance(event, Moved | Withdrawn):
             self._watcher.forget()
-        elif isinstance(event, Entered):
-            # Others may be half way through entries of their own.
-            seats = {event.seat, *(was.game.owners[hole] for hole in event.bumps)}
-            homes = sum(after.board.home_holes[seat] for seat in seats)
-            self._watcher.forget(homes | 1 << after.board.start(event.seat))
 
     def land(self, saved: bool) -> None:
         """Show the face once the die has tumbled and the roll is safely stored."""
@@ -171,7 +173,7 @@ class Playing:
         awaited, reeds = self.awaited, self._reeds
         if not awaited.pop_is_due or self.game.is_computer(self.game.state.turn):
             return False
-        return awaited.in_place(reeds) or bool(awaited.in_hand(reeds))
+        return awaited.lets_pop(reeds)
 
     def _count_towards_hint(self) -> Press:
         game, now = self.game, self._reeds.now
@@ -182,11 +184,8 @@ class Playing:
 
     def _pop(self) -> Press:
         game = self.game
-        if self._loaded:
-            die, symbol = self._loaded.popleft()
-            roll = Popped(game.state.turn, die, symbol if game.uses_symbol else None, True)
-        else:
-            roll = game.fair_pop(self.secret)
+        loaded = [self._loaded.popleft() for _ in range(min(game.dice_a_pop, len(self._loaded)))]
+        roll = game.loaded_pop(self.secret, loaded) if loaded else game.fair_pop(self.secret)
         self._just_woken = False
         self._watcher.popped(self._reeds.amiss(self.awaited.position))
         self._guidance.popped(self.awaited, self._reeds)
@@ -235,7 +234,7 @@ class Playing:
             game.seats,
             game.state.turn,
             self._guidance.cues(awaited, reeds),
-            awaited.in_place(reeds) or bool(awaited.in_hand(reeds)),
+            awaited.lets_pop(reeds),
             game,
             awaited.moves,
             can_undo=awaited.can_undo,

@@ -36,10 +36,10 @@ class ReedWatcher:
     def suppose_homes_were(self, shape: Shape) -> None:
         """So that what happened to them in the dark is evidence too."""
         reeds, were = self.reeds, self.reeds.full
-        for seat, home in enumerate(reeds.board.home_holes):
-            surplus = reeds.surplus(shape, seat)
-            odd = home & ~reeds.faulty & (reeds.full if surplus > 0 else ~reeds.full)
-            were ^= mask(list(each(odd))[: abs(surplus)])
+        for seat in reeds.board.seats:
+            were ^= mask(
+                list(each(reeds.odd_holes(shape, seat)))[: abs(reeds.surplus(shape, seat))]
+            )
         self.reeds = reeds._replace(homes_were=were)
 
     def sense(self, full: int) -> list[News]:
@@ -113,14 +113,16 @@ class ReedWatcher:
         else:
             homes = enumerate(board.home_holes)
             right = sum(h for n, h in homes if reeds.settled(h) and not reeds.surplus(shape, n))
-            self.forget(board.field & ~keep | (0 if keep else right))
+            # A hole that was empty when the power came back may only have been spilt.
+            kept = 0 if reeds.after_gap else keep
+            self.forget(board.field & ~kept | (0 if keep else right))
         reeds = self.reeds._replace(after_gap=False) if self.reeds.after_gap else self.reeds
         news: list[News] = []
         for hole in each(self._following & shape.watched):
             trusting = reeds._replace(faulty=reeds.faulty ^ 1 << hole)
-            seats = (seat for seat in board.seats if board.home_holes[seat] >> hole & 1)
-            agrees = not trusting.amiss(shape) and not any(
-                trusting.surplus(shape, n) for n in seats
+            seat = board.home_of.get(hole)
+            agrees = not (
+                trusting.amiss(shape) or (seat is not None and trusting.surplus(shape, seat))
             )
             if agrees and reeds.now >= reeds.changed[hole] + TRUST_MS:
                 were = reeds.homes_were & ~(1 << hole) | reeds.full & 1 << hole

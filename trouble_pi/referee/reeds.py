@@ -127,6 +127,14 @@ class Reeds(NamedTuple):
     def homes_fit(self, shape: Shape) -> bool:
         return not any(self.surplus(shape, seat) for seat in self.board.seats)
 
+    def crowded(self, shape: Shape) -> bool:
+        return any(self.surplus(shape, seat) > 0 for seat in self.board.seats)
+
+    def odd_holes(self, shape: Shape, seat: int) -> int:
+        """In a HOME with too many pegs, the full holes; with too few, the empty ones."""
+        surplus, home = self.surplus(shape, seat), self.board.home_holes[seat] & ~self.faulty
+        return surplus and home & (self.full if surplus > 0 else ~self.full)
+
     def gained(self, seat: int) -> int:
         """How many pegs a HOME has gained since `homes_were`."""
         home = self.board.home_holes[seat] & ~self.faulty

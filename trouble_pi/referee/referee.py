@@ -74,7 +74,8 @@ class Referee:
 
     @property
     def _reeds(self) -> Reeds:
-        return self._watcher.reeds
+        stage, reeds = self._stage, self._watcher.reeds
+        return stage.as_seen(reeds) if isinstance(stage, SettingUp) and reeds.field else reeds
 
     def collect(self) -> Outbox:
         taken = Outbox(self._outbox.journal, self._outbox.news)
@@ -185,7 +186,8 @@ class Referee:
         if choice := stage.choice(self._reeds):
             self.configure(stepped(self.settings, choice))
         elif stage.ready(self._reeds):
-            self._begin(stage.started(self._reeds)).record(*stage.lost_pegs(self._reeds))
+            reeds = self._reeds
+            self._begin(stage.started(reeds)).record(*stage.lost_pegs(reeds))
         else:
             self._outbox.news.append(Signal.REFUSED)
 
@@ -264,7 +266,7 @@ class Referee:
     def begin_at(self, start: Started) -> None:
         """Start from a position whose pegs are already in place."""
         self.leave()
-        self._watcher.look_afresh(self._reeds.full)
+        self._watcher.look_afresh(self._watcher.reeds.full)
         self._begin(replace(start, commitment=dice.commitment(self._next_secret)))
 
     @property
@@ -324,7 +326,7 @@ class Referee:
         return View(
             **vars(self._stage.progress(reeds)),
             settings=self.settings,
-            full=reeds.full,
+            full=self._watcher.reeds.full,
             faulty=reeds.faulty,
             offer=self._offering.open,
             held_since=self._dome.held_since,

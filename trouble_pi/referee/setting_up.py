@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .. import dice
+from ..bits import each
 from . import offers
 from .choices import Choice, choices_on
 from .cues import Cue, CueKind, Cues
@@ -47,6 +48,15 @@ class SettingUp:
 
     def configure(self, settings: Settings) -> None:
         self._settings = settings
+
+    def as_seen(self, reeds: Reeds) -> Reeds:
+        """A peg that is already on START for its head start counts as in the hole that it left."""
+        board, full = reeds.board, reeds.full
+        for start, home in zip(self._settings.rules.head_starts, board.home_holes, strict=True):
+            empty = home & ~full & ~reeds.faulty
+            if start & reeds.field and empty and (home & full or board.pegs == 1):
+                full ^= start | 1 << max(each(empty), key=reeds.changed.__getitem__)
+        return reeds if full == reeds.full else reeds._replace(full=full)
 
     def observe(self, reeds: Reeds) -> None:
         self._cleared |= not reeds.field
@@ -92,10 +102,11 @@ class SettingUp:
 
     def started(self, reeds: Reeds) -> Started:
         seats, rules = _seats(reeds), self._settings.rules
+        pegs = tuple(start * (seat in seats) for seat, start in enumerate(rules.head_starts))
         if self._settings.first not in seats and rules.first == "roll-off":
-            return Started(rules, seats, None, self._commitment)
+            return Started(rules, seats, None, self._commitment, pegs)
         first = self._first_to_pop(seats)
-        return Started(replace(rules, first="chosen"), seats, first, self._commitment)
+        return Started(replace(rules, first="chosen"), seats, first, self._commitment, pegs)
 
     def _first_to_pop(self, seats: Sequence[int]) -> int:
         chosen, rules = self._settings.first, self._settings.rules
@@ -117,10 +128,7 @@ class SettingUp:
         full = _half_full(reeds)
         shape, suspects = self._homes(reeds, [*full, *self._short]), reeds.field
         for seat in board.seats:
-            if surplus := reeds.surplus(shape, seat):
-                suspects |= (
-                    homes[seat] & ~reeds.faulty & (reeds.full if surplus > 0 else ~reeds.full)
-                )
+            suspects |= reeds.odd_holes(shape, seat)
         if suspects and offers.may_blame(reeds, suspects):
             likely.append(Offer(OfferKind.PEGS_ARE_RIGHT, suspects))
         dead = (homes[n] & ~reeds.full & ~reeds.faulty for n in board.seats if n not in full)

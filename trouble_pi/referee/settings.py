@@ -5,9 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..rules import Board, Rules, RulesError
+from ..rules.editions import editions_for
+from ..rules.switches import Value
 from .events import PERSON, Seated
 
 PLAYERS = (PERSON, "random", "tips", "expert")
+MIX_LIMIT = 8
 
 
 @dataclass(frozen=True)
@@ -15,8 +18,9 @@ class Settings:
     """Rules and the first player apply to the next game; the rest at once."""
 
     board: Board = field(default_factory=Board)
-    edition: str = "classic"
-    house_rules: Mapping[str, str | bool] = field(default_factory=dict)
+    edition: str = ""
+    """Left empty, it is the first that the board can play."""
+    house_rules: Mapping[str, Value] = field(default_factory=dict)
     first: int | None = None
     """A seat that starts with no roll-off, or None to follow the rules."""
     players: tuple[str, ...] = ()
@@ -28,9 +32,14 @@ class Settings:
     mute: bool = False
     reminders: bool = True
     idle_minutes: float = 10
+    handicaps: Mapping[str, Value] = field(default_factory=dict)
+    """As `{"red.goal": "2"}`. They belong to a player, so they outlast a change of edition."""
+    mixes: Mapping[str, str] = field(default_factory=dict)
+    """The family's own rules, by name."""
 
     def __post_init__(self) -> None:
         seats = self.board.seats
+        object.__setattr__(self, "edition", self.edition or editions_for(self.board)[0])
         object.__setattr__(self, "players", self.players or (PERSON,) * len(seats))
         object.__setattr__(self, "names", self.names or ("",) * len(seats))
         if self.first not in (None, *seats):
@@ -41,11 +50,27 @@ class Settings:
             raise RulesError(f"the board has {len(seats)} seats")
         if not 1 <= self.brightness <= 100:
             raise RulesError("brightness must be from 1 to 100")
-        _ = self.rules, self.seated
+        if len(self.mixes) > MIX_LIMIT:
+            raise RulesError(f"the board keeps {MIX_LIMIT} mixes at most; forget one first")
+        _ = self.rules, self.seated, self.mixes and self.games
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules.of(self.edition, self.house_rules, self.board)
+        """Stepping through the editions at the dome sets aside what one has no use for."""
+        return Rules.fitting(self.edition, {**self.house_rules, **self.handicaps}, self.board)
+
+    @cached_property
+    def games(self) -> dict[str, Rules]:
+        """What there is to choose from: each edition, and then each mix."""
+        board = self.board
+        editions = {name: Rules.of(name, board=board) for name in editions_for(board)}
+        return editions | {name: Rules.parse(text, board) for name, text in self.mixes.items()}
+
+    @cached_property
+    def chosen(self) -> str:
+        """The mix that the rules are, handicaps apart; or else their edition."""
+        plain = replace(self.rules, handicaps=())
+        return next((name for name in self.mixes if self.games[name] == plain), plain.edition)
 
     @cached_property
     def seated(self) -> Seated:

@@ -9,7 +9,7 @@ from .game import Game
 
 def from_position(rules: Rules, pegs: Mapping[int, Sequence[int]], turn: int) -> Started:
     """A checked start with each seat's pegs in these holes. Its commitment is yet to be made."""
-    seats = {*pegs, *(seat ^ 2 for seat in pegs if rules.two_colours)}
+    seats = {*pegs, *(seat ^ 2 for seat in pegs if rules.partnered)}
     engine = engine_for(rules, tuple(sorted(seats)))
     state = engine.position(pegs, turn)
     return Started(rules, engine.seats, state.turn, "", state.pegs)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..bits import each
 from ..rules import HOME, Board, Move
+from ..rules.traits import ANOTHER_TURN
 from .events import (
     DroppedOut,
     Entered,
@@ -23,6 +24,7 @@ from .gestures import DomeFault
 from .news import DomeJudged, News, Played, ReedJudged, Signal
 
 _PLACES = ("wins", "comes second", "comes third")
+_SYMBOLS = {"shield": "the shield", "again": "“again”", "dot": "the red dot"}
 DOME_FAULTS = {
     DomeFault.CHATTERS: "The dome's switch is chattering, and is ignored until it stops.",
     DomeFault.STUCK: "The dome is stuck down. Free it to play on.",
@@ -79,39 +81,59 @@ def line_for(news: News, board: Board) -> str | None:
 def _placed(before: Game, after: Game) -> str:
     if after.state.places == before.state.places:
         return ""
+    if len(after.winners) > 1:
+        return f" {who_wins(after)}"
     return f" {name(after, after.state.places[-1])} {_PLACES[len(before.state.places)]}!"
+
+
+def who_wins(game: Game) -> str:
+    names = [name(game, player) for player in game.winners]
+    return f"{listed(names)} win{'s' * (len(names) == 1)}!"
+
+
+def popped(numbers: Sequence[int]) -> str:
+    if len(numbers) == 2 and numbers[0] == numbers[1]:
+        return f"a double {numbers[0]}"
+    return listed([f"a {number}" for number in numbers])
 
 
 def why_no_move(game: Game, roll: Popped) -> str:
     """For a roll that has left the pegs as they were."""
     engine, state, board = game.engine, game.state, game.board
-    seats = engine.seats_of[roll.player]
+    seats, state = engine.movers(state, roll.player), state.passed_to(roll.player)
     if roll.die == 1 and game.rules.one == "free-entry":
         return "a 1 moves nobody's own peg"
+    sources = [(seat, source) for seat in seats for source in engine.sources(state, seat)]
+    sources += [(n, hole) for n in seats for hole in each(state.pegs[n] & board.finish_holes[n])]
+    tried = [move for die in roll.dice for one in sources for move in engine.lone_moves(*one, die)]
     on_track = any(state.pegs[seat] & board.track_holes for seat in seats)
-    if roll.die != 6 and not on_track and any(map(game.at_home, seats)):
-        return "a 6 is needed to come out"
-    alone = state._replace(turn=roll.player, shield=0)
-    if engine.moves(alone, roll.die):
+    if not on_track and any(map(game.at_home, seats)) and all(m.source != HOME for m in tried):
+        numbers = [die for die in range(1, 7) if engine.lone_moves(seats[0], HOME, die)]
+        return f"{' or '.join(f'a {die}' for die in numbers)} is needed to come out"
+    if any(engine.moves(state._replace(shield=0), die) for die in roll.dice):
         return "the shielded peg is in the way"
-    for seat in seats:
-        for hole in (None, *each(state.pegs[seat])):
-            lone = tuple(1 << hole if n == seat and hole is not None else 0 for n in board.seats)
-            moves = engine.moves(alone._replace(pegs=lone), roll.die)
-            if any(m.seat == seat and (m.carries or game.at_home(seat)) for m in moves):
-                return "their own peg is in the way"
-    return "FINISH needs the exact number"
+    own = sum(state.pegs[seat] for seat in seats)
+    if any(move.lands & own for move in tried):
+        return "their own peg is in the way"
+    if any(move.lands & game.rules.safe_holes for move in tried):
+        return "a peg in a safe hole is in the way"
+    return "their partner is in the way" if tried else "FINISH needs the exact number"
 
 
-def why_again(before: Game, move: Move) -> str:
-    """What earns another pop after this move."""
-    if move.xx:
+def why_again(game: Game) -> str:
+    """What has earned whoever popped last another pop."""
+    roll, rules, moves = game.roll, game.rules, []
+    assert roll is not None
+    while game.before and game.made:
+        moves.append((game.made.xx, bool(game.before.bumps(game.made))))
+        game = game.before
+    if any(xx for xx, _ in moves):
         return "XX earns another turn"
-    if before.roll and before.roll.symbol == "again":
-        return "“again” earns another turn"
-    if before.rules.bump_bonus and before.bumps(move):
-        return "a bump earns another turn"
-    return "a 6 earns another pop"
+    if roll.symbol in ANOTHER_TURN:
+        return f"{_SYMBOLS[roll.symbol]} earns another turn"
+    if rules.bump_bonus and any(bumped for _, bumped in moves):
+        return f"a {rules.terms.bump} earns another turn"
+    return f"a {'double' if roll.second else '6'} earns another pop"
 
 
 def victims(game: Game, move: Move) -> str:
@@ -119,8 +141,9 @@ def victims(game: Game, move: Move) -> str:
 
 
 def _pop(roll: Popped, before: Game, after: Game) -> str:
-    symbol = {"shield": " with the shield", "again": " and “again”"}.get(roll.symbol or "", "")
-    line = f"{name(before, roll.player)} pops a {roll.die}{symbol}"
+    joined = "with" if roll.symbol == "shield" else "and"
+    symbol = f" {joined} {_SYMBOLS[roll.symbol]}" if roll.symbol in _SYMBOLS else ""
+    line = f"{name(before, roll.player)} pops {popped(roll.dice)}{symbol}"
     if before.contenders:
         if not after.contenders:
             return f"{line}. {name(after, after.state.turn)} goes first."
@@ -133,17 +156,21 @@ def _pop(roll: Popped, before: Game, after: Game) -> str:
 def _move(played: Played) -> str:
     before, after, move = played.before, played.after, played.after.last_move
     assert move is not None
-    who, names = name(before, move.seat), before.board.names
+    who, names = name(before, before.mover(move)), before.board.names
+    peg = "a peg" if who == name(before, move.seat) else f"{name(before, move.seat)}'s peg"
     if move.source == HOME:
-        line = f"{who} brings a peg out"
+        line = f"{who} brings {peg} out"
     elif move.source < before.board.track <= move.target:
-        line = f"{who} moves a peg into FINISH"
+        line = f"{who} moves {peg} into FINISH"
     else:
-        verb = "moves" if move.via is None else "warps"
+        verb = ("moves" if move.via is None else "warps") + f" {peg}" * (peg != "a peg")
         line = f"{who} {verb} from {names[move.source]} to {names[move.target]}"
     if bumped := victims(before, move):
-        line += f" and bumps {bumped} HOME"
+        line += f" and {before.rules.terms.bumps.format(bumped)}"
+    if len(after.winners) > 1:
+        return f"{line}. {who_wins(after)}"
     if after.state.places != before.state.places:
         return f"{line} and {_PLACES[len(before.state.places)]}!"
-    again = before.to_move and move.xx
-    return f"{line}: {why_again(before, move)}." if again else f"{line}."
+    if out := [name(after, seat) for seat in before.racing if seat not in after.racing]:
+        return f"{line}. {listed(out)} is out."
+    return f"{line}: XX earns another turn." if before.to_move and move.xx else f"{line}."

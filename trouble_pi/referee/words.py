@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ..bits import each
-from ..rules import HOME
+from ..rules import HOME, Rules
 from .choices import Choice, Topic
 from .cues import CueKind
 from .events import PERSON, Entered, Moved
 from .game import Game, Phase
 from .offers import Offer, OfferKind
-from .story import DOME_FAULTS, listed, name, victims, why_again, why_no_move
+from .story import DOME_FAULTS, listed, name, popped, victims, who_wins, why_again, why_no_move
 from .view import View
 
 
@@ -33,9 +33,8 @@ def waiting_for(view: View) -> str:
     if game is None:
         return _setup(view)
     if view.turn is None:
-        winner = name(game, game.state.places[0])
-        return f"{winner} wins! For another game, put every peg back in HOME."
-    return _bump(view) or _mistakes(view) or _turn(view, game, view.turn)
+        return f"{who_wins(game)} For another game, put every peg back in HOME."
+    return _errand(view, game) or _bump(view) or _mistakes(view) or _turn(view, game, view.turn)
 
 
 def _cued(view: View, kind: CueKind) -> list[str]:
@@ -77,16 +76,28 @@ def _repair(view: View, offer: Offer) -> str:
 def _choice(view: View, choice: Choice) -> str:
     settings = view.settings
     colour, player = settings.board.colours[choice.seat].capitalize(), settings.players[choice.seat]
+    chosen = settings.chosen
     goes = "goes" if settings.first == choice.seat else "need not go"
     kind = "a person" if player == PERSON else f"a computer ({player})"
     return {
         Topic.FIRST: f"{colour} {goes} first.",
         Topic.PLAYER: f"{colour} is {kind}.",
-        Topic.EDITION: f"The edition is {settings.rules.edition}.",
+        Topic.EDITION: f"The {'mix' if chosen in settings.mixes else 'edition'} is {chosen}.",
+        Topic.HANDICAP: _handicap(settings.rules, choice.seat),
         Topic.BRIGHTNESS: f"Brightness is {settings.brightness}%.",
         Topic.SOUND: f"Sound is {'off' if settings.mute else 'on'}.",
         Topic.HINTS: f"Hints are {'on' if settings.hints else 'off'}.",
     }[choice.topic]
+
+
+def _handicap(rules: Rules, seat: int) -> str:
+    colour, goal = rules.board.colours[seat], rules.goal_of(seat)
+    own = dict(rules.handicaps)
+    helps = [f"has {'a' if rules.head_starts[seat] else 'no'} head start"] * (
+        f"{colour}.head_start" in own
+    )
+    helps += [f"needs {goal} peg{'s' * (goal > 1)} in FINISH"] * (f"{colour}.goal" in own)
+    return f"{colour.capitalize()} {listed(helps) or 'has no handicap'}."
 
 
 def _setup(view: View) -> str:
@@ -102,6 +113,8 @@ def _setup(view: View) -> str:
         return f"Fill {colour}'s HOME, or hold the dome for three seconds to play a peg short."
     if view.rules.two_colours:
         return "Fill all four HOMEs: each player takes two colours."
+    if view.rules.teams:
+        return "Fill all four HOMEs: opposite colours are partners."
     if len(view.board.seats) == 2:
         return "Fill both HOMEs."
     return "Fill the HOME of each colour that is playing, two at least, and empty the others."
@@ -111,12 +124,28 @@ def _few(holes: Sequence[str]) -> str:
     return listed(holes) if len(holes) <= 3 else f"{len(holes)} holes"
 
 
+def _errand(view: View, game: Game) -> str | None:
+    """Pegs that the rules have moved, and that hands must now carry."""
+    amiss = (view.full ^ sum(game.state.pegs)) & ~view.faulty
+    if starts := game.head_starts & amiss:
+        colours = listed([game.board.colours[game.owners[hole]] for hole in each(starts)])
+        return f"A head start for {colours}: move one peg from HOME to START."
+    if game.swept & amiss & view.full:
+        return f"{name(game, game.state.places[-1])} has finished. Put their blinking pegs in HOME."
+    return None
+
+
+def _cry(view: View) -> str:
+    return f"{view.rules.terms.bump.capitalize()}!"
+
+
 def _bump(view: View) -> str | None:
     if view.to_lift:
-        holes = listed(_named(view, view.to_lift))
-        return f"That was too quick to see. Lift the peg in {holes}, and put it back."
+        hole, *others = _named(view, view.to_lift)
+        which = "that was just moved" if others else f"in {hole}"
+        return f"That was too quick to see. Lift the peg {which}, and put it back."
     if view.victim_in_hand and not _cued(view, CueKind.REMOVE):
-        return "Bump! Put the other peg in its lit HOME, or just press the dome."
+        return f"{_cry(view)} Put the other peg in its lit HOME, or just press the dome."
     return None
 
 
@@ -157,9 +186,9 @@ def _free_entries(view: View, game: Game, who: str) -> str:
 
 def _since_the_pop(game: Game, turn: int) -> str:
     """Why the last roll moved nothing, or why its player pops again."""
-    roll, move, before = game.roll, game.last_move, game.before
-    if before and move and roll and roll.player == turn:
-        reason = why_again(before, move)
+    roll = game.roll
+    if game.before and roll and roll.player == turn:
+        reason = why_again(game)
         return f"{reason[0].upper()}{reason[1:]}. "
     if roll and game.passed:
         return f"{name(game, roll.player)} cannot move: {why_no_move(game, roll)}. "
@@ -171,17 +200,22 @@ def _turn(view: View, game: Game, turn: int) -> str:
     if view.phase == Phase.FREE_ENTRY:
         return _free_entries(view, game, who)
     if view.phase != Phase.MOVE or game.roll is None:
+        if _cued(view, CueKind.DESTINATION):
+            return "Put the peg in a bright hole."
         if computer:
             return f"{_since_the_pop(game, turn)}{who}, the computer, is about to pop."
         purpose = " to see who goes first" if view.phase == Phase.ROLL_OFF else ""
-        return f"{_since_the_pop(game, turn)}{who}: press the dome{purpose}."
+        tries = ("", " One try is left.", " Two tries are left.", " You have three tries.")
+        return (
+            f"{_since_the_pop(game, turn)}{who}: press the dome{purpose}.{tries[game.tries_left]}"
+        )
     if not view.moves:
         return f"{who} is thinking…"
     if _cued(view, CueKind.HOME):
-        return "Bump! Send the other peg to its lit HOME, and take its hole."
+        return f"{_cry(view)} Send the other peg to its lit HOME, and take its hole."
     names, lit = game.board.names, _cued(view, CueKind.DESTINATION)
     bumps = not lit and _cued(view, CueKind.BUMP)
-    how = "onto the flashing peg, to bump it" if bumps else "to the bright hole"
+    how = f"onto the flashing peg, to {game.rules.terms.bump} it" if bumps else "to the bright hole"
     notes = "".join(
         f" The warp at {names[move.via]} carries on to {names[move.target]}."
         for move in view.moves
@@ -192,6 +226,10 @@ def _turn(view: View, game: Game, turn: int) -> str:
         game.board.home_holes[seat] & (view.full | view.faulty) for seat in seats
     ):
         notes += " If that peg is lost, hold the dome for three seconds."
+    rolled = f"popped {popped(game.roll.dice)}"
+    if game.state.extra.moved:
+        rolled = f"has the {' or the '.join(map(str, game.dice_left))} left"
     if computer:
-        return f"{who}, the computer, popped a {game.roll.die}. Its lit peg goes {how}.{notes}"
-    return f"{who} popped a {game.roll.die}. Move a pulsing peg {how}.{notes}"
+        return f"{who}, the computer, {rolled}. Its lit peg goes {how}.{notes}"
+    peg = "a pulsing peg" if game.engine.player(min(seats)) == turn else "your partner's peg"
+    return f"{who} {rolled}. Move {peg} {how}.{notes}"

@@ -2,8 +2,10 @@
 
 from ..boards import HOME, Board
 from ..errors import RulesError
+from . import headache, two_dice  # noqa: F401 (each makes itself known to Engine)
 from .editions import EDITIONS, SWITCHES, Rules
-from .engine import NOBODY, Engine, State, engine_for
+from .engine import Engine, engine_for
+from .state import NOBODY, State
 from .steps import Move
 
 __all__ = [

@@ -2,32 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, ClassVar, Self
 
 from ..bits import each, mask
 from ..boards import HOME
 from ..errors import RulesError
 from .editions import Rules
+from .state import NOBODY, State
 from .steps import Move, step
 
-NOBODY = -1
-
-
-class State(NamedTuple):
-    """A position between pops. A player is known by the first seat that they play."""
-
-    pegs: tuple[int, ...]
-    """For each seat, the set of holes that its pegs fill outside HOME."""
-    turn: int
-    """Who pops next; NOBODY once the game is over."""
-    earned: bool = False
-    """Whether a 6 earned this pop."""
-    shield: int = 0
-    """The shielded peg's hole, as a set."""
-    entries: tuple[int, ...] = ()
-    """Players who still have a free entry."""
-    places: tuple[int, ...] = ()
-
+TRIES = 3
 
 # Skips the NamedTuple's Python-level constructor, which would be a quarter of a pop's time.
 _new = tuple.__new__
@@ -36,19 +20,40 @@ _new = tuple.__new__
 class Engine:
     """The rules as they apply to one set of seats. It holds no game: states go in and come out.
 
-    With `bumps=False`, for analysis only, rivals share a hole and nobody is ever sent HOME.
-    `lost` has a seat once for each peg that it plays without.
+    This class is Trouble with one die. `Engine(rules, seats)` gives a subclass where the rules
+    call for one, so that the plain game pays nothing for the others.
     """
 
+    _variants: ClassVar[dict[str, Any]] = {}
+
+    def __init_subclass__(cls, when: str | None = None) -> None:
+        """`when` is the attribute of `Rules` that calls for it."""
+        Engine._variants |= {when: cls} if when else {}
+
+    def __new__(cls, rules: Rules | None = None, *_: object, **__: object) -> Self:
+        called_for = (one for when, one in cls._variants.items() if getattr(rules, when, False))
+        return super().__new__(next(called_for, cls) if cls is Engine else cls)
+
     def __init__(
-        self, rules: Rules, seats: Iterable[int], bumps: bool = True, lost: tuple[int, ...] = ()
+        self,
+        rules: Rules,
+        seats: Iterable[int],
+        bumps: bool = True,
+        lost: tuple[int, ...] = (),
+        midway: bool = False,
     ) -> None:
+        """With `bumps=False`, for analysis only, rivals share a hole and nobody is ever sent HOME.
+
+        `lost` has a seat once for each peg that it plays without. `midway` is for a game that has
+        begun, in which a team may have lost a player.
+        """
         self.rules = rules
         self.lost = lost
         board = rules.board
         self.seats = tuple(sorted(set(seats)))
-        if rules.two_colours and len(self.seats) != 4:
-            raise RulesError("two_colours needs all four colours on the board")
+        if len(self.seats) != 4 and (rules.two_colours or (rules.teams and not midway)):
+            switch = "teams" if rules.teams else "two_colours"
+            raise RulesError(f"{switch} needs all four colours on the board")
         if len(self.seats) < 2:
             raise RulesError("a game needs at least two colours")
         if not set(self.seats) <= set(board.seats):
@@ -59,18 +64,33 @@ class Engine:
         )
         self.pegs = tuple(board.pegs - lost.count(seat) for seat in board.seats)
         """How many each seat plays with."""
+        self.goals = tuple(min(rules.goal_of(seat), self.pegs[seat]) for seat in board.seats)
+        """How many each seat needs in FINISH."""
+        self.bumpable = board.track_holes & ~rules.safe_holes if bumps else 0
+        """The holes from which a peg can be sent HOME."""
         self._first_finish = board.track
         self._track = board.track_holes
         self._lanes = board.finish_holes
         self._bumps = bumps
         self._paired = rules.two_colours
+        self._partnered = rules.partnered
         self._once = rules.sixes == "once"
         self._free = rules.one == "free-entry"
+        self._tries = rules.tries == "three"
         self._bump_bonus = rules.bump_bonus
+        self._entering = (6,) if rules.entry == "six" else (1, 6)
+        self._allies = [
+            [other for other in self.seats if self.side(other) == self.side(seat)]
+            for seat in board.seats
+        ]
         self._after = [
             next((other for other in self.players if other > seat), self.players[0])
             for seat in board.seats
         ]
+        self._tabulate()
+
+    def _tabulate(self) -> None:
+        rules, board = self.rules, self.rules.board
         self._entry = [
             Move(seat, HOME, start, xx=rules.double_trouble and start in board.xx)
             for seat, start in enumerate(map(board.start, board.seats))
@@ -85,11 +105,34 @@ class Engine:
             for seat, lane in enumerate(self._lanes)
         ]
 
+    # Who is who
+
     def player(self, seat: int) -> int:
         return seat % 2 if self._paired else seat
 
+    def side(self, seat: int) -> int:
+        """Those who win together are known by their first seat."""
+        return seat % 2 if self._partnered else seat
+
+    def movers(self, state: State, player: int) -> tuple[int, ...]:
+        """The seats whose pegs a player's pop moves."""
+        all_in = (state.pegs[player] & self._lanes[player]).bit_count() == self.pegs[player]
+        return (player ^ 2,) if all_in and self.rules.teams else self.seats_of[player]
+
+    def racing(self, state: State) -> tuple[int, ...]:
+        """The players who have neither a place nor an end to their chances."""
+        return tuple(player for player in self.players if player not in state.places)
+
+    def place(self, state: State, player: int) -> int | None:
+        """From 1. Partners share theirs."""
+        sides = list(dict.fromkeys(map(self.side, state.places)))
+        return sides.index(self.side(player)) + 1 if player in state.places else None
+
+    # Positions
+
     def start(self, first: int) -> State:
-        return State((0,) * len(self._lanes), first)
+        begun = enumerate(self.rules.head_starts)
+        return State(tuple(start * (seat in self.seats) for seat, start in begun), first)
 
     def position(self, pegs: Mapping[int, Iterable[int]], turn: int) -> State:
         """A checked position, from each seat's holes outside HOME."""
@@ -100,7 +143,7 @@ class Engine:
             if seat not in self.seats or len(holes) > board.pegs:
                 raise RulesError(f"{board.colours[seat]} does not have {len(holes)} pegs in play")
             for hole in holes:
-                if not (self._track | self._lanes[seat]) >> hole & 1:
+                if not self._holes_for(seat) >> hole & 1:
                     raise RulesError(
                         f"a {board.colours[seat]} peg cannot be on {board.names[hole]}"
                     )
@@ -115,21 +158,50 @@ class Engine:
                 raise RulesError(f"{board.colours[player]} has already won in that position")
         return State(tuple(masks), self.player(turn))
 
+    def _holes_for(self, seat: int) -> int:
+        return self._track | self._lanes[seat]
+
+    def waiting(self, state: State, seat: int) -> int:
+        """How many of a seat's pegs can still come out of HOME."""
+        return self.pegs[seat] - state.pegs[seat].bit_count()
+
+    def tries_left(self, state: State) -> int:
+        """Of three to get out, for whoever is to pop. It is 0 where a miss is just a miss."""
+        if not self._tries or state.turn == NOBODY:
+            return 0
+        out = any(state.pegs[seat] & self._track for seat in self.movers(state, state.turn))
+        return 0 if out else max(TRIES - state.extra.missed, 1)
+
+    # Moves
+
+    def sources(self, state: State, seat: int) -> list[int]:
+        """Where a seat's next move could begin: HOME, and the holes of its pegs on the track."""
+        return [HOME] * bool(self.waiting(state, seat)) + list(each(state.pegs[seat] & self._track))
+
+    def lone_moves(self, seat: int, source: int, die: int) -> tuple[Move, ...]:
+        """What a peg could do with nothing in its way."""
+        if source == HOME:
+            return (self._entry[seat],) * (die in self._entering)
+        move = self._steps[seat][die][1 << source]
+        return (move,) if move else ()
+
     def moves(self, state: State, die: int) -> list[Move]:
         """The legal moves for whoever has popped this number."""
-        pegs, seat, _, shield, _, _ = state
-        own = pegs[seat]
-        if not self._paired:
-            return self._seat_moves(seat, die, own, own | shield)
-        partner = pegs[seat + 2]
-        barred = own | partner | shield
-        return self._seat_moves(seat, die, own, barred) + self._seat_moves(
-            seat + 2, die, partner, barred
-        )
+        pegs, player, _, shield, _, _ = state
+        own = pegs[player]
+        if not self._partnered:
+            return self._seat_moves(player, die, own, own | shield)
+        barred = own | pegs[player ^ 2] | shield
+        seats = self.movers(state, player)
+        return [move for seat in seats for move in self._seat_moves(seat, die, pegs[seat], barred)]
 
     def _seat_moves(self, seat: int, die: int, left: int, barred: int) -> list[Move]:
         found = []
-        if die == 6 and left.bit_count() < self.pegs[seat] and not self._entry[seat].lands & barred:
+        if (
+            die in self._entering
+            and left.bit_count() < self.pegs[seat]
+            and not self._entry[seat].lands & barred
+        ):
             found.append(self._entry[seat])
         steps = self._steps[seat][die]
         while left:
@@ -168,27 +240,30 @@ class Engine:
                 return self._placed(State(pegs, player, False, shield, (), places), player)
             fresh = fresh or move.xx
         elif die == 1 and self._free:
-            others = tuple(other for other in self.players if other != player)
-            turn = player if fresh else self._next(player, places)
+            others = tuple(other for other in self.racing(state) if other != player)
+            turn = player if fresh else self._next(state)
             return State(pegs, turn, False, shield, others, places)
+        elif self._tries and not fresh and (left := self.tries_left(state)):
+            six = die == 6 and not (earned and self._once)
+            if six or left > 1:
+                return State(pegs, player, six, shield, (), places).having(missed=TRIES - left + 1)
         if fresh:
             return _new(State, (pegs, player, False, shield, (), places))
         if die == 6 and not (earned and self._once):
             return _new(State, (pegs, player, True, shield, (), places))
-        turn = self._next(player, places) if places else self._after[player]
+        turn = self._next(state) if places else self._after[player]
         return _new(State, (pegs, turn, False, shield, (), places))
 
     def entries(self, state: State) -> list[Move]:
         """The free entries that can be made now."""
         found = []
         for player in state.entries:
-            seats = self.seats_of[player]
-            barred = state.shield | state.pegs[seats[0]] | state.pegs[seats[-1]]
+            allies = self._allies[player]
+            barred = state.shield | state.pegs[allies[0]] | state.pegs[allies[-1]]
             found += [
                 self._entry[seat]
-                for seat in seats
-                if state.pegs[seat].bit_count() < self.pegs[seat]
-                and not self._entry[seat].lands & barred
+                for seat in self.seats_of[player]
+                if self.waiting(state, seat) and not self._entry[seat].lands & barred
             ]
         return found
 
@@ -199,44 +274,58 @@ class Engine:
         left = tuple(player for player in state.entries if player != self.player(entry.seat))
         return state._replace(pegs=tuple(pegs), entries=left)
 
+    # Leaving and finishing
+
     def without(self, state: State, player: int) -> State:
-        """The state once a player has dropped out. The last one left takes the next place."""
-        own = self.seats_of[player]
-        pegs = tuple(0 if seat in own else holes for seat, holes in enumerate(state.pegs))
-        state = state._replace(pegs=pegs, shield=state.shield & sum(pegs))
-        racing = [other for other in self.players if other not in (player, *state.places)]
-        if len(racing) == 1:
-            return state._replace(turn=NOBODY, entries=(), places=(*state.places, *racing))
+        """The state once a player has dropped out. The last side left takes the next place."""
+        state = self._cleared(state, player, -1)
+        racing = [other for other in self.racing(state) if other != player]
+        if len(set(map(self.side, racing))) == 1:
+            return self._ended(state._replace(places=(*state.places, *racing)))
         return self._passing_over(state, player)
 
-    def after_loss(self, state: State, player: int) -> State:
-        """The peg that a player has just lost may have been the last outside FINISH."""
-        return self._placed(state, player) if self._finished(state.pegs, player) else state
+    def after_loss(self, state: State, seat: int) -> State:
+        """The state once a seat has lost a peg, from the engine that knows of the loss."""
+        return self.reviewed(state)
+
+    def reviewed(self, state: State) -> State:
+        """A side that has lost a peg or a partner may have nothing left to do."""
+        done = (player for player in self.racing(state) if self._finished(state.pegs, player))
+        return state if (player := next(done, None)) is None else self._placed(state, player)
 
     def _placed(self, state: State, player: int) -> State:
-        state = state._replace(places=(*state.places, player))
+        side = dict.fromkeys(map(self.player, self._allies[player]))
+        state = state._replace(places=(*state.places, *side))
         if self.rules.play_on and len(state.places) < len(self.players) - 1:
-            return self._passing_over(state, player)
-        return state._replace(turn=NOBODY, earned=False, entries=())
+            return self._passing_over(self._cleared(state, player, self._track), player)
+        return self._ended(state)
+
+    def _ended(self, state: State) -> State:
+        return state.passed_to(NOBODY)._replace(entries=())
+
+    def _cleared(self, state: State, player: int, holes: int) -> State:
+        own = self.seats_of[player]
+        pegs = tuple(held & ~holes if n in own else held for n, held in enumerate(state.pegs))
+        return state._replace(pegs=pegs, shield=state.shield & sum(pegs))
 
     def _passing_over(self, state: State, player: int) -> State:
         state = state._replace(entries=tuple(other for other in state.entries if other != player))
-        if state.turn != player:
-            return state
-        return state._replace(turn=self._next(player, state.places), earned=False)
+        return state.passed_to(self._next(state)) if state.turn == player else state
 
     def _finished(self, pegs: Sequence[int], player: int) -> bool:
-        seats = self.seats_of[player]
-        return all((pegs[n] & self._lanes[n]).bit_count() == self.pegs[n] for n in seats)
+        seats = self._allies[player]
+        return all((pegs[n] & self._lanes[n]).bit_count() >= self.goals[n] for n in seats)
 
-    def _next(self, player: int, places: tuple[int, ...]) -> int:
-        player = self._after[player]
-        while player in places:
+    def _next(self, state: State) -> int:
+        player, racing = self._after[state.turn], self.racing(state)
+        while player not in racing:
             player = self._after[player]
         return player
 
 
 @lru_cache(maxsize=8)
-def engine_for(rules: Rules, seats: tuple[int, ...], lost: tuple[int, ...] = ()) -> Engine:
+def engine_for(
+    rules: Rules, seats: tuple[int, ...], lost: tuple[int, ...] = (), midway: bool = False
+) -> Engine:
     """A shared engine, since building one takes about a millisecond."""
-    return Engine(rules, seats, lost=lost)
+    return Engine(rules, seats, lost=lost, midway=midway)

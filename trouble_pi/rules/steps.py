@@ -1,6 +1,6 @@
 """Every move that a peg could ever make under some rules, worked out once."""
 
-from ..boards import HOME
+from ..boards import HOME, Board
 from .editions import Rules
 
 
@@ -46,6 +46,12 @@ def step(rules: Rules, seat: int, source: int, die: int) -> Move | None:
         needed = rules.finish == "exact" or (rules.finish == "easy" and board.pegs >= 6)
         return move if needed and depth == 1 and not inside else None
     return move
+
+
+def steps_round(board: Board, seat: int, source: int, die: int) -> tuple[Move, ...]:
+    """The same with no FINISH to turn into, by either path. From HOME, START counts as 0."""
+    ways = board.ways(board.start(seat) if source == HOME else source, die)
+    return tuple(Move(seat, source, end) for end in sorted({way[-1] for way in ways}))
 
 
 def _along_track(rules: Rules, seat: int, source: int, counted: int) -> Move:

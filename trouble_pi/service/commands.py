@@ -8,8 +8,9 @@ from msgspec import UNSET, Struct, UnsetType, structs
 
 from ..referee.events import Regrouping, Started
 from ..referee.settings import Settings
-from ..rules import Board, Rules, RulesError
+from ..rules import Board, RulesError
 from ..store.records import Record
+from .rule_changes import rule_changes
 
 
 class BadSetting(RulesError):
@@ -20,7 +21,7 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Those that are given, all or none. These are the ones that the companion may change."""
 
     edition: str | UnsetType = UNSET
-    house_rules: dict[str, str | bool] | UnsetType = UNSET
+    house_rules: Mapping[str, str | bool | int] | UnsetType = UNSET
     """All of them. An edition alone clears them."""
     first: str | UnsetType | None = UNSET
     players: dict[str, str] | UnsetType = UNSET
@@ -29,6 +30,10 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
     brightness: int | UnsetType = UNSET
     mute: bool | UnsetType = UNSET
     reminders: bool | UnsetType = UNSET
+    handicaps: dict[str, str | bool | int | None] | UnsetType = UNSET
+    """Only those given, as `{"red.goal": 2}`. None takes one away."""
+    mixes: dict[str, str | None] | UnsetType = UNSET
+    """Likewise, the rules to keep under each name."""
 
     def applied_to(self, settings: Settings) -> Settings:
         given: dict[str, Any] = {k: v for k, v in structs.asdict(self).items() if v is not UNSET}
@@ -39,9 +44,7 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
             return tuple(changed.get(seat, value) for seat, value in enumerate(old))
 
         try:
-            if "edition" in given or "house_rules" in given:
-                rules = Rules.of(given.get("edition", settings.edition), given.get("house_rules"))
-                given |= {"edition": rules.edition, "house_rules": rules.house_rules}
+            given |= rule_changes(settings, given)
             if given.get("first") is not None:
                 given["first"] = board.seat(given["first"])
             for key in given.keys() & {"players", "names"}:

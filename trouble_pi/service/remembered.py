@@ -13,7 +13,7 @@ from ..store.journal import Journal
 from .commands import PairedDevice
 
 PAIRINGS_LIMIT = 16
-_CHOSEN = [field.name for field in fields(Settings) if field.name != "board"]
+_CHOSEN = [field.name for field in fields(Settings) if field.name not in ("board", "mixes")]
 
 
 def _plain(settings: Settings) -> dict[str, Any]:
@@ -28,8 +28,10 @@ class Remembered:
         self._configured = configured
         # Seats and holes are kept by number, so boards that share a store each have their own.
         shape = configured.board.shape
-        suffix = "" if shape == Board().shape else " {}x{}x{}".format(*shape)
+        suffix = "" if shape == Board().shape else " " + "x".join(map(str, shape))
         self._settings_key, self._faulty_key = f"settings{suffix}", f"faulty{suffix}"
+        # Apart from the other settings, since together they could outgrow a row.
+        self._mixes_key = f"mixes{suffix}"
 
     def settings(self) -> Settings:
         """A key that has since been edited in the configuration wins over the older choice."""
@@ -40,6 +42,9 @@ class Remembered:
                 # One choice that this version does not know must not cost the others.
                 with suppress(RulesError):
                     settings = replace(settings, **{name: chosen})
+        for name, rules in self._journal.kept.get(self._mixes_key, {}).items():
+            with suppress(RulesError):
+                settings = replace(settings, mixes={**settings.mixes, name: rules})
         return settings
 
     def keep_settings(self, settings: Settings) -> None:
@@ -47,6 +52,8 @@ class Remembered:
         chosen, base = _plain(settings), _plain(self._configured)
         differing = {key: [chosen[key], base[key]] for key in _CHOSEN if chosen[key] != base[key]}
         self._journal.keep(self._settings_key, differing)
+        if settings.mixes or self._mixes_key in self._journal.kept:
+            self._journal.keep(self._mixes_key, settings.mixes)
 
     def faulty(self, dead: int) -> int:
         """A change in the configured `dead` reeds counts once, so a mended one stays trusted."""

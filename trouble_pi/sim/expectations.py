@@ -10,7 +10,19 @@ from ..referee.offers import OfferKind
 from ..rules import Board
 from . import phrases
 
-FIELDS = ("phase", "turn", "die", "pegs", "cue", "faulty", "places", "lost", "offer", "shield")
+FIELDS: tuple[str, ...] = (
+    "phase",
+    "turn",
+    "die",
+    "pegs",
+    "cue",
+    "faulty",
+    "places",
+    "lost",
+    "offer",
+    "shield",
+)
+FIELDS += ("dice", "dice_left", "tries", "captured")
 
 
 class Unexpected(Exception):
@@ -40,12 +52,15 @@ def _compare(
             meant = [board.names[hole] for hole in phrases.holes_meant(board, word)]
             wanted += [name for name in meant if name in found] or [word.upper()]
         return sorted(set(wanted)), sorted(found)
-    if kind in ("places", "lost"):
+    if kind in ("places", "lost", "captured"):
         return [board.colours[board.seat(word)] for word in words], state[kind]
+    if kind in ("dice", "dice_left"):
+        return [phrases.one_of(word, list("123456")) for word in words], list(map(str, state[kind]))
     choices: dict[str, Sequence[str]] = {
         "phase": list(Phase),
         "turn": board.colours,
         "die": list("123456"),
+        "tries": list("123"),
         "offer": list(OfferKind),
     }
     wanted = [phrases.one_of(word, choices[kind]) for word in words if word != "null"]

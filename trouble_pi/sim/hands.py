@@ -93,7 +93,12 @@ def making(tabletop: Tabletop, view: View, game: Game, move: Move) -> list[str]:
 def computers_move(tabletop: Tabletop, view: View) -> list[str]:
     """Carry a computer seat's peg for it, if that is what the board is waiting for."""
     game = view.game
-    moves = [move for move in view.moves if game and game.is_computer(move.seat)]
+    if game and game.head_starts and not tabletop.hand:
+        starts = [(hole, game.owners[hole]) for hole in each(game.head_starts)]
+        owed = [(hole, seat) for hole, seat in starts if game.is_computer(seat)]
+        if plan := [carry for carry in carries(tabletop, game) if carry[1:] in owed]:
+            return lines_for(plan, view)
+    moves = [move for move in view.moves if game and game.is_computer(game.mover(move))]
     if game is None or not moves or not view.in_place or view.offer:
         return []
     return ["wait 600", *making(tabletop, view, game, moves[0])]

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..bits import each
-from ..boards import SYMBOLS
 from ..errors import Problem
 from ..rules import Board
+from ..rules.traits import EVERY_SYMBOL
 
 LONGEST_WAIT_MS = 3_600_000
 _FLAGS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
@@ -52,7 +52,7 @@ def flag(word: str) -> bool:
 
 def roll(word: str) -> tuple[int, str]:
     die, _, symbol = word.partition("+")
-    return int(one_of(die, list("123456"))), one_of(symbol or "blank", SYMBOLS)
+    return int(one_of(die, list("123456"))), one_of(symbol or "blank", EVERY_SYMBOL)
 
 
 def holes_meant(board: Board, word: str) -> list[int]:

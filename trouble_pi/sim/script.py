@@ -32,6 +32,7 @@ _RELEASE_LIMIT_MS = 60
 
 USAGE = {
     "rules": "rules EDITION SWITCH=VALUE...",
+    "mixes": "mixes RULES / RULES...",
     "position": "position COLOUR=HOLES... turn=COLOUR",
     "dice": "dice ROLL...",
     "lift": "lift HOLE",
@@ -226,8 +227,17 @@ class Script:
     def _do_rules(self, *words: str) -> None:
         if not words:
             raise Problem(f"expected `{USAGE['rules']}`, found no edition")
-        rules = Rules.parse(" ".join(words))
-        self._configure(edition=rules.edition, house_rules=rules.house_rules)
+        rules = Rules.parse(" ".join(words), self._settings.board)
+        handicaps = dict.fromkeys(self._settings.handicaps) | dict(rules.handicaps)
+        self._configure(edition=rules.edition, house_rules=rules.house_rules, handicaps=handicaps)
+
+    def _do_mixes(self, *words: str) -> None:
+        if not words:
+            raise Problem(f"expected `{USAGE['mixes']}` or `mixes none`, found no rules")
+        listed = [] if words == ("none",) else " ".join(words).split("/")
+        mixes = {str(number): text for number, text in enumerate(listed, 1)}
+        self._configure(mixes=dict.fromkeys(self._settings.mixes))
+        self._configure(mixes=mixes)
 
     def _do_seat(self, colour: str, player: str) -> None:
         self._configure(players={colour: phrases.one_of(player, PLAYERS)})
@@ -250,13 +260,18 @@ class Script:
             "warps": lambda listed: warp_ends(w.partition("-")[::2] for w in phrases.items(listed)),
             "track": lambda word: int(phrases.number(word, "holes", HOLE_LIMIT)),
             "pegs": lambda word: int(phrases.number(word, "pegs", HOLE_LIMIT)),
+            "paths": lambda listed: tuple(
+                int(phrases.number(word, "holes", HOLE_LIMIT)) for word in phrases.items(listed)
+            ),
         }
         changes: dict[str, Any] = {
             name: readers[phrases.one_of(name, list(readers))](value)
             for name, value in phrases.pairs(" ".join(words)).items()
         }
         board = self._settings.board
-        size = {key: changes[key] for key in ("colours", "track", "pegs") if key in changes}
+        size = {
+            key: changes[key] for key in ("colours", "track", "pegs", "paths") if key in changes
+        }
         bare = replace(board, xx=(), warps=(), **size)
         if bare.shape != board.shape:
             # As in a board file, a new board has no XX holes or warps unless they are given.

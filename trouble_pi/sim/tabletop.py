@@ -15,7 +15,7 @@ class Tabletop:
         self.now = 0.0
         self.dome = board.hole_count
         """The dome's contact, numbered after the holes'."""
-        self.pegs = {hole: n for n, home in enumerate(board.home_holes) for hole in each(home)}
+        self.pegs = dict(board.home_of)
         """The colour, as a seat, of the peg in each full hole."""
         self.hand: list[int] = []
         """Pegs off the board, the one lifted last at the end."""

@@ -11,6 +11,8 @@ from ..bits import each, mask
 from ..boards.board import on_track, warp_ends
 from ..referee.events import Event, Form, Json, Started
 from ..rules import HOME, Board, Rules, RulesError
+from ..rules.editions import FIRST_SWITCHES
+from ..rules.switches import Value
 
 _UNSAID = Board()
 """What a record means by any key of the board that it leaves out."""
@@ -114,6 +116,7 @@ class _Board(msgspec.Struct):
     colours: tuple[str, ...] = _UNSAID.colours
     track: int = _UNSAID.track
     pegs: int = _UNSAID.pegs
+    paths: tuple[int, ...] = _UNSAID.paths
     xx: list[str] | None = None
     warps: list[tuple[str, str]] | None = None
     symbols: tuple[str, ...] = _UNSAID.symbols
@@ -121,11 +124,18 @@ class _Board(msgspec.Struct):
 
 class _Start(msgspec.Struct, kw_only=True):
     edition: str
-    switches: dict[str, str | bool] = {}
+    switches: dict[str, str | bool | int] = {}
     board: _Board = msgspec.field(default_factory=_Board)
     pegs: dict[str, list[str]]
     first: str | None
     commitment: str
+
+
+def later_switches(rules: Rules) -> dict[str, Value]:
+    """Those in use that not every release knows. The rest go unsaid, so that any can read it."""
+    plain = Rules().switches
+    later = (pair for pair in rules.switches.items() if pair[0] not in FIRST_SWITCHES)
+    return {name: value for name, value in later if value != plain.get(name)}
 
 
 def _start_to_json(start: Started) -> dict[str, Any]:
@@ -135,9 +145,10 @@ def _start_to_json(start: Started) -> dict[str, Any]:
     unsaid = (board.title, board.shape) == (_UNSAID.title, _UNSAID.shape)
     return {
         "edition": rules.edition,
-        "switches": rules.switches,
+        "switches": {name: rules.switches[name] for name in FIRST_SWITCHES} | later_switches(rules),
         "board": {
             **({} if unsaid else size),
+            **({"paths": list(board.paths)} if board.paths else {}),
             "colours": list(board.colours),
             "xx": [names[hole] for hole in board.xx],
             "warps": [[names[end] for end in warp] for warp in board.warps],
@@ -161,6 +172,7 @@ def _start_from_json(start: _Start) -> Started:
         title=given.name,
         track=given.track,
         pegs=given.pegs,
+        paths=given.paths,
     )
     pegs = {board.seat(colour): mask(map(board.hole, held)) for colour, held in start.pegs.items()}
     # A switch that the record lacks did not exist then, so it is off whatever the edition now says.

@@ -9,10 +9,11 @@ from .. import dice
 from ..referee.events import REGROUPINGS, Event
 from ..referee.game import Game
 from ..rules import Board
-from .event_json import to_json
+from ..rules.editions import FIRST_EDITIONS
+from .event_json import later_switches, to_json
 
 FORMAT = "trouble-pi-game"
-VERSIONS = (1, 2, 3)
+VERSIONS = (1, 2, 3, 4)
 """Each game has the lowest that will do, since a reader of a lower one would call it wrong."""
 
 
@@ -37,6 +38,8 @@ def timestamp() -> str:
 
 
 def _version(record: Record) -> int:
+    if (rules := record.game.rules).edition not in FIRST_EDITIONS or later_switches(rules):
+        return 4
     if any(isinstance(event, REGROUPINGS) for event in record.events):
         return 3
     return 1 if record.game.board.shape == Board().shape else 2

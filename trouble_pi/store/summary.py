@@ -41,24 +41,25 @@ class Summary(Struct):
 def summarise(record: Record) -> Summary:
     started = record.events[0]
     assert isinstance(started, Started)
-    game, loaded = Game.begin(started), any(started.pegs)
+    game, loaded = Game.begin(started), started.set_up
     players = {p: Player(started.rules.board.colours[p]) for p in game.engine.players}
-    last_bumps = 0
+    bumps = []
     for event in record.events[1:]:
-        game = game.apply(event)
+        before, game = game, game.apply(event)
         if isinstance(event, Joined):
             players.setdefault(event.seat, Player(game.board.colours[event.seat]))
         elif isinstance(event, Popped):
             loaded |= event.loaded
-            players[event.player].rolls[event.die - 1] += not event.loaded
-        elif isinstance(event, Moved | Entered):
-            last_bumps = len(event.bumps)
-            players[game.engine.player(event.seat)].bumps += last_bumps
+            for die in event.dice:
+                players[event.player].rolls[die - 1] += not event.loaded
+        elif isinstance(event, Moved | Entered) and game.last_move:
+            bumps.append(len(event.bumps))
+            players[before.mover(game.last_move)].bumps += bumps[-1]
         elif isinstance(event, Withdrawn):
-            players[game.state.turn].bumps -= last_bumps
+            players[game.state.turn].bumps -= bumps.pop()
     for seat, player in players.items():
         player.name, player.kind = game.seated.names[seat], game.seated.players[seat]
-        player.place = game.state.places.index(seat) + 1 if seat in game.state.places else None
+        player.place = game.engine.place(game.state, seat)
     return Summary(
         record.number,
         record.started_at,
@@ -84,7 +85,7 @@ def standings(summaries: Iterable[Summary]) -> list[dict[str, Any]]:
         if summary.problem:
             continue
         share = 1 / len(summary.players)
-        decided = any(player.place for player in summary.players)
+        winners = sum(player.place == 1 for player in summary.players)
         bumps = sum(player.bumps for player in summary.players)
         for player in summary.players:
             person = player.name or player.colour.capitalize()
@@ -93,9 +94,9 @@ def standings(summaries: Iterable[Summary]) -> list[dict[str, Any]]:
             row = totals.setdefault(
                 name.casefold(), {"name": name, "rolls": [0] * 6, **dict.fromkeys(counts, 0)}
             )
-            row["games"] += decided
+            row["games"] += bool(winners)
             row["wins"] += player.place == 1
-            row["expected_wins"] += decided * share
+            row["expected_wins"] += winners * share
             row["bumps"] += player.bumps
             row["expected_bumps"] += bumps * share
             row["rolls"] = [a + b for a, b in zip(row["rolls"], player.rolls, strict=True)]

@@ -95,7 +95,7 @@ def check(exported: Exported, noted: str | None = None) -> Checked:
         game,
         secret is not None,
         sum(isinstance(event, Popped) and event.loaded for event in events),
-        isinstance(events[0], Started) and any(events[0].pegs),
+        isinstance(events[0], Started) and events[0].set_up,
         sum(isinstance(event, Gap) for event in events),
     )
 
@@ -119,6 +119,11 @@ def _check_roll(game: Game, roll: Popped, secret: bytes) -> None:
     if not roll.loaded and roll.die != fair.die:
         raise RulesError(
             f"pop {game.pops} is recorded as a {roll.die}; the secret gives {fair.die}"
+        )
+    if not roll.loaded and None not in (roll.second, fair.second) and roll.second != fair.second:
+        raise RulesError(
+            f"pop {game.pops}'s second die is recorded as a {roll.second}; the secret gives "
+            f"{fair.second}"
         )
     if not roll.loaded and roll.symbol != fair.symbol:
         raise RulesError(

@@ -12,8 +12,9 @@ from ..referee.advice import HINTER
 from ..referee.events import NAME_LIMIT, REGROUPINGS
 from ..referee.settings import PLAYERS
 from ..referee.view import View
-from ..rules import EDITIONS, Board, Rules
-from ..rules.editions import switches_for
+from ..rules import Board, Rules
+from ..rules.editions import editions_for, switches_for
+from . import cards
 from .source import Scene
 
 
@@ -24,6 +25,7 @@ def drawing(board: Board, layout: Layout) -> dict[str, Any]:
         "dome_radius": DOME_RADIUS_MM,
         "holes": layout.holes,
         "track": board.track,
+        "onward": board.onward,
         "seats": [
             {
                 "start": board.start(seat),
@@ -37,6 +39,7 @@ def drawing(board: Board, layout: Layout) -> dict[str, Any]:
 
 def kit(config: Config) -> dict[str, Any]:
     """What stays the same for as long as the board runs."""
+    board = config.board
     return {
         "version": __version__,
         "companion": config.companion,
@@ -48,8 +51,14 @@ def kit(config: Config) -> dict[str, Any]:
         "no_expert": stand_in_note(HINTER, config.board),
         "gamma": config.look.gamma,
         "current_ma": config.look.current_ma,
-        "editions": {name: Rules.of(name).switches for name in EDITIONS},
-        "switches": {name: one._asdict() for name, one in switches_for(config.board).items()},
+        "editions": {
+            name: {**cards.CARDS[name]._asdict(), "switches": Rules.of(name, board=board).switches}
+            for name in editions_for(board)
+        },
+        "switches": {
+            name: one._asdict() | {"choices": cards.choices(one, board.pegs)}
+            for name, one in switches_for(board).items()
+        },
         "players": PLAYERS,
         "name_limit": NAME_LIMIT,
     }
@@ -61,6 +70,7 @@ def printing(rules: Rules) -> dict[str, Any]:
         "colours": board.colours,
         "names": board.names,
         "xx": board.xx if rules.double_trouble else (),
+        "safe": list(each(rules.safe_holes)),
         "warps": board.warps if rules.warp else (),
     }
 
@@ -71,10 +81,9 @@ def pegs(board: Board, owners: Mapping[int, int]) -> dict[str, str]:
 
 def _believed(view: View) -> dict[int, int]:
     """The pegs that the reeds can feel, in the colours that the game gives them."""
-    homes = {
-        hole: n for n, home in enumerate(view.board.home_holes) for hole in each(home & view.full)
-    }
-    felt, owners = view.full | view.faulty, view.game.owners if view.game else {}
+    homes = {hole: n for hole, n in view.board.home_of.items() if view.full >> hole & 1}
+    starts = {view.board.start(n): n for n in view.seats if view.rules.head_starts[n]}
+    felt, owners = view.full | view.faulty, view.game.owners if view.game else starts
     return homes | {hole: seat for hole, seat in owners.items() if view.blind or felt >> hole & 1}
 
 
@@ -95,7 +104,17 @@ def table(scene: Scene) -> dict[str, Any]:
             for seat in view.seats
         },
         "edition": view.rules.edition,
-        "switches": view.rules.switches,
+        "changes": view.rules.house_rules | dict(view.rules.handicaps),
+        "ranks": {
+            board.colours[player]: game.engine.place(game.state, player)
+            for player in (game.state.places if game else ())
+            if game
+        },
+        "racing": [board.colours[seat] for seat in (game.racing if game else view.seats)],
+        "partners": {
+            board.colours[n]: board.colours[n ^ 2] for n in view.seats if view.rules.teams
+        },
+        "next": cards.on_offer(settings),
         "can_undo": view.can_undo,
         "regroupings": [
             (kind.tag, board.colours[seat])
@@ -106,6 +125,8 @@ def table(scene: Scene) -> dict[str, Any]:
         "settings": {
             "edition": settings.rules.edition,
             "house_rules": settings.rules.house_rules,
+            "handicaps": settings.handicaps,
+            "mixes": settings.mixes,
             "first": None if settings.first is None else colours[settings.first],
             "players": dict(zip(colours, settings.players, strict=True)),
             "names": dict(zip(colours, settings.names, strict=True)),

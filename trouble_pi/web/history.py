@@ -1,9 +1,10 @@
-"""Stored games: listed, replayed, exported and totalled."""
+"""Stored games: listed, replayed, exported and totalled. Also how long a game usually is."""
 
 import asyncio
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
+from functools import partial
 from typing import Any, TypeVar
 
 from aiohttp import web
@@ -18,7 +19,7 @@ from ..referee.news import Played
 from ..service.stored_games import StoredGames
 from ..store.records import Record, export
 from ..store.summary import Summary, standings, summarise
-from . import describe, insight
+from . import cards, describe, insight
 from .refusals import Refusal, reply
 from .source import PageSource
 
@@ -74,6 +75,7 @@ class History:
             web.get("/api/games/{number}", self._export),
             web.get("/api/games/{number}/replay", self._replay),
             web.get("/api/standings", self._standings),
+            web.get("/api/lengths", self._lengths),
         ]
 
     def close(self) -> None:
@@ -89,9 +91,13 @@ class History:
     async def _work(self, job: Callable[[], T]) -> T:
         if self._waiting >= _WAITING_LIMIT:
             raise Refusal(503, "the board is busy with other requests; try again")
+        try:
+            begun = self._worker.submit(job)
+        except RuntimeError:
+            raise Refusal(503, "the board is stopping") from None
         self._waiting += 1
         try:
-            return await asyncio.wrap_future(self._worker.submit(job))
+            return await asyncio.wrap_future(begun)
         finally:
             self._waiting -= 1
 
@@ -117,6 +123,16 @@ class History:
 
     async def _standings(self, _: web.Request) -> web.Response:
         return reply({"players": await self._work(lambda: standings(self._every_game()))})
+
+    async def _lengths(self, _: web.Request) -> web.Response:
+        """How long each edition and mix takes, for as many as are at the board."""
+        view = self._source.scene.view
+        players = len(view.seats if len(view.seats) > 1 else view.board.seats)
+        minutes = {
+            name: await self._work(partial(cards.usual_minutes, rules, players))
+            for name, rules in view.settings.games.items()
+        }
+        return reply({"players": players, "minutes": minutes})
 
     async def _export(self, request: web.Request) -> web.Response:
         record = await self.record(request)

@@ -8,13 +8,14 @@ from ..referee.game import Game
 
 
 def chances(game: Game) -> dict[str, float]:
-    if game.engine.lost and not game.over:
+    engine = game.engine
+    if engine.lost and not game.over:
         # The expert has never seen a colour play short.
         return {}
     if game.contenders and has_network(game.board):
-        shares = dict.fromkeys(game.engine.players, 1 / len(game.engine.players))
+        shares = dict.fromkeys(engine.players, 1 / len(set(map(engine.side, engine.players))))
     else:
-        shares = players.chances(game.engine, game.state)
+        shares = players.chances(engine, game.state)
     return {game.rules.board.colours[player]: round(share, 3) for player, share in shares.items()}
 
 

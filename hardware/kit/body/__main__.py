@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from trouble_pi.errors import Problem
 
-from . import files, plan, prints
+from . import files, plan, prints, sizes
 
 
 def main() -> None:
@@ -32,7 +32,8 @@ def main() -> None:
         print(f"The holes were spread by {body.scale - 1:.0%}, to make room for reeds and lights.")
     print(
         f"It takes {len(body.stations)} reeds and diodes, a string of {body.string_length} pixels, "
-        f"{len(body.posts) + 8} screws and at most {prints.grams(body, made):.0f} g of white PLA."
+        f"{len(body.posts) + sizes.CASE_SCREWS} screws and at most "
+        f"{prints.grams(body, made):.0f} g of white PLA."
     )
 
 

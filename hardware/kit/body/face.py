@@ -1,6 +1,6 @@
 """What shows on the face. Marks are gaps in its dark layers; colours are thin prints glued in.
 
-XX holes and warps have no mark: they glow when the rules have them.
+XX holes, safe holes and warps have no mark: they glow when the rules have them.
 """
 
 from collections.abc import Iterator
@@ -30,6 +30,8 @@ def icon(topic: Topic) -> BaseGeometry:
     if topic is Topic.BRIGHTNESS:
         rays = [put(box(0, -0.5, 4.3, 0.5), angle=angle) for angle in range(0, 360, 45)]
         return shapely.union_all([disc((0, 0), 2.4), *rays])
+    if topic is Topic.HANDICAP:
+        return shapely.union_all([box(-3.3 + 2.2 * n, -3.3, 3.3, -1.1 + 2.2 * n) for n in range(3)])
     if topic in _GLYPHS:
         return lettering(_GLYPHS[topic], 9).buffer(0.15, quad_segs=2)
     head = box(-2.6, -2.6, 2.6, 1).buffer(0.8) | box(-0.45, 1, 0.45, 3.4)
@@ -56,7 +58,8 @@ def pads(plan: Plan) -> list[BaseGeometry]:
     taken = shapely.union_all([station.teardrop for station in plan.stations])
     for seat in board.seats:
         own = []
-        for holes in (board.finish_holes[seat], 1 << board.start(seat), board.home_holes[seat]):
+        parts = board.finish_holes[seat], 1 << board.start(seat), board.home_holes[seat]
+        for holes in filter(None, parts):
             group = [plan.stations[hole] for hole in each(holes)]
             strangers = [one.teardrop for one in plan.stations if one not in group]
             ground = _smoothed(shapely.union_all([one.teardrop for one in group]), 14)
@@ -70,7 +73,7 @@ def pads(plan: Plan) -> list[BaseGeometry]:
 def _track(plan: Plan) -> Iterator[BaseGeometry]:
     """A line from each hole to the next, with an arrow on it."""
     board, holes = plan.board, plan.holes
-    steps = [(holes[n], holes[(n + 1) % board.track]) for n in range(board.track)]
+    steps = [(holes[n], holes[onward]) for n in range(board.track) for onward in board.onward[n]]
     arrow = shapely.LineString([(-1, -2.2), (1, 0), (-1, 2.2)]).buffer(_LINE / 2, quad_segs=2)
     drops = shapely.union_all([station.teardrop for station in plan.stations]).buffer(_LINE)
     whole = _usable(plan).buffer(-1.5)

@@ -46,7 +46,7 @@ def _a_move(config: Config) -> Simulator:
     first, second, *others = board.colours
     roll = min(5, board.track - 2)
     out = [f"{first}=T1", f"{second}=T{1 + roll}"]
-    out += [f"{colour}={colour[0].upper()}F{board.pegs}" for colour in others if board.pegs > 1]
+    out += [f"{colour}={colour[0].upper()}F{board.pegs}" for colour in others if board.lane > 1]
     if board.track > 16 and board.pegs > 1:
         out[0] += f",T{board.track - 6}"
         out[1] += f",T{board.track // 2 + 2}"

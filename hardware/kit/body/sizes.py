@@ -74,3 +74,6 @@ MOUNTING = Mounting(
 )
 SWAP_LIFT = 25.0
 """How far above the face a bumped peg is taken to be carried."""
+
+CASE_SCREWS = 8
+"""Besides one for each post."""

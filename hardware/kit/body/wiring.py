@@ -76,6 +76,7 @@ def board_file(
         "colours": board.colours,
         "track": board.track,
         "pegs": board.pegs,
+        **({"paths": board.paths} if board.paths else {}),
         "xx": [names[hole] for hole in board.xx],
         "warps": [[names[end] for end in warp] for warp in board.warps],
         "symbols": board.symbols,

@@ -9,7 +9,7 @@ import shapely
 from trouble_pi import config
 from trouble_pi.boards import COLOURS
 from trouble_pi.lights import Look, holes
-from trouble_pi.lights.canvas import AMBER, ICE, WHITE, Canvas, Colour, pale
+from trouble_pi.lights.canvas import AMBER, ICE, RED, WHITE, Canvas, Colour, pale
 from trouble_pi.referee.choices import Topic
 from trouble_pi.referee.cues import Cue, CueKind
 from trouble_pi.referee.game import Phase
@@ -63,9 +63,11 @@ _PLAYING = (
     Face("Your roll, turned towards you", "6", _DIE, _TURN),
     Face("No move: the next player pops", "cross", ring=_TURN),
     Face("A peg is out of place: follow the lit holes", "attention", ring=_TURN),
-    Face("The computer pops for itself. Move its peg for it", "robot", _RED, _TURN),
+    Face("A computer pops. Move its peg for it", "robot", _RED, _TURN),
     Face("Power die: the peg you move is shielded", "shield", ICE, _TURN),
     Face("Power die: have another turn", "again", ICE, _TURN),
+    Face("Headache: have another turn", "dot", RED, _TURN),
+    Face("Your tries left, to get a peg out", "tries2", _RED, _TURN),
     Face("A win! Pegs back HOME and press to play again", "crown", _RED, _TURN),
 )
 _HOLDING = (
@@ -79,9 +81,10 @@ _HOLDING = (
     Face("Shut the Pi down? The game is kept", "power", AMBER),
 )
 _SETTINGS = (
-    (Topic.FIRST, "1", "First of a FINISH", "That colour goes first"),
-    (Topic.PLAYER, "robot", "Second of a FINISH", "A person, or one of three computer players"),
-    (Topic.EDITION, "classic", "Red's deepest", "Classic, travel (dots), Hasbro, warp, power die"),
+    (Topic.FIRST, "1", "FINISH, first", "That colour goes first"),
+    (Topic.PLAYER, "robot", "FINISH, second", "A person, or one of three computer players"),
+    (Topic.HANDICAP, "stairs", "FINISH, third", "A head start, then fewer pegs to win"),
+    (Topic.EDITION, "classic", "Red's deepest", "The edition, or one of your own mixes"),
     (Topic.BRIGHTNESS, "sun", "Blue's deepest", "Brightness"),
     (Topic.SOUND, "note", "Yellow's deepest", "Sound on or off"),
     (Topic.HINTS, "question", "Green's deepest", "Hints on or off"),
@@ -97,7 +100,7 @@ _CUES: dict[CueKind, str] = {
     CueKind.FAULT: "Violet blip: this hole's sensor is faulty. Play on",
 }
 _GLOWS = (
-    "Faint colour: whose peg this is. Faint white: XX.\n"
+    "Faint colour: whose peg this is. Faint white: XX, or safe.\n"
     "Ice blue: a warp. Shimmering: the shield.\n"
     "An amber tick in a move: press to confirm it.\n"
     "With hints on, press twice: the best move stays bright.\n"
@@ -116,12 +119,13 @@ def _caption(page: Page, words: str, at: Point, width: int) -> None:
     page.text(fill(words, width), at, 2.3, va="top", linespacing=1.15)
 
 
-def _dome(page: Page, shown: Face, at: Point) -> None:
+def _dome(page: Page, shown: Face, at: Point, side: float = 20) -> None:
     lit = dict.fromkeys(CONFIG.die.picture(shown.picture) if shown.picture else (), shown.colour)
     lit |= {CONFIG.die.ring[place]: colour for places, colour in shown.ring for place in places}
-    page.shape(oblong(at, 20, corner=1.2), _NIGHT)
+    page.shape(oblong(at, side, corner=1.2), _NIGHT)
     for pixel, (x, y) in enumerate(dome.PIXELS):
-        page.shape(oblong(beside(at, (x * 0.28, y * 0.28)), 1.8), _shown(lit.get(pixel, _UNLIT)))
+        place = beside(at, (x * 0.014 * side, y * 0.014 * side))
+        page.shape(oblong(place, 0.09 * side), _shown(lit.get(pixel, _UNLIT)))
 
 
 def _heading(page: Page, words: str, y: float, note: str = "") -> None:
@@ -134,7 +138,7 @@ def _faces(page: Page, faces: Sequence[Face], y: float) -> None:
     step = _CELL * 8 / len(faces)
     for n, one in enumerate(faces):
         x = _LEFT + step * (n + 0.5)
-        _dome(page, one, (x, y - 15))
+        _dome(page, one, (x, y - 15), min(20, step - 1.5))
         _caption(page, one.words, (x, y - 26.5), int(step * 0.72))
 
 
@@ -142,10 +146,10 @@ def _settings(page: Page, y: float) -> None:
     step = _CELL * 8 / len(_SETTINGS)
     for n, (topic, picture, hole, words) in enumerate(_SETTINGS):
         x = _LEFT + step * (n + 0.5)
-        page.shape(put(face.icon(topic), (x - 11, y - 15)), INK)
-        _dome(page, Face("", picture, _RED if n < 2 else WHITE), (x + 4, y - 15))
+        page.shape(put(face.icon(topic), (x - 10, y - 15)), INK)
+        _dome(page, Face("", picture, _RED if topic.by_seat else WHITE), (x + 3.5, y - 15), 17)
         page.text(hole, (x, y - 28), 2.5, weight="bold")
-        _caption(page, words, (x, y - 30.3), 24)
+        _caption(page, words, (x, y - 30.3), 21)
 
 
 def _rhythms(page: Page, y: float) -> None:
@@ -182,7 +186,7 @@ def explained() -> Page:
         page,
         "The dome in play",
         185,
-        "A short press pops the die. Scores tied in a roll-off pop again.",
+        "A short press pops the die. Two dice show one after the other.",
     )
     _faces(page, _PLAYING, 185)
     _heading(

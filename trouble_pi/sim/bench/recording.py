@@ -31,10 +31,12 @@ def settings_lines(settings: Settings) -> list[str]:
     xx = ",".join(board.names[hole] for hole in board.xx)
     warps = ",".join(f"{board.names[near]}-{board.names[far]}" for near, far in board.warps)
     size = f" track={board.track} pegs={board.pegs}" * (board.shape != Board().shape)
+    size += " paths={},{}".format(*board.paths) if board.paths else ""
     return [
         f"board colours={','.join(board.colours)}{size} xx={xx} warps={warps} "
         f"symbols={','.join(board.symbols)}",
         f"rules {settings.rules}",
+        f"mixes {' / '.join(settings.mixes.values()) or 'none'}",
         f"set first {'none' if settings.first is None else board.colours[settings.first]}",
         f"set hints {on[settings.hints]}",
         f"set change_mind {on[settings.change_mind]}",
@@ -58,7 +60,8 @@ def record_line(record: Record) -> str:
 
 
 def _roll(roll: Popped) -> str:
-    return str(roll.die) if roll.symbol in (None, "blank") else f"{roll.die}+{roll.symbol}"
+    symbol = "" if roll.symbol in (None, "blank") else f"+{roll.symbol}"
+    return " ".join(map(str, roll.dice)) + symbol
 
 
 def _expectations(view: View) -> Iterator[str]:
@@ -86,6 +89,7 @@ class Recording:
         self._size = 0
         self._rolls: list[str] = []
         self._rolling_in: str | None = None
+        self._unseen = _NEVER_SHOWN
         self._waited = 0
 
     def wait(self, ms: int) -> None:
@@ -103,6 +107,7 @@ class Recording:
     def hear(self, news: Announcement, view: View) -> None:
         if news is Signal.ROLLING:
             self._rolling_in = view.commitment
+            self._unseen = " ".join([_NEVER_SHOWN] * (view.game.dice_a_pop if view.game else 1))
         elif isinstance(news, Played) and isinstance(news.event, Popped):
             self._rolls.append(_roll(news.event))
             self._rolling_in = None
@@ -111,7 +116,7 @@ class Recording:
         """A roll that a power cut interrupts is shown at the next start, with no announcement."""
         if self._rolling_in and view.phase != Phase.ROLLING:
             roll = view.roll if view.commitment == self._rolling_in else None
-            self._rolls.append(_roll(roll) if roll else _NEVER_SHOWN)
+            self._rolls.append(_roll(roll) if roll else self._unseen)
             self._rolling_in = None
 
     def script(self, view: View) -> str:

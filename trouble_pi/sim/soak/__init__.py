@@ -8,7 +8,7 @@ from random import Random
 from ...boards import HOLE_LIMIT
 from ...boards.generated import random_board
 from ...config import Config, for_board
-from ...rules.editions import switches_for
+from ...rules.editions import editions_for
 from ..simulator import Simulator
 from .rough_players import RoughPlayers
 from .slow_disk import SlowDisk
@@ -26,8 +26,9 @@ def play(seed: int, wiring: str, config: Config, generated: bool = False) -> Cou
     random, chosen = Random(seed), config.settings
     if generated:
         config = for_board(random_board(random, HOLE_LIMIT))
-    fitting = {n: v for n, v in chosen.house_rules.items() if n in switches_for(config.board)}
-    settings = replace(chosen, board=config.board, house_rules=fitting, players=(), names=())
+    editions = editions_for(config.board)
+    edition = chosen.edition if chosen.edition in editions else editions[0]
+    settings = replace(chosen, board=config.board, edition=edition, players=(), names=())
     disk = SlowDisk(random)
     simulator = Simulator(
         replace(config, settings=settings),

@@ -115,13 +115,9 @@ class Mishaps(UntidyHands):
     def bump_the_wrong_peg(self, game: Game) -> None:
         """One that no move can bump, whether too near, too far or shielded."""
         move = self.random.choice(game.moves)
-        reached = {hole for one in game.moves for hole in each(one.lands)}
+        reached = self.telling_holes(game)
         rivals = [h for h, n in game.owners.items() if h < self.board.track and n != move.seat]
-        victims = [
-            h
-            for h in rivals
-            if h not in reached and not any(m.carries >> h & 1 for m in game.moves)
-        ]
+        victims = [hole for hole in rivals if not reached >> hole & 1]
         if not victims or move.source not in self.top.pegs or not self._all_present(game):
             return
         self._steady_power()
@@ -151,8 +147,7 @@ class Mishaps(UntidyHands):
         return all(len(self.in_home(seat)) == game.at_home(seat) for seat in game.racing)
 
     def _follow_the_lights(self, game: Game) -> None:
-        results = (game.apply(game.event_for(move)) for move in game.moves)
-        self.witness.meant = {one.state.pegs for one in (game, *results)}
+        self.witness.meant = self.reachable(game)
         obey(self.sim, self.random)
         if self.sim.view.game and not self.game.over and not self.lies_right(self.game):
             raise Failure("obeying the lights left a peg of the wrong colour in a hole")
@@ -250,10 +245,9 @@ class Mishaps(UntidyHands):
 
     def _break(self, game: Game, holes: list[int], closed: bool) -> None:
         # Reeds that fail in the very shape of a move taken back are a move taken back.
-        near = game.before.moves if game.before else ()
-        telling = {hole for move in near for hole in each(move.carries | move.lands)}
+        telling = self.telling_holes(game) if game.before else 0
         for hole in holes:
-            if hole not in telling:
+            if not telling >> hole & 1:
                 self.top.stick(hole, closed)
 
     def break_a_reed(self, game: Game) -> None:

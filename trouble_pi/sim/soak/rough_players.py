@@ -7,8 +7,9 @@ from ...referee import words
 from ...referee.cues import CueKind
 from ...referee.game import Game, Phase
 from ...referee.offers import OfferKind
-from ...rules import EDITIONS, HOME, Move, Rules
-from ...rules.editions import switches_for
+from ...rules import HOME, Move
+from ...rules.editions import editions_for
+from ...rules.generated import random_rules
 from ...service.commands import ChangeSettings
 from .mishaps import Mishaps
 from .witness import Failure
@@ -35,16 +36,22 @@ class RoughPlayers(Mishaps):
 
     def set_up(self) -> None:
         random, board = self.random, self.board
-        if self.sim.view.rules == Rules(board=board):
-            switches = switches_for(board).items()
-            house = {n: random.choice(one.values) for n, one in switches if random.random() < 0.2}
-            self.sim.command(ChangeSettings(random.choice(list(EDITIONS)), house))
+        if str(self.sim.view.rules) == editions_for(board)[0]:
+            rules = random_rules(random, board, 0.2)
+            self.sim.command(ChangeSettings(rules.edition, rules.switches))
         count = random.randint(self.sim.view.rules.fewest_colours, len(board.seats))
         seats = random.choice(list(combinations(board.seats, count)))
         self.top.bounce_ms = random.choice([0, 1, 3, 6])
         self.top.arrange({hole: seat for seat in seats for hole in each(board.home_holes[seat])})
         self.wait(300)
+        for seat in seats:
+            if self.sim.view.rules.head_starts[seat] and self.sometimes(0.5, "early head starts"):
+                self.top.lift(random.choice(self.in_home(seat)))
+                self.wait(90, 400)
+                self.top.place(board.start(seat))
+                self.wait(200)
         self.press()
+        self.carry_all(self.game)
         self.wait(2000)
 
     def misbehave(self) -> None:
@@ -56,8 +63,11 @@ class RoughPlayers(Mishaps):
                 mishap(game)
                 self.wait_for_the_board()
                 if self.sim.view.game:
-                    self.witness.meant = {self.game.state.pegs}
-                    self.conclude(self.game)
+                    # A power cut may have lost the last move, which the board must count again.
+                    lost = self.lies_right(game) and not self.lies_right(self.game)
+                    meant = game if lost and game.pops == self.game.pops else self.game
+                    self.witness.meant = {self.game.state.pegs, meant.state.pegs}
+                    self.conclude(meant)
                 return
 
     def _risk_a_power_cut(self) -> None:
@@ -106,7 +116,8 @@ class RoughPlayers(Mishaps):
 
     def pop(self, game: Game) -> None:
         self.witness.meant = {game.state.pegs}
-        own = [h for h, seat in game.owners.items() if game.engine.player(seat) == game.state.turn]
+        movers = game.engine.movers(game.state, game.state.turn)
+        own = [hole for hole, seat in game.owners.items() if seat in movers]
         others = [h for h, seat in game.owners.items() if h not in own and seat in game.racing]
         sure = self.reeds_are_good and game.phase == Phase.POP
         if self.sometimes(0.02, "leans"):
@@ -134,6 +145,8 @@ class RoughPlayers(Mishaps):
         self.witness.meant = {game.state.pegs, after.state.pegs}
         self.tally["moves"] += 1
         swaps = self.reeds_are_good and bumps == (move.target,)
+        if after.to_move and self.reeds_are_good and self._move_both_at_once(game, after):
+            return
         if swaps and self.sometimes(0.15, "quick swaps"):
             self._swap_quickly(move)
         elif swaps and self.sometimes(0.15, "bumped pegs kept in a fist"):
@@ -159,6 +172,17 @@ class RoughPlayers(Mishaps):
             self.mash()
         self.conclude(after)
 
+    def _move_both_at_once(self, game: Game, halfway: Game) -> bool:
+        after = halfway.apply(halfway.event_for(move := self.random.choice(halfway.moves)))
+        # A winning move is final, so it would end the game if it were the first to be put down.
+        if not (after.before and self._all_present(game) and self._has_a_peg_for(move)):
+            return False
+        if both := self.sometimes(0.3, "two dice moved at once"):
+            self.witness.meant = self.reachable(game)
+            self.carry_all(after)
+            self.conclude(after)
+        return both
+
     def _swap_quickly(self, move: Move) -> None:
         """One hand takes the victim out as the other puts the mover in."""
         self.pick_up(move)
@@ -168,9 +192,11 @@ class RoughPlayers(Mishaps):
         self.wait(200, 600)
 
     def _dawdle(self, game: Game, move: Move) -> None:
-        assert game.roll is not None
         if self.sometimes(0.15, "counted moves"):
-            self.count_out(move, game.roll.die)
+            # A tap can be where the other die or the other path would end, and counts for a while.
+            shorter = (one for one in game.moves if one.carries == move.carries)
+            self.witness.meant |= {game.apply(game.event_for(one)).state.pegs for one in shorter}
+            self.count_out(move, game.dice_left)
             if self.reeds_are_good and self.sometimes(0.1, "leans"):
                 self.press(3000, 9000)
                 self.wait(*self.random.choice([(100, 1000), (5100, 5100)]))

@@ -1,17 +1,21 @@
 """Untidy hands on a board whose power may fail at any instant."""
 
 from collections import Counter
+from collections.abc import Sequence
+from functools import reduce
 from math import inf
+from operator import or_
 from random import Random
 
 from ...bits import each, mask
 from ...referee import words
 from ...referee.game import Game, Phase
+from ...referee.outcomes import outcomes
 from ...referee.reeds import STALE_MS, Shape
 from ...rules import HOME, Move
 from ..hands import Carry, carries, is_true
 from ..simulator import Simulator
-from .witness import Failure, Witness
+from .witness import Failure, Pegs, Witness
 
 _TRIES = 60
 
@@ -133,12 +137,26 @@ class UntidyHands:
         on_track = any(n == seat and hole < self.board.track for hole, n in self.top.pegs.items())
         return seat not in game.racing and seat not in self.game.racing and not on_track
 
+    def reachable(self, game: Game) -> set[Pegs]:
+        """Every position that this pop can still lead to."""
+        return {
+            game.state.pegs,
+            *(one.after.state.pegs for one in outcomes(game, game.moves, True)),
+        }
+
+    def telling_holes(self, game: Game) -> int:
+        """Those that a move or a change of mind could fill or empty."""
+        found = outcomes(game, game.moves, True)
+        changed = (
+            (one.needs | one.sources | one.swaps | one.shape.field ^ mask(game.owners))
+            for one in found
+        )
+        return reduce(or_, changed, 0) & self.board.field
+
     def harmless_holes(self, game: Game) -> list[int]:
         """Empty holes where a peg cannot pass for a move: a reed cannot tell whose peg it has."""
-        moves = [*game.moves, *(game.before.moves if game.before else ())]
         telling = mask(map(self.board.start, self.board.seats)) | mask(game.owners)
-        for move in moves:
-            telling |= move.lands | move.carries
+        telling |= self.telling_holes(game)
         field = self.board.field & Shape.of(game).watched
         return [hole for hole in each(field & ~telling) if hole not in self.top.pegs]
 
@@ -159,11 +177,14 @@ class UntidyHands:
             self.held[move.seat] -= self.held[move.seat] > 0
         self.wait(90, 250)
 
-    def count_out(self, move: Move, die: int) -> None:
+    def count_out(self, move: Move, dice: Sequence[int]) -> None:
         """Lift the peg and tap each empty hole on its way, leaving it in the hand."""
         self.pick_up(move)
-        path = range(1, die) if 0 <= move.source < self.board.track and self.reeds_are_good else ()
-        for hole in ((move.source + step) % self.board.track for step in path):
+        board, path = self.board, tuple[int, ...]()
+        if 0 <= move.source < board.track and self.reeds_are_good:
+            ways = [way for die in dice for way in board.ways(move.source, die)]
+            path = next((way for way in ways if move.lands >> way[-1] & 1), ways[0])
+        for hole in path[:-1]:
             if hole not in self.top.pegs:
                 self.top.place(hole, move.seat)
                 self.wait(60, 450)
@@ -189,7 +210,7 @@ class UntidyHands:
                     self.mash()
             elif view.to_lift & ~mask(self.top.stuck) and not agreed:
                 self.tally["pegs lifted to be seen"] += 1
-                self.lift_and_put_back(view.to_lift)
+                self.lift_and_put_back(view.to_lift & self._swapped(meant) or view.to_lift)
             elif not agreed and (view.to_confirm or view.victim_in_hand) and self._one_way():
                 self.tally["confirming presses"] += 1
                 self.press()
@@ -204,11 +225,13 @@ class UntidyHands:
                 self.carry_all(meant)
             elif not agreed and self.tally["power cuts"] > self.cuts_before:
                 # The board may have missed a swap, with no HOME to tell it so.
-                swapped = meant.owners.items() - self.game.owners.items()
-                self.lift_and_put_back(mask(hole for hole, _ in swapped))
+                self.lift_and_put_back(self._swapped(meant))
             else:
                 break
         raise Failure(f"a move was missed: {words.waiting_for(self.sim.view)}")
+
+    def _swapped(self, meant: Game) -> int:
+        return mask(hole for hole, _ in meant.owners.items() - self.game.owners.items())
 
     def _one_way(self) -> bool:
         """Whether the players can be sure that a press will count the move that they made."""

@@ -1,7 +1,7 @@
 // The Game panel: the players and their chances, the log, the rules in force and the commitment.
 
 import { $, capital, html, options, percent, set, tell, toast, write } from "./dom.js";
-import { editionName, PLAYERS, switchName } from "./labels.js";
+import { changeNames, editionName, PLAYERS } from "./labels.js";
 import { badge } from "./shapes.js";
 import { nameOf } from "./status.js";
 
@@ -41,7 +41,7 @@ function playerRow(page, seat) {
   const row = html("li", {}, icon, html("span", { class: "who" }, name, note), chance, select);
 
   page.live.on("table insight", ({ table, insight }) => {
-    const { phase, turn, places } = table.state;
+    const { phase, turn, captured } = table.state;
     const colour = table.board.colours[seat];
     const player = table.teams[colour];
     const kind = table.settings.players[player ?? colour];
@@ -52,8 +52,11 @@ function playerRow(page, seat) {
     set(row, { "data-colour": colour, "aria-current": current, class: player ? null : "out" });
     row.hidden = !player && phase !== "setup";
     write(name, nameOf(table, player ?? colour));
+    const taken = captured.filter((one) => one === colour).length;
     const notes = [
-      PLACES[places.indexOf(player)],
+      PLACES[table.ranks[player] - 1],
+      taken && (table.racing.includes(colour) ? `${taken} captured` : !table.ranks[player] && "Out"),
+      table.partners[colour] && `With ${nameOf(table, table.partners[colour])}`,
       player && player !== colour && `Also plays ${colour}`,
       !choosing && (player ? kind !== "person" && PLAYERS[kind] : "Not playing"),
     ];
@@ -67,15 +70,9 @@ function playerRow(page, seat) {
   return row;
 }
 
-function rulesInForce(kit, { edition, switches }) {
-  const changed = Object.entries(switches).filter(
-    ([name, value]) => kit.editions[edition][name] !== value,
-  );
-  const labels = [
-    editionName(edition),
-    ...changed.map(([name, value]) => switchName(kit.switches[name], value)),
-  ];
-  return labels.map((label) => html("span", { class: "chip" }, capital(label)));
+function rulesInForce(kit, { edition, changes }) {
+  const labels = [editionName(edition), ...changeNames(kit, changes)];
+  return labels.map((label) => html("span", { class: "chip" }, label));
 }
 
 export function showGame(page) {

@@ -70,10 +70,10 @@ export function showHistory({ kit, live, command }) {
       const about = html("span", { class: "about" }, "Cannot be replayed");
       return html("li", {}, about, html("small", { class: "notes" }, notes));
     }
-    const winner = game.players.find((player) => player.place === 1);
+    const winners = game.players.filter((player) => player.place === 1);
     const inPlay = game.commitment === live.latest.table?.state.commitment && !game.over;
-    const outcome = winner
-      ? `${winner.name || capital(winner.colour)} won`
+    const outcome = winners.length
+      ? `${winners.map(({ name, colour }) => name || capital(colour)).join(" and ")} won`
       : inPlay
         ? "In play"
         : "Unfinished";

@@ -11,7 +11,15 @@ export const PLAYERS = {
 
 export const editionName = (edition) => capital(edition.replace("-", " "));
 
-export function switchName({ label, choices }, value) {
+function switchName({ label, choices }, value) {
   if (typeof value === "boolean") return value ? label : `${label}: off`;
-  return `${label}: ${choices[value].toLowerCase()}`;
+  return `${label}: ${(choices[value] ?? value).toLowerCase()}`;
 }
+
+/** House rules and handicaps, in words. */
+export const changeNames = (kit, changes) =>
+  Object.entries(changes).map(([key, value]) => {
+    const [name, colour] = key.split(".").reverse();
+    const words = switchName(kit.switches[name], value);
+    return colour ? `${words} (${colour})` : words;
+  });

@@ -50,11 +50,12 @@ function ringRadius({ holes, track: count }) {
 }
 
 function track(kit) {
-  const [holes, radius] = [kit.holes.slice(0, kit.track), ringRadius(kit)];
+  const { holes, onward } = kit;
+  const radius = ringRadius(kit);
+  const steps = onward.flatMap((nexts, hole) => nexts.map((next) => [holes[hole], holes[next]]));
   const band = (attributes) =>
-    radius ? circle(MIDDLE, radius, attributes) : svg("path", { d: `${through(holes)}Z`, ...attributes });
-  const chevrons = holes.map((hole, n) => {
-    const next = holes[(n + 1) % holes.length];
+    radius ? circle(MIDDLE, radius, attributes) : svg("path", { d: steps.map(through).join(""), ...attributes });
+  const chevrons = steps.map(([hole, next]) => {
     const half = between(hole, next, 0.5);
     const { x, y } = radius ? between(MIDDLE, half, radius / distance(half, MIDDLE)) : half;
     return svg("path", {
@@ -77,13 +78,24 @@ function word(text, colour, { x, y }, angle, aside) {
   return svg("text", { class: "legend-text", "data-colour": colour, transform: place }, text);
 }
 
-function seatMarks(kit, seat, colour) {
-  const { holes, unit } = kit;
-  const start = holes[seat.start];
+function laneMarks(kit, seat, colour) {
   const [entrance, ...inside] = lane(kit, seat);
   // The word goes beside as much of the lane as is straight.
   const turn = (hole) => Math.abs(heading(entrance, hole) - heading(entrance, inside[0]));
   const last = inside.findLast((hole) => turn(hole) < 3 || turn(hole) > 357);
+  const beside = between(entrance, last, last === inside[0] ? 0.5 : 0.68);
+  return [
+    pad([entrance, ...inside], colour, 1.8 * kit.unit),
+    word("FINISH", colour, beside, heading(last, entrance), -1.46 * kit.unit),
+  ];
+}
+
+function seatMarks(kit, seat, colour) {
+  const { holes, unit, onward } = kit;
+  const start = holes[seat.start];
+  const middle = (pair) => between(holes[pair[0]], holes[pair.at(-1)], 0.5);
+  const before = onward.flatMap((nexts, hole) => (nexts.includes(seat.start) ? [hole] : []));
+  const along = heading(middle(before), middle(onward[seat.start]));
   return [
     pad(
       seat.home.map((hole) => holes[hole]),
@@ -91,12 +103,11 @@ function seatMarks(kit, seat, colour) {
       2 * unit,
     ),
     circle(start, unit + 0.6, { class: "start", "data-colour": colour }),
-    word("START", colour, start, heading(entrance, holes[seat.start + 1]), 1.56 * unit),
-    word("FINISH", colour, between(entrance, last, last === inside[0] ? 0.5 : 0.68), heading(last, entrance), -1.46 * unit),
+    word("START", colour, start, along, (before.length > 1 ? 2.1 : 1.56) * unit),
   ];
 }
 
-function sockets({ holes, seats, unit }, { names, colours, xx, warps }) {
+function sockets({ holes, seats, unit }, { names, colours, xx, safe, warps }) {
   const stamps = new Map(
     seats.flatMap(({ home }, seat) => home.map((hole) => [hole, colours[seat]])),
   );
@@ -108,11 +119,11 @@ function sockets({ holes, seats, unit }, { names, colours, xx, warps }) {
           "data-colour": stamps.get(hole),
           transform: `translate(${place.x} ${place.y}) scale(${0.55 * unit})`,
         })
-      : svg("text", { ...place, class: "name" }, xx.includes(hole) ? "XX" : names[hole]),
+      : svg("text", { ...place, class: "name" }, xx.includes(hole) ? "XX" : safe.includes(hole) ? "SAFE" : names[hole]),
   ]);
   return [
     drawn,
-    xx.map((hole) => circle(holes[hole], 0.86 * unit, { class: "xx" })),
+    [...xx, ...safe].map((hole) => circle(holes[hole], 0.86 * unit, { class: "xx" })),
     warps.flatMap((ends, pair) =>
       ends.map((hole) =>
         circle(holes[hole], 0.86 * unit, { class: pair % 2 ? "warp second" : "warp" }),
@@ -129,7 +140,7 @@ const windows = ({ holes, lights }) =>
   ]);
 
 export function printing(kit, board) {
-  const { size, holes, seats, unit, dome_radius: domeRadius } = kit;
+  const { size, holes, seats, dome_radius: domeRadius } = kit;
   const slab = { x: -size / 2, y: -size / 2, width: size, height: size, rx: 0.08 * size };
   const ripples = ringRadius(kit) ? seats[0].finish : [];
   return svg(
@@ -138,7 +149,7 @@ export function printing(kit, board) {
     svg("rect", { ...slab, fill: "url(#slate)" }),
     svg("rect", { ...slab, class: "edge" }),
     ripples.map((hole) => circle(MIDDLE, distance(holes[hole], MIDDLE), { class: "ripple" })),
-    seats.map((seat, n) => pad(lane(kit, seat), board.colours[n], 1.8 * unit)),
+    seats.map((seat, n) => seat.finish.length > 0 && laneMarks(kit, seat, board.colours[n])),
     track(kit),
     seats.map((seat, n) => seatMarks(kit, seat, board.colours[n])),
     windows(kit),

@@ -1,11 +1,16 @@
 // Whose turn it is, the die, what the board is waiting for, and anything that is wrong.
 
-import { $, capital, set, svg, tell, write } from "./dom.js";
+import { $, capital, html, set, svg, tell, write } from "./dom.js";
 import { mark } from "./shapes.js";
 
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const PLAY = "M-.26-.42.44 0-.26.42z";
 const CROWN = "M-.5.36-.58-.3-.26-.04 0-.46.26-.04.58-.3.5.36z";
+const SYMBOLS = {
+  shield: ["the shield", "M-.46-.5h.92v.5Q.46.36 0 .58-.46.36-.46 0z"],
+  again: ["again", "M-.14-.54h.28v.38h.38v.28H.14V.5h-.28V.12h-.38v-.28h.38z"],
+  dot: ["the red dot", "M.42 0A.42.42 0 1 1-.42 0 .42.42 0 1 1 .42 0z"],
+};
 
 export const nameOf = (table, colour) => table.settings.names[colour] || capital(colour);
 
@@ -13,27 +18,37 @@ function headline(table) {
   const { phase, turn, places, power } = table.state;
   if (!power) return "The power is off";
   if (phase === "setup") return "Setting up";
-  if (phase === "over") return `${nameOf(table, places[0])} wins!`;
+  const winners = places.filter((colour) => table.ranks[colour] === 1);
+  const names = winners.map((colour) => nameOf(table, colour)).join(" and ");
+  if (phase === "over") return `${names} win${winners.length > 1 ? "" : "s"}!`;
   if (phase === "free-entry") return "Free entry";
   return phase === "roll-off" ? "Who goes first?" : `${nameOf(table, turn)}’s turn`;
 }
 
-/** The die's colour, its label and its face: the last roll, or else whose pop it is. */
-function face(table) {
-  const { phase, turn, die, symbol, places } = table.state;
-  if (phase === "setup") return [null, "No roll yet", svg("path", { d: PLAY })];
-  if (phase === "over") return [places[0], "The winner", svg("path", { d: CROWN })];
-  if (phase === "rolling" || !die)
-    return [turn, "No roll yet", mark(turn, { transform: "scale(.9)" })];
-  const pips = PIPS[die - 1].map((at) =>
+const pips = (number) =>
+  PIPS[number - 1].map((at) =>
     svg("circle", {
       cx: ((at % 3) - 1) * 0.47,
       cy: (Math.floor(at / 3) - 1) * 0.47 - 0.03,
       r: 0.165,
     }),
   );
-  const extra = symbol && symbol !== "blank" ? ` and ${symbol}` : "";
-  return [table.popper, `${nameOf(table, table.popper)} popped a ${die}${extra}`, pips];
+
+/** The colour and the label of what is under the dome, and a face for each die. */
+function faces(table) {
+  const { phase, turn, dice, dice_left: left, symbol, places } = table.state;
+  const path = (d) => ({ picture: svg("path", { d }) });
+  if (phase === "setup") return [null, "No roll yet", [path(PLAY)]];
+  if (phase === "over") return [places[0], "The winner", [path(CROWN)]];
+  if (phase === "rolling" || !dice.length)
+    return [turn, "No roll yet", [{ picture: mark(turn, { transform: "scale(.9)" }) }]];
+  const spent = ["pop", "roll-off"].includes(phase);
+  const used = left.length === 1 && dice.length === 2 ? 1 - dice.lastIndexOf(left[0]) : -1;
+  const numbers = dice.map((die, n) => ({ picture: pips(die), spent: spent || n === used }));
+  const [words, d] = SYMBOLS[symbol] ?? [];
+  const label = `${nameOf(table, table.popper)} popped ${dice.map((die) => `a ${die}`).join(" and ")}`;
+  const extra = words ? [{ ...path(d), spent, symbol }] : [];
+  return [table.popper, words ? `${label} and ${words}` : label, [...numbers, ...extra]];
 }
 
 function trouble({ link, table }) {
@@ -52,13 +67,18 @@ function missingMagnets(lost) {
 
 export function showStatus({ live }) {
   live.on("table", ({ table }) => {
-    const { phase, turn, die, places, power, waiting } = table.state;
-    const [colour, label, picture] = face(table);
+    const { phase, turn, places, power, waiting } = table.state;
+    const [colour, label, dice] = faces(table);
+    const die = ({ picture, spent, symbol }) =>
+      html(
+        "div",
+        { class: ["die", spent && "spent", symbol].filter(Boolean).join(" ") },
+        svg("svg", { viewBox: "-1 -1 2 2" }, picture),
+      );
     set($("status"), { "data-colour": phase === "setup" ? null : (turn ?? places[0]) });
     set($("die"), { "data-colour": colour, "aria-label": label });
     $("die").classList.toggle("rolling", phase === "rolling");
-    $("die").classList.toggle("spent", Boolean(die) && ["pop", "roll-off"].includes(phase));
-    $("die").replaceChildren(svg("svg", { viewBox: "-1 -1 2 2" }, picture));
+    $("die").replaceChildren(...dice.map(die));
     write($("headline"), headline(table));
     tell($("magnet"), missingMagnets(table.state.lost));
     write(

@@ -1,0 +1,72 @@
+"""Editions, mixes and handicaps, on the pages."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.tables import configured
+from tests.web.pages import drag, hole, middle, says
+from tests.web.served import ServedSimulator
+from trouble_pi.rules import EDITIONS
+from trouble_pi.web.cards import CARDS
+
+
+def card(page, title):
+    return page.get_by_role("radio", name=re.compile(f"^{re.escape(title)}"))
+
+
+def test_every_edition_has_a_card():
+    assert list(CARDS) == list(EDITIONS)
+
+
+def test_a_family_saves_a_mix_and_a_handicap_and_is_offered_nothing_senseless(sim, visit):
+    page, name = visit(sim), "<b>Sunday"
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_role("tab", name="Settings").click()
+    card(page, "Quick").check()
+    page.get_by_text("House rules").click()
+    expect(page.get_by_label("Popping a 1")).to_be_disabled()
+    expect(page.locator("#house-rules")).to_contain_text("a 1 cannot both")
+    page.get_by_label("Bump bonus").check()
+    page.get_by_label("A name for these rules").fill(name)
+    page.keyboard.press("Enter")
+    expect(card(page, name)).to_be_checked()
+    page.get_by_text("Handicaps").click()
+    page.get_by_label("Pegs to win for blue").select_option("1")
+    card(page, "Headache").check()
+    expect(page.get_by_label("Pegs to win for blue")).to_be_disabled()
+    card(page, name).check()
+    expect(page.locator("#rules")).to_have_text("QuickBump bonusPegs to win: 1 (blue)")
+    lengths = page.locator(".length")
+    expect(lengths.last).to_contain_text("minutes")
+    minutes = dict(
+        zip(CARDS, (int(text.split()[1]) for text in lengths.all_inner_texts()), strict=False)
+    )
+    assert 1.5 * minutes["quick"] < minutes["classic"]
+    page.get_by_role("button", name=f"Forget {name}").click()
+    expect(card(page, "Quick")).to_be_checked()
+
+
+def test_two_dice_are_both_shown_and_the_spent_one_fades(sim, visit):
+    sim.post("/api/bench/settings", {"edition": "two-dice"})
+    sim.do("position red=T1,T10 blue=; dice 2 5")
+    page = visit(sim)
+    page.locator("#dome").click()
+    expect(page.locator("#die")).to_have_attribute("aria-label", "Red popped a 2 and a 5")
+    drag(page, "T1", middle(hole(page, "T6")))
+    expect(page.locator(".die.spent circle")).to_have_count(5)
+
+
+def test_headaches_own_board_is_drawn_and_played(serve, visit):
+    sim = serve(ServedSimulator, config=configured(board="headache"))
+    sim.do("position red= blue=T5; dice 2+dot")
+    page = visit(sim)
+    expect(page.locator("#board .chevron")).to_have_count(56)
+    expect(page.locator("#board .name", has_text="SAFE")).to_have_count(8)
+    expect(page.locator("#editions input")).to_have_count(1)
+    page.locator("#dome").click()
+    expect(page.locator(".die.dot")).to_be_visible()
+    drag(page, "T5", middle(hole(page, "BH4")))
+    drag(page, "RH1", middle(hole(page, "T5")))
+    says(page, "The red dot earns another turn")
+    expect(page.locator("#players li[data-colour=blue]")).to_contain_text("1 captured")
