@@ -3,13 +3,16 @@ BIN := .venv/bin
 OUT ?= build/body
 export BOARD OUT
 
-.PHONY: sim test lint pictures body kit kit-check
+.PHONY: sim test test-firefox lint pictures body kit kit-check
 
 sim: .venv/sim.stamp
 	$(BIN)/trouble-pi sim
 
 test: .venv/dev.stamp
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 4 --dist worksteal
+
+test-firefox: .venv-firefox/firefox.stamp .venv/dev.stamp
+	TROUBLE_PI_BROWSER=firefox PYTHONPATH=.venv-firefox $(BIN)/pytest -n 2 -m main tests/web
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .
@@ -38,6 +41,11 @@ $(BIN)/pip:
 
 .venv/dev.stamp: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet -e ".[dev]"
+	touch $@
+
+# Later releases of Playwright send a command that Debian's Firefox does not know.
+.venv-firefox/firefox.stamp: | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --upgrade --target .venv-firefox playwright==1.62.0
 	touch $@
 
 .venv-body/body.stamp: hardware/requirements.txt

@@ -16,7 +16,7 @@ from PIL import Image, ImageChops
 from playwright.sync_api import sync_playwright
 
 from tests.tables import Table
-from tests.web import chromium
+from tests.web import browsers
 from tests.web.served import ServedSimulator
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
@@ -152,7 +152,7 @@ def stills(browser, folder):
 
 def main():
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        browser = chromium.launch(playwright)
+        browser = browsers.launch(playwright)
         save_gif(film(browser), IMAGES / "play.gif")
         stills(browser, Path(folder))
 

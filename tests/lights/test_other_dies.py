@@ -9,8 +9,6 @@ from tests.tables import configured
 from trouble_pi.lights import Lights
 from trouble_pi.lights.glyphs import _PICTURES
 from trouble_pi.referee.offers import Offer, OfferKind
-from trouble_pi.service.commands import ShowCode
-from trouble_pi.web.pairing import Codes
 
 PLAIN = {
     "jewel": "die.kind = 'jewel'",
@@ -71,21 +69,6 @@ def test_a_setting_is_counted_on_the_die_and_along_the_track(plain):
     plain("move RH1 T1; pop; pop; wait 300")
     assert plain.state["rules"] == "hasbro" and lit_on_die(plain) == 3
     assert [n for n in range(8) if max(plain.state["pixels"][f"T{n}"]) > 20] == [0, 1, 2]
-
-
-def test_a_pairing_code_is_rolls_and_the_track_keeps_count(plain):
-    codes = Codes(numerals=False)
-    codes.ask(0)
-    assert len(code := codes.current(0)) == 6 and set(code) <= set("123456")
-    plain.sim.command(ShowCode("615243"))
-    read = []
-    for place in range(6):
-        read.append(lit_on_die(plain("wait 400")))
-        assert [n for n in range(8) if plain.state["pixels"][f"T{n}"][2] > 20] == [
-            *range(place + 1)
-        ]
-        plain("wait 700")
-    assert read == [6, 1, 5, 2, 4, 3]
 
 
 def test_the_holes_signs_never_outshine_a_destination(plain):

@@ -39,7 +39,7 @@ def test_only_one_peg_of_the_poppers_own_may_be_in_the_hand(table, lines):
 def test_a_peg_in_the_hand_that_cannot_move_is_asked_for_after_the_pop(table):
     table("position red=T26,T6 blue=;lift T26;wait 500")
     assert table.state["waiting"] == "Red: press the dome."
-    assert table("dice 6;pop").state["waiting"] == "Put a red peg back in T26."
+    assert table("dice 6;pop").state["waiting"] == "Put a red peg back in the pulsing hole (T26)."
 
 
 def test_a_held_peg_coming_home_is_no_bump(table):
@@ -96,7 +96,7 @@ def test_a_bump_can_be_put_back_victim_first(table):
 def test_a_swap_too_quick_to_see_asks_for_a_lift_and_leaves_the_victim_in_home(gpio):
     gpio(BUMP + "lift T6;wait 300;lift T9;wait 1;place T9 red;wait 300;place BH4 blue;wait 1000")
     gpio("expect phase move;expect cue remove none;expect cue bump T9")
-    assert "Lift the peg in T9, and put it back" in gpio.state["waiting"]
+    assert "Lift the peg that was just moved (T9), and put it back" in gpio.state["waiting"]
     gpio("move T9 T9;expect pegs red T9")
 
 
@@ -105,7 +105,7 @@ def test_a_swap_too_quick_to_see_asks_for_a_lift_and_leaves_the_victim_in_home(g
 def test_a_miscounted_bump_is_seen_in_any_order(table, hands, placings):
     steps = f"{hands};{placings}".replace(";", ";wait 200;")
     table(f"position red=T2 blue=T6;dice 3;pop;{steps};wait 1000;expect cue remove T6")
-    assert table.state["waiting"].startswith("T6 should hold a blue peg.")
+    assert table.state["waiting"].startswith("The blinking hole (T6) should hold a blue peg.")
 
 
 def test_a_shielded_peg_that_an_entry_bumps_is_given_its_hole_back(table):
@@ -119,7 +119,7 @@ SWAPPED = "position red=T2 blue=T9;move T2 T3;move T9 T2;move T3 T9;"
 
 def test_swapped_colours_swell_for_a_while_and_are_named(table):
     words = table(SWAPPED + "expect cue owner T2,T9").state["waiting"]
-    assert "T2 should hold a red peg and T9 should hold a blue peg" in words
+    assert "a red peg (T2) and a blue peg (T9)" in words
     table("wait 10000;expect cue owner none")
 
 
@@ -164,7 +164,7 @@ def test_the_poppers_peg_that_an_entry_is_bumping_is_not_in_their_hand(table):
 
 def test_a_warps_near_end_is_lit_and_the_words_say_where_it_leads(table):
     table("rules warp;position red=T3 blue=;dice 3;pop;expect cue warp T6")
-    assert "The warp at T6 carries on to T20." in table.state["waiting"]
+    assert "warp carries it on (T6 to T20)." in table.state["waiting"]
 
 
 def test_a_peg_may_rest_on_a_warp_whose_victim_it_has_sent_home(table):

@@ -1,11 +1,10 @@
-from collections import deque
-
 import pytest
 
 from trouble_pi.bits import mask
 from trouble_pi.referee import starts
 from trouble_pi.referee.events import Hinted
 from trouble_pi.referee.game import Game
+from trouble_pi.referee.loaded import LoadedDice
 from trouble_pi.referee.referee import Referee
 from trouble_pi.referee.settings import Settings
 
@@ -74,7 +73,7 @@ def test_a_hint_outshines_the_other_move_which_is_still_allowed(table):
 def test_an_answer_to_a_question_that_has_passed_is_dropped():
     settings = Settings(players=("tips", "person", "person", "person"))
     start = starts.from_position(settings.rules, {0: [1, 10], 1: []}, 0)
-    referee = Referee(0, settings, loaded=deque([(3, "blank")]))
+    referee = Referee(0, settings, loaded=LoadedDice([(3, "blank")]))
     referee.sense(0, mask(Game.begin(start).laid_out), False)
     referee.begin_at(start)
     while not (question := referee.question):

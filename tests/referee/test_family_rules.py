@@ -47,7 +47,7 @@ def test_a_player_who_pops_for_a_computer_partner_chooses_for_themselves(table):
     table(f"seat yellow expert; {TEAMS} red=RF1,RF2,RF3,RF4 blue= yellow=T16,T20; dice 3; pop")
     assert hands.computers_move(table.sim.tabletop, table.view) == []
     table("expect cue destination T19,T23; move T16 T19")
-    assert table.log[-1] == "Red moves Yellow's peg from T16 to T19."
+    assert table.log[-1] == "Red moves Yellow's peg (T16 to T19)."
 
 
 def test_both_partners_win(table):
@@ -75,7 +75,7 @@ def capture(table):
 def test_a_capture_is_called_one_and_can_be_taken_back(table):
     assert "Capture!" in capture(table)("lift T1; wait 200").state["waiting"]
     table("lift T2; wait 200; place BH; place T2 red; wait 200; expect captured blue")
-    assert table.log[-1] == "Red moves from T1 to T2 and captures Blue."
+    assert table.log[-1] == "Red moves a peg (T1 to T2) and captures Blue."
     table("move T2 T1; move BH T2; expect captured none; expect phase move")
 
 

@@ -121,9 +121,7 @@ def test_a_reed_that_changes_the_wrong_way_is_not(table):
 def test_a_chattering_reed_is_named_once_and_moves_no_peg(gpio, ms):
     gpio("position red=T1 blue=;dice 3;pop;" + chatter("T4", 60, ms) + "expect faulty T4")
     gpio("lift T1;" + chatter("T4", 10, 150) + "expect pegs red T1")
-    assert [line for line in gpio.log if "T4" in line] == [
-        "The reed under T4 is faulty, and is ignored."
-    ]
+    assert [line for line in gpio.log if "T4" in line] == ["A reed (T4) is faulty, and is ignored."]
 
 
 def test_a_chattering_reed_does_not_hold_up_other_moves(gpio):

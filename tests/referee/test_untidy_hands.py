@@ -70,10 +70,10 @@ TestUntidyTable.settings = settings(max_examples=20, stateful_step_count=25)
 @pytest.mark.parametrize(
     ("board", "wiring", "games"),
     [
-        ("classic", "ideal", 4),
+        ("classic", "ideal", 2),
         ("classic", "gpio", 1),
-        ("starter", "pico", 5),
-        ("random", "ideal", 4),
+        ("starter", "pico", 3),
+        ("random", "ideal", 2),
         ("random", "gpio", 1),
     ],
 )

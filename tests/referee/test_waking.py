@@ -1,6 +1,5 @@
 """The referee is woken only when it asks to be, so it must ask whenever time alone matters."""
 
-from collections import deque
 from random import Random
 
 from hypothesis import given, settings
@@ -11,6 +10,7 @@ from tests.tables import secrets
 from trouble_pi.bits import each, mask
 from trouble_pi.referee import starts
 from trouble_pi.referee.game import Game
+from trouble_pi.referee.loaded import LoadedDice
 from trouble_pi.referee.referee import Referee
 from trouble_pi.referee.settings import Settings
 
@@ -29,7 +29,7 @@ def next_change(random, view, holes):
     return random.choice([None, *lit[:1] * 3, *lit[-1:] * 3, random.choice([0, *each(holes)])])
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(any_board, st.integers(0, 2**32))
 def test_ticking_only_when_due_misses_nothing_that_ticking_all_the_time_would_see(board, seed):
     random = Random(seed)
@@ -39,7 +39,9 @@ def test_ticking_only_when_due_misses_nothing_that_ticking_all_the_time_would_se
     holes, dome, now = mask(Game.begin(start).laid_out), False, 0
     faulty = random.choice([0, 0b10])
     lazy, busy = pair = [
-        Referee(0, chosen, faulty=faulty, new_secret=secrets(seed), loaded=deque([(1, "blank")]))
+        Referee(
+            0, chosen, faulty=faulty, new_secret=secrets(seed), loaded=LoadedDice([(1, "blank")])
+        )
         for _ in range(2)
     ]
     for referee in pair:

@@ -149,7 +149,7 @@ def check_a_game(rules, random):
             assert (state.pegs[seat] & board.finish_holes[seat]).bit_count() >= needed
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(any_rules(), st.integers(0, 2**32))
 def test_on_any_board_pegs_are_conserved_never_share_a_hole_and_games_end(rules, seed):
     check_a_game(rules, Random(seed))

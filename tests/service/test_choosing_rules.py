@@ -108,3 +108,21 @@ def test_the_configuration_a_script_and_odds_all_name_a_clash(table, capsys):
 def test_with_no_finish_a_colours_choices_follow_its_start(make_table):
     table = make_table(config=configured(board="headache"))
     assert stepping(table, "T15", 1) == ["headache blue.head_start=true"]
+
+
+def test_who_plays_a_colour_follows_it_when_the_colours_are_reordered(make_table, tmp_path):
+    def seats(table):
+        settings = table.view.settings
+        at = settings.board.seat
+        return (
+            settings.names[at("red")],
+            settings.players[at("blue")],
+            settings.first == at("green"),
+        )
+
+    first = make_table(data_dir=tmp_path)
+    change(first, names={"red": "Ann"}, players={"blue": "tips"}, first="green")
+    assert seats(first("board colours=blue,green,red,yellow")) == ("Ann", "tips", True)
+    first.sim.close()
+    order = "board.colours = ['green', 'yellow', 'blue', 'red']"
+    assert seats(make_table(config=configured(order), data_dir=tmp_path)) == ("Ann", "tips", True)

@@ -57,5 +57,5 @@ def test_every_line_of_the_log_is_made_from_an_announcement(make_table):
     table("power on; wait 1500; dice 3; pop; unplug; wait 900; plug; wait 1500")
     table("stick T4 open; move T1 T4; hold 3200; pop")
     lines = [line_for(announcement, table.view.board) for announcement in table.news]
-    assert table.log == [line for line in lines if line]
+    assert table.log[1:] == [line for line in lines if line]
     assert table.news[0] == GameFound() and len(table.log) >= 6

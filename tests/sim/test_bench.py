@@ -21,6 +21,8 @@ class Driven:
 
     def done(self, future):
         self.bench.advance(0)
+        while not future.done():
+            self.bench.advance(10)
         return future.result(0)
 
     def __call__(self, lines):
@@ -89,7 +91,7 @@ def test_a_hold_at_the_bench_lasts_as_long_as_asked(bench):
 
 
 def test_the_bench_takes_no_command_that_would_jump_the_clock(bench):
-    for line in ("wait 3600000", "pop", "show", "", "hold 3600000"):
+    for line in ("wait 3600000", "pop 3", "move T1", "show", "", "hold 3600000"):
         with pytest.raises(Problem, match="expected"):
             bench.done(bench.bench.act([line]))
 
@@ -175,3 +177,56 @@ def test_whatever_is_done_at_the_bench_replays_to_the_same_state(make_table, wir
         bench.bench.advance(random.randrange(200))
     assert "\ndice " in bench.script
     bench.check_replay()
+
+
+def test_a_script_downloaded_after_a_restart_with_a_faulty_reed_replays(make_table, tmp_path):
+    earlier = make_table(data_dir=tmp_path)("position red=T2 green=; dice 3; pop; stick T5 open")
+    earlier("move T2 T5; hold 3200; pop; expect faulty T5").sim.close()
+    bench = Driven(make_table(data_dir=tmp_path, seed=1))
+    assert "faulty T5\n" in bench("pop").script
+    bench.check_replay()
+
+
+@pytest.mark.parametrize("wiring", ["gpio", "pico"])
+def test_presses_sent_with_no_time_between_them_each_count(make_table, wiring):
+    bench = Driven(make_table(wiring))
+    lines = ["bounce 5", "press", "release", "dice 6 1 2 3 6 2", "press", "release", *["pop"] * 4]
+    bench.done(bench.bench.act([*lines, "move RH T0", "wait 100", "pop"]))
+    bench.table("expect pegs red T0; expect die 2")
+    bench.check_replay()
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("position red=T2 green=; dice 3; pop; pop", "refused that press. Red popped a 3"),
+        ("press; press", "already down"),
+        ("power off; pop", "switched off"),
+    ],
+)
+def test_a_press_that_can_do_nothing_is_refused(bench, lines, words):
+    with pytest.raises(Problem, match=words):
+        bench(lines)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        lambda bench: bench.done(bench.bench.submit(Leave())),
+        lambda bench: bench("position red=T3 green="),
+        lambda bench: bench("move T27 RF1"),
+    ],
+    ids=["left", "replaced", "won"],
+)
+def test_loaded_dice_do_not_leak_into_the_next_game(bench, ending):
+    bench("dice 1 6 6; position red=T27,RF2,RF3,RF4 green=; pop")
+    assert bench.bench.scene.extra["dice"] == ["6", "6"]
+    ending(bench)
+    assert bench.bench.scene.extra["dice"] == []
+
+
+def test_a_press_that_began_in_a_game_starts_no_other_when_it_is_left(table):
+    table(
+        "seat red tips; position red= green=; press; wait 100; leave; wait 100; release; wait 300"
+    )
+    table("expect phase setup")

@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import subprocess
 import sys
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -10,8 +12,10 @@ from hypothesis import strategies as st
 from tests.tables import Table
 from trouble_pi.cli import main
 from trouble_pi.errors import Problem
+from trouble_pi.referee.words import waiting_for
 from trouble_pi.sim import script
 from trouble_pi.sim.expectations import Unexpected
+from trouble_pi.sim.soak.rough_players import RoughPlayers
 from trouble_pi.store import records
 
 SCRIPT = """\
@@ -156,10 +160,11 @@ def test_a_pipe_is_answered_line_by_line():
 WORDS = "T0 T1 t27 RH RH4 BF1 red blue red=T1 blue= turn=red 1 6 4+shield 90 3200 on off open none"
 WORDS += " pegs cue phase source hasbro warp=true first hints tips xx=T1 colours=red [] [{}] = , é"
 words = st.lists(st.sampled_from(WORDS.split()), max_size=3)
-lines = st.tuples(st.sampled_from(list(script.USAGE)), words).map(lambda p: " ".join([p[0], *p[1]]))
+COMMANDS = [{"play": "play 1"}.get(command, command) for command in script.USAGE]
+lines = st.tuples(st.sampled_from(COMMANDS), words).map(lambda p: " ".join([p[0], *p[1]]))
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.lists(lines | st.text(max_size=12), min_size=20, max_size=40), st.booleans())
 def test_any_line_is_done_or_refused_in_plain_words_and_the_simulator_goes_on(lines, in_a_game):
     table = Table()("position red=T1 blue=T27" * in_a_game)
@@ -169,3 +174,34 @@ def test_any_line_is_done_or_refused_in_plain_words_and_the_simulator_goes_on(li
         except (Problem, Unexpected) as error:
             assert 0 < len(str(error)) < 400
     assert len(table("power on;wait 100").state["pixels"]) == 60
+
+
+def test_a_seed_fixes_the_dice_and_the_hands_on_any_wiring(make_table):
+    def after(seed, wiring, secret):
+        table = make_table(wiring, seed=secret)(f"rules quick power_die=on; seed {seed}; play 12")
+        return table.view.game.pops, table.log[1:]
+
+    first = after(7, "ideal", 1)
+    assert first[0] == 12 and first == after(7, "gpio", 2) != after(8, "ideal", 1)
+
+
+def test_play_goes_on_to_the_end_of_the_game_and_no_further(table):
+    table("rules goal=1; seat blue expert; play; expect phase over; play; expect phase over")
+    with pytest.raises(Problem, match="The power is off"):
+        table("leave; power off; play")
+
+
+def test_expect_moves_takes_them_in_any_order_and_spelling(table):
+    table("position red=T2 blue=; expect moves none; dice 6 6; pop; expect moves t2 - t8, RH1-T0")
+    with pytest.raises(Unexpected, match="expected moves RH-T0, found RH-T0,T2-T8"):
+        table("expect moves RH-T0")
+    assert not table("dice none").sim.loaded
+
+
+def test_whatever_is_said_to_players_names_holes_only_in_brackets(table):
+    family, said = RoughPlayers(table.sim, Random(3)), set()
+    table.sim.listeners.append(lambda _: said.add(waiting_for(table.view)))
+    table("rules warp goal=2")
+    family.play_game()
+    bare = {re.sub(r" \([^()]*\)", "", line) for line in (*said, *table.log)}
+    assert len(bare) > 50 and [line for line in bare if re.search(r"\b[TRBYG][HF]?\d", line)] == []

@@ -5,7 +5,8 @@ import pytest
 
 from tests.tables import configured
 from trouble_pi.store import records, verify
-from trouble_pi.store.summary import standings, summarise
+from trouble_pi.store.standings import standings
+from trouble_pi.store.summary import summarise
 
 
 def played(table, rules):
@@ -59,5 +60,5 @@ def test_a_head_start_is_no_set_position_and_partners_share_a_win(table):
     assert not summary.loaded and not checked(records.export(record)).set_up
     assert summary.rules == "quick goal=1 teams=true red.head_start=false"
     rows = standings([summary])
-    assert sorted(row["wins"] for row in rows) == [0, 0, 1, 1]
-    assert {row["expected_wins"] for row in rows} == {0.5}
+    assert sorted(row.wins for row in rows) == [0, 0, 1, 1]
+    assert {row.expected_wins for row in rows} == {0.5}

@@ -4,11 +4,13 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 
 from tests.tables import Table
 from trouble_pi.cli import main
 from trouble_pi.service.commands import ChangeSettings
-from trouble_pi.store import database, records, summary
+from trouble_pi.store import database, records
+from trouble_pi.store.standings import standings
 
 HOSTILE = "[red]=1+1 <b>:smile:"
 
@@ -174,7 +176,7 @@ def test_any_damage_to_an_export_gives_a_verdict_in_words(verify, game, data):
 
 def test_standings_count_what_happened_against_what_chance_expects(folder, game):
     with database.reading(folder) as archive:
-        rows = {row["name"]: row for row in summary.standings(archive.summaries())}
+        rows = {row.name: asdict(row) for row in standings(archive.summaries())}
     events = game["events"]
     for name, colour in ((HOSTILE, "red"), ("Zoë", "blue"), ("Green", "green")):
         rolls = [event["die"] for event in events if event.get("player") == colour]

@@ -19,9 +19,10 @@ from trouble_pi.referee.events import Event, Holes, Seat
 from trouble_pi.rules import EDITIONS, Board, RulesError
 from trouble_pi.rules.editions import FIRST_SWITCHES
 from trouble_pi.service.commands import ChangeSettings, Resume
-from trouble_pi.store import database, summary
+from trouble_pi.store import database
 from trouble_pi.store.checksums import checked_row, checksummed
 from trouble_pi.store.event_json import from_json, to_json
+from trouble_pi.store.standings import standings
 
 PLAY = "position red=T1 blue=T9,T20; dice 3 2; pop"
 STARTER = configured(board="starter")
@@ -113,7 +114,9 @@ def test_an_unknown_players_name_is_only_text_and_tips_moves_for_it(make_table, 
     assert main(["games", "--data-dir", str(folder)]) == 0
     assert "blue (computer, os:abort)" in capsys.readouterr().out
     table("leave").sim.command(Resume(table.sim.controller.games.record(2).result()))
-    assert table.view.game.seated.players[1] == "tips"
+    assert (
+        len(table("wait 1000").state["moves"]) == 1 and table.view.settings.players[1] == "person"
+    )
 
 
 def test_a_remembered_choice_that_is_unknown_here_costs_no_other(make_table, tmp_path):
@@ -149,7 +152,7 @@ def test_a_game_that_cannot_be_replayed_is_reported_kept_and_hides_no_other(
         (2, True),
         (1, False),
     ]
-    assert len(summary.standings(listed)) == 4
+    assert len(standings(listed)) == 4
     assert main(["games", "--data-dir", str(folder)]) == 0
     assert why in capsys.readouterr().out and not list(folder.glob("damaged-*"))
 

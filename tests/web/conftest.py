@@ -4,12 +4,28 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.tools import missing
-from tests.web import chromium
+from tests.web import browsers
 from tests.web.pages import SMALL
 from tests.web.served import ServedBoard, ServedSimulator
 
 # With no graphics card, painting the lights sixty times a second is most of a test's work.
 _FEW_FRAMES = "requestAnimationFrame = (paint) => setTimeout(paint, 400)"
+# A request takes `lag()` milliseconds each way, and does not set out until `gate` lets it.
+_SLOW_LINK = """{
+    const [send, delay] = [fetch, () => new Promise((go) => setTimeout(go, lag()))];
+    Object.assign(window, { lag: () => 0, gate: null, under_way: 0 });
+    window.fetch = async (...request) => {
+        under_way += 1;
+        try {
+            if (gate || lag()) await Promise.all([gate, delay()]);
+            const answer = await send(...request);
+            if (lag()) await delay();
+            return answer;
+        } finally {
+            under_way -= 1;
+        }
+    };
+}"""
 
 
 @pytest.fixture
@@ -40,12 +56,18 @@ def sim(serve):
     return serve(ServedSimulator)
 
 
+@pytest.fixture
+def plain_sim(serve):
+    """With no electronics to simulate, for what is only about the pages."""
+    return serve(ServedSimulator, wiring="ideal")
+
+
 @pytest.fixture(scope="module")
 def browser():
-    if not chromium.find():
-        missing("Chromium is not installed: install it, or name it in TROUBLE_PI_CHROMIUM")
+    if not browsers.find():
+        missing(f"{browsers.CHOSEN} is not installed: install it, or see docs/simulator.md")
     with sync_playwright() as playwright:
-        yield chromium.launch(playwright)
+        yield browsers.launch(playwright)
 
 
 @pytest.fixture
@@ -64,7 +86,7 @@ def visit(browser, serve):
 
         contexts.append(browser.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()
-        page.add_init_script(f"{_FEW_FRAMES}; {script}")
+        page.add_init_script(f"{_FEW_FRAMES}; {_SLOW_LINK}; {script}")
         page.on("console", lambda line: line.type == "error" and note(line.text))
         page.on("pageerror", lambda error: note(error.stack))
         page.on("request", lambda sent: sent.url.startswith(served.url) or note(sent.url))

@@ -1,5 +1,8 @@
 """Using a page as a person would."""
 
+import time
+from collections import Counter
+
 from playwright.sync_api import expect
 
 LAPTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
@@ -39,8 +42,66 @@ def labelled(page, name, label):
     expect(hole(page, name)).to_have_attribute("aria-label", f"{name}, {label}")
 
 
-def pair(page, board):
-    page.get_by_role("tab", name="Settings").click()
-    page.get_by_role("button", name="Pair with the board").click()
-    expect(page.locator("#warning")).to_contain_text("pairing code")
-    return board.read_code()
+def eventually(holds):
+    for _ in range(PATIENCE_MS // 20):
+        if holds():
+            return
+        time.sleep(0.02)
+    raise AssertionError("it never came about")
+
+
+def answered(page):
+    """Until the page has no request under way, and has had time to begin another."""
+    quiet = """async () => {
+        for (let calm = 0; calm < 4; calm = under_way ? 0 : calm + 1)
+            await new Promise((go) => setTimeout(go, 30));
+    }"""
+    page.evaluate(quiet)
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def click_on(page, *names):
+    for name in names:
+        page.mouse.click(*middle(hole(page, name)))
+
+
+def drawn(page):
+    """The colour in each hole, and the colours off the board, from where the pegs are drawn."""
+    return page.evaluate("""() => {
+        const key = (...place) => place.map((n) => Math.round(parseFloat(n ?? 0) * 10)).join();
+        const at = (hole) => key(hole.getAttribute("cx"), hole.getAttribute("cy"));
+        const holes = new Map([...document.querySelectorAll("[data-hole]")].map((h) => [at(h), h]));
+        const [placed, off] = [{}, []];
+        for (const peg of document.querySelectorAll("#board .peg:not(.away)")) {
+            const [x, y] = peg.style.translate.split(" ");
+            const name = holes.get(key(x, y))?.dataset.hole;
+            if (name && !placed[name]) placed[name] = peg.dataset.colour;
+            else off.push(peg.dataset.colour);
+        }
+        return [placed, off.sort()];
+    }""")
+
+
+def has_the_real_pegs(page, sim):
+    def agrees():
+        bench = sim.bench.scene.extra
+        return drawn(page) == [bench["pegs"], sorted(bench["hand"])]
+
+    eventually(agrees)
+    placed, off = drawn(page)
+    assert set(Counter([*placed.values(), *off]).values()) == {4} and len(placed) + len(off) == 16
+
+
+def tap_the_code(page, code):
+    for digit in code:
+        page.locator("#code-colours button").nth(int(digit) - 1).click()
+
+
+def paired_page(visit, board, **options):
+    script = f"localStorage.setItem('trouble-pi.token', '{board.pair().token}')"
+    page = visit(board, script=script, **options)
+    expect(page.locator("#unpaired")).to_have_attribute("hidden", "")
+    return page

@@ -6,8 +6,9 @@ import threading
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from tests.tables import Table, glyph, secrets
+from tests.tables import Table, secrets
 from trouble_pi import workers
+from trouble_pi.bits import each
 from trouble_pi.diagnosis.watch import Watch
 from trouble_pi.service import clock
 from trouble_pi.sim.bench import routes
@@ -17,14 +18,15 @@ from trouble_pi.sim.simulator import Simulator
 from trouble_pi.web import addresses, server, watch
 from trouble_pi.web.source import ControllerSource
 
-MATRIX = range(60, 85)
 
+def homes_lit(board, pixels):
+    """The seats, from 1, whose whole HOME someone at the table would see lit ice blue."""
 
-def digit_on_dome(pixels):
-    """What someone at the table would read there, if it is a digit."""
-    assert len(pixels) == 3 * 97
-    lit = {n for n in MATRIX if any(pixels[3 * n : 3 * n + 3])}
-    return next((digit for digit in "0123456789" if glyph(digit) == lit), None)
+    def icy(hole):
+        red, green, blue = pixels[3 * hole : 3 * hole + 3]
+        return 0 < red < green < blue
+
+    return [n + 1 for n, home in enumerate(board.home_holes) if all(map(icy, each(home)))]
 
 
 @dataclass
@@ -88,6 +90,9 @@ class ServedBoard(Served):
             with self._lock:
                 self.sim.step()
 
+    def hung(self):
+        return self._lock
+
     def do(self, lines):
         """Each line waits for the disk, which on the virtual clock takes no time."""
         for line in lines.split(";"):
@@ -100,22 +105,32 @@ class ServedBoard(Served):
                         journal.ask(lambda _: None).result()
                         journal.flush(self.sim.now)
 
-    def read_code(self):
-        """Ask for a code, and watch the dome go through it."""
-        assert self.post("/api/pairing-code").status == 200
-        digits = ""
-        for wait in (400, 1100, 1100, 1100):
-            self.do(f"wait {wait}")
-            digits += digit_on_dome(self.sim.electronics.pixels)
-        return digits
+    def read_code(self, ask=True, meanwhile=None):
+        """Watch the HOMEs from one time that they all light to the next."""
+        assert not ask or self.post("/api/pairing-code").status == 200
+        board, seen = self.sim.board, [[]]
+        for _ in range(200):
+            self.do(next(meanwhile) if meanwhile else "wait 300")
+            if (lit := homes_lit(board, self.sim.electronics.pixels)) != seen[-1]:
+                seen.append(lit)
+            openings = [n for n, one in enumerate(seen) if len(one) > 1]
+            if len(openings) == 2:
+                return "".join(str(one[0]) for one in seen[openings[0] + 1 : -1] if one)
+        raise AssertionError("no code is showing")
 
-    def pair(self):
-        self.token = self.post("/api/pairings", {"code": self.read_code()}).json["token"]
+    def pair(self, name=""):
+        """It is told the code, which is quicker than watching for it."""
+        assert self.post("/api/pairing-code").status == 200
+        code = self.sim.controller._lights._code[1]
+        self.token = self.post("/api/pairings", {"code": code, "name": name}).json["token"]
         return self
 
 
 class ServedSimulator(Served):
     """`trouble-pi sim`, on a clock that may run faster than the wall's."""
+
+    stops_mid_air = False
+    """Whether the clock stands still while the simulator's own hands hold a peg."""
 
     def __init__(self, data_dir=None, wiring="gpio", speed=1, port=0, config=None):
         self.sim = Simulator(
@@ -128,6 +143,8 @@ class ServedSimulator(Served):
     def _now(self):
         # Sped up while the dome is down, a busy machine's click would count as a hold.
         last, self._wall = self._wall, clock()
+        if self.stops_mid_air and self.bench.scene.extra["carried"]:
+            return self._ms
         self._ms += (self._wall - last) * (1 if self.sim.tabletop.pressed else self._speed)
         return self._ms
 

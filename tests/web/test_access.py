@@ -172,4 +172,4 @@ def test_a_page_that_stops_reading_holds_up_neither_the_board_nor_other_pages(bo
                     return json.loads(message.data)["lines"][-1]["text"]
             return None
 
-        assert over_websockets(board, job) == "Red moves from T1 to T3."
+        assert over_websockets(board, job) == "Red moves a peg (T1 to T3)."

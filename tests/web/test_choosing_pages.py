@@ -24,7 +24,7 @@ def test_a_family_saves_a_mix_and_a_handicap_and_is_offered_nothing_senseless(si
     page.on("dialog", lambda question: question.accept())
     page.get_by_role("tab", name="Settings").click()
     card(page, "Quick").check()
-    page.get_by_text("House rules").click()
+    page.get_by_text("House rules").first.click()
     expect(page.get_by_label("Popping a 1")).to_be_disabled()
     expect(page.locator("#house-rules")).to_contain_text("a 1 cannot both")
     page.get_by_label("Bump bonus").check()
@@ -36,7 +36,7 @@ def test_a_family_saves_a_mix_and_a_handicap_and_is_offered_nothing_senseless(si
     card(page, "Headache").check()
     expect(page.get_by_label("Pegs to win for blue")).to_be_disabled()
     card(page, name).check()
-    expect(page.locator("#rules")).to_have_text("QuickBump bonusPegs to win: 1 (blue)")
+    expect(page.locator("#rules")).to_have_text("QuickBump bonusPegs to win for blue: 1")
     lengths = page.locator(".length")
     expect(lengths.last).to_contain_text("minutes")
     minutes = dict(

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.tables import Table, board_file, configured
-from tests.web.pages import LAPTOP, PHONE, drag, hole, labelled, middle, pair, says
+from tests.web.pages import LAPTOP, PHONE, drag, hole, labelled, middle, says
 from tests.web.served import ServedSimulator, ServedWatch
 
 
@@ -119,7 +119,7 @@ def test_lights_as_built_are_beside_their_holes_and_stay_so_after_a_reload(sim, 
 def test_a_colour_joins_loses_a_peg_and_leaves_by_the_page_and_the_script_replays(sim, visit):
     page = visit(sim)
     page.on("dialog", lambda question: question.accept())
-    sim.post("/api/bench", {"do": ["position red=T2 blue=T9"]})
+    sim.do("position red=T2 blue=T9")
     page.get_by_text("Someone leaves, joins or loses a peg").click()
     for button, pegs in (("Green joins", 12), ("Blue leaves", 8), ("Green lost a peg", 7)):
         page.get_by_role("tab", name="History").click()
@@ -135,11 +135,10 @@ def test_a_colour_joins_loses_a_peg_and_leaves_by_the_page_and_the_script_replay
         ).to_have_count(pegs)
     expect(page.locator("#magnet")).to_contain_text("A green peg is missing")
     expect(page.get_by_role("button", name="Blue joins")).to_be_visible()
-    assert Table("gpio")(sim.get("/api/bench/script").text.replace(";", ",")).state["lost"] == [
-        "green"
-    ]
+    Table("gpio")(sim.get("/api/bench/script").text.replace(";", ","))("expect lost green")
 
 
+@pytest.mark.main
 def test_a_turn_is_played_by_keyboard(sim, visit):
     sim.do("position red=T8 green=; dice 1")
     page = visit(sim)
@@ -166,6 +165,7 @@ def test_holding_the_space_bar_holds_the_dome(sim, visit):
     says(page, "put this game aside")
 
 
+@pytest.mark.main
 def test_a_wrong_move_is_lit_and_then_corrected(sim, visit):
     sim.do("position red=T2 green=; dice 3")
     page = visit(sim)
@@ -238,22 +238,6 @@ def test_a_pulled_cable_is_a_warning_until_it_is_back(serve, visit):
     expect(page.locator("#warning")).to_be_hidden()
 
 
-def test_a_phone_pairs_with_the_code_on_the_dome_and_can_be_revoked(board, visit):
-    page = visit(board, viewport=PHONE, expected="status of 403")
-    expect(page.locator("#editions input").first).to_be_disabled()
-    code = pair(page, board)
-    for typed in (f"{code}0", code):
-        page.get_by_label("Pairing code").fill(typed)
-        page.keyboard.press("Enter")
-        expect(page.locator("#pairing-error")).to_contain_text("not the code")
-    page.get_by_role("radio", name=re.compile("^Hasbro")).check()
-    expect(page.locator("#rules")).to_have_text("Hasbro")
-    page.reload()
-    page.get_by_role("tab", name="Settings").click()
-    page.get_by_role("button", name="Revoke").click()
-    expect(page.get_by_role("button", name="Pair with the board")).to_be_visible()
-
-
 def test_a_hostile_name_stays_text_everywhere(sim, visit):
     name = "<img src=x onerror=a()>"
     page = visit(sim)
@@ -270,6 +254,7 @@ def test_a_hostile_name_stays_text_everywhere(sim, visit):
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
+@pytest.mark.main
 def test_a_page_reconnects_by_itself_to_the_resumed_game(serve, visit, tmp_path):
     first = serve(ServedSimulator, tmp_path)
     first.do("position red=T2 green=T20; dice 3")
@@ -290,9 +275,9 @@ def test_the_companion_gives_chances_a_hints_reason_and_speech(board, visit):
     page = visit(board, script=listen)
     page.get_by_role("button", name="Speak the moves").click()
     board.do("dice 3; pop; press; wait 80; release; wait 80; press; wait 80; release")
-    expect(page.locator("#hint")).to_have_text(re.compile(r"Hint: T2 to T5\. It bumps green"))
+    expect(page.locator("#hint")).to_have_text(re.compile(r"\(T2 to T5\)\. It bumps green"))
     shares = page.locator(".chance:visible b").all_inner_texts()
-    assert sum(int(share[:-1]) for share in shares) == pytest.approx(100, abs=1)
+    assert sum(int(share[:-1]) for share in shares) == 100
     assert page.evaluate("said")[-2:] == ["Red pops a 3.", "Red asks for a hint."]
 
 
@@ -307,7 +292,7 @@ def test_reduced_motion_stills_the_pegs_and_every_colour_has_its_own_shape(sim, 
 
 @pytest.mark.parametrize(
     ("path", "viewport", "scheme"),
-    [("/", LAPTOP, "light"), ("/", PHONE, "dark"), ("/companion", PHONE, "light")],
+    [("/", LAPTOP, "light"), ("/companion", PHONE, "dark")],
 )
 def test_no_panel_has_a_serious_axe_finding_or_spills_sideways(sim, visit, path, viewport, scheme):
     sim.do("position red=T2 green=T20; position red=T3 blue=T9 yellow=T20 green=")

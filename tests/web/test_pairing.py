@@ -1,11 +1,13 @@
 import asyncio
+from itertools import cycle
 
 import aiohttp
 import pytest
 
-from tests.tables import configured
-from tests.web.served import ServedBoard, digit_on_dome
+from tests.tables import configured, glyph
+from tests.web.served import ServedBoard, homes_lit
 from trouble_pi.service.remembered import PAIRINGS_LIMIT
+from trouble_pi.store.checksums import checksummed
 from trouble_pi.web.pairing import CODE_S, TRIES, Codes
 from trouble_pi.web.refusals import Refusal
 
@@ -16,21 +18,36 @@ def refused(action, *args):
     return caught.value.status
 
 
-def test_the_code_on_the_dome_pairs_once(board):
+def shows_a_code(board):
+    seen = []
+    for _ in range(12):
+        board.do("wait 300")
+        seen += homes_lit(board.sim.board, board.sim.electronics.pixels)
+    return bool(seen)
+
+
+def test_the_code_on_the_board_pairs_once(board):
     code = board.read_code()
     board.token = board.post("/api/pairings", {"code": " ".join(code)}).json["token"]
     assert board.post("/api/settings", {"mute": True}).status == 200
     assert board.post("/api/pairings", {"code": code}).status == 409
-    board.do("wait 1500")
-    assert digit_on_dome(board.sim.electronics.pixels) is None
+    assert not shows_a_code(board)
 
 
-def test_watchers_cannot_read_the_code_off_their_own_page(board):
+def test_watchers_see_the_board_as_it_would_be_without_the_code(serve):
+    board, twin = (
+        serve(ServedBoard, config=configured("light.current_ma = 300")) for _ in range(2)
+    )
     board.post("/api/pairing-code")
-    board.do("wait 400")
-    assert digit_on_dome(board.sim.electronics.pixels)
-    state = board.get("/api/state").json
-    assert not any(map(any, [*state["dome_pixels"], *state["pixels"].values()]))
+    for one in (board, twin):
+        one.do("wait 3000")
+    assert homes_lit(board.sim.board, board.sim.electronics.pixels)
+    shown, plain = (one.get("/api/state").json for one in (board, twin))
+    assert any(plain["pixels"]["RH1"])
+    assert [shown[key] for key in ("pixels", "dome_pixels")] == [
+        plain["pixels"],
+        plain["dome_pixels"],
+    ]
 
     async def first_frame():
         async with aiohttp.ClientSession() as client:
@@ -39,17 +56,16 @@ def test_watchers_cannot_read_the_code_off_their_own_page(board):
                     return message.data
         return None
 
-    assert asyncio.run(first_frame())[:291] == bytes(291)
+    assert asyncio.run(first_frame())[:291] == twin.sim.electronics.pixels
 
 
-def test_five_wrong_codes_lock_pairing_and_take_the_code_off_the_dome(board):
+def test_five_wrong_codes_lock_pairing_and_take_the_code_off_the_board(board):
     code = board.read_code()
     answers = [board.post("/api/pairings", {"code": "x"}).status for _ in range(TRIES)]
     assert answers == [403, 403, 403, 403, 429]
     assert board.post("/api/pairings", {"code": code}).status == 429
     assert board.post("/api/pairing-code").status == 429
-    board.do("wait 2200")
-    assert digit_on_dome(board.sim.electronics.pixels) is None
+    assert not shows_a_code(board)
 
 
 def test_each_lock_lasts_twice_as_long_as_the_last():
@@ -70,13 +86,44 @@ def test_asking_for_a_new_code_gives_no_new_tries():
     assert refused(codes.answer, CODE_S, "x") == 429
 
 
-def test_a_code_lapses_and_unanswered_codes_cannot_cover_the_die_for_ever():
+def test_a_code_lapses_and_asking_for_codes_locks_nobody_out():
     codes = Codes()
-    for shown in range(TRIES):
+    for shown in range(3 * TRIES):
         codes.ask(shown * CODE_S)
         code = codes.current(shown * CODE_S)
         assert refused(codes.answer, (shown + 1) * CODE_S, code) == 409
-    assert refused(codes.ask, TRIES * CODE_S) == 429
+
+
+def test_a_code_goes_when_everyone_who_asked_for_it_has_cancelled(board):
+    first, second = (board.post("/api/pairing-code").json["ticket"] for _ in range(2))
+    for ticket in (first, first, "guess"):
+        assert board.ask("DELETE", f"/api/pairing-code/{ticket}").status == 200
+    assert shows_a_code(board)
+    board.ask("DELETE", f"/api/pairing-code/{second}")
+    assert not shows_a_code(board)
+
+
+def test_a_code_hides_no_roll_and_pops_hide_no_code(board):
+    board.do("position red=T2 green=; dice 3; pop")
+    board.post("/api/pairing-code")
+    for _ in range(10):
+        board.do("wait 500")
+        pixels = board.sim.electronics.pixels
+        assert {n for n in range(60, 85) if any(pixels[3 * n : 3 * n + 3])} == glyph("3")
+    board.do("position red= green=; dice" + " 2" * 200)
+    code = board.read_code(
+        ask=False, meanwhile=cycle(["press; wait 80; release; wait 220", *["wait 300"] * 2])
+    )
+    assert board.sim.view.game.pops > 3
+    assert board.post("/api/pairings", {"code": code}).status == 200
+
+
+def test_devices_are_told_apart_by_name(board):
+    for name in ("Mum’s phone", "", "", "Mum’s phone"):
+        board.pair(name)
+    listed = [one["device"] for one in board.get("/api/pairings").json["pairings"]]
+    assert listed == ["Mum’s phone", "Device", "Device 2", "Mum’s phone 2"]
+    assert board.post("/api/pairings", {"code": "1", "name": "x" * 25}).status == 400
 
 
 def test_a_revoked_device_can_change_nothing(paired):
@@ -106,7 +153,8 @@ def test_past_the_limit_the_oldest_pairing_goes(serve, tmp_path):
     board = serve(ServedBoard, tmp_path).pair()
     oldest = board.token
     for _ in range(PAIRINGS_LIMIT):
-        board.pair()
+        board.pair("📱" * 24)
+    assert len(checksummed("kept", "pairings", board.sim.controller.pairings).encode()) < 3000
     board.do("wait 1")
     assert board.sim.controller.warning is None
     assert len(board.get("/api/pairings").json["pairings"]) == PAIRINGS_LIMIT
@@ -114,11 +162,7 @@ def test_past_the_limit_the_oldest_pairing_goes(serve, tmp_path):
     assert not board.get("/api/pairings").json["paired"]
 
 
-def test_a_die_with_no_numerals_pairs_by_six_rolls(serve):
+def test_a_board_with_two_colours_and_a_plain_die_pairs_by_a_longer_code(serve):
     board = serve(ServedBoard, config=configured(board="starter"))
-    assert board.post("/api/pairing-code").json["digits"] == 6
-    code = ""
-    for ms in (400, *[1100] * 5):
-        board.do(f"wait {ms}")
-        code += str(sum(map(bool, board.sim.electronics.pixels[3 * 16 + 2 :: 3])))
+    assert len(code := board.read_code()) == 13
     assert board.post("/api/pairings", {"code": code}).status == 200

@@ -11,7 +11,7 @@ from typing import ParamSpec, TypeVar
 from .. import workers
 from ..config import Config
 from ..devices import Devices
-from ..referee.playing import LoadedDice
+from ..referee.loaded import LoadedDice
 from ..referee.view import View
 from ..service import Controller, clock, keep_running
 from ..sim.electronics import Electronics

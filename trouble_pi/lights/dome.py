@@ -24,7 +24,6 @@ _TURN_MS, _GAP_MS = 700, 120
 """Two dice take turns, with a gap so that a double is seen as two."""
 _CROSS_MS = 600
 _FLASH_MS = 110
-_DIGIT_MS = 1100
 _LEAN_MS = 1500
 _HURRIED_MS = 1400
 _SYMBOL_INKS = {"shield": ICE, "again": ICE, "dot": RED}
@@ -66,6 +65,8 @@ class DomeCanvas(Canvas):
         self._turns = turns
         self._colours = colours
         self._drawn: Sequence[int] = ()
+        self.facing: int | None = 0
+        """The seat that the picture is upright for; None if it points at one."""
 
     def paint_view(self, now: float, view: View, moments: Moments) -> None:
         if view.phase == Phase.ROLLING:
@@ -91,14 +92,6 @@ class DomeCanvas(Canvas):
         if view.held_since is not None and max(view.held_since, now - _LEAN_MS) > moments.popped:
             self._held(now - view.held_since)
 
-    def paint_code(self, elapsed: float, code: str) -> None:
-        """A pairing code, a digit at a time; the ring fills to say which digit this is."""
-        index, into = divmod(elapsed % ((len(code) + 1) * _DIGIT_MS), _DIGIT_MS)
-        self.paint(range(self._display.pixel_count), WHITE, 0)
-        if index < len(code):
-            self._code_gauge(int(index) + 1, len(code))
-            self._picture(code[int(index)], 0, ICE, 0.9 if into < _DIGIT_MS - 200 else 0)
-
     def paint_warning(self, now: float) -> None:
         """A game is not being saved, or was not resumed: the ring's spare pixels swell amber."""
         if now % 3000 < 1000:
@@ -108,14 +101,12 @@ class DomeCanvas(Canvas):
         for pixel in self._ring:
             self.glow(pixel, colour, level)
 
-    def _code_gauge(self, place: int, places: int) -> None:
-        self.paint(self._ring[: place * len(self._ring) // places], ICE, 0.5)
-
     def _mark_computer(self, seat: int) -> None:
         self.paint(self._arc(seat, (0,)), WHITE, 0.6)
 
     def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
         self._drawn = self._display.picture(name, self._turns[seat])
+        self.facing = None if name.startswith(("arrow", "tries")) else seat
         self.paint(self._drawn, colour, level)
 
     def _place_of(self, seat: int) -> int:
@@ -133,7 +124,7 @@ class DomeCanvas(Canvas):
 
     def _tumble(self, elapsed: float, seat: int, hurried: bool) -> None:
         """The same for every roll, so that it tells nothing of the result."""
-        colour, size = self._colours[seat], len(self._ring)
+        colour, size, self.facing = self._colours[seat], len(self._ring), seat
         flash, turn = max(0.0, 1 - elapsed / _FLASH_MS), max(bisect(TUMBLES_MS, elapsed) - 1, 0)
         if hurried:
             # With the last pop's flashes, the full show would make more than three in a second.

@@ -8,7 +8,7 @@ from ..referee.choices import BRIGHTNESS_STEPS, Choice, Topic, handicap_steps
 from ..referee.settings import PLAYERS
 from ..referee.view import View
 from ..rules.traits import ANOTHER_TURN
-from .canvas import AMBER, ICE, WHITE, Canvas, Colour
+from .canvas import AMBER, WHITE, Canvas, Colour
 from .displays import DieDisplay
 from .dome import DomeCanvas
 
@@ -98,9 +98,6 @@ class PlainDomeCanvas(DomeCanvas):
         ink = self._colours[seat] if choice.topic.by_seat else WHITE
         self._picture(str(number), seat, ink, 0.8)
         self._on_holes((1 << min(number, view.board.hole_count)) - 1, ink, 0.5)
-
-    def _code_gauge(self, place: int, places: int) -> None:
-        self._holes.paint(range(place), ICE, 0.6)
 
     def _warn(self, colour: Colour, level: float) -> None:
         board = self._view.board

@@ -11,6 +11,7 @@ from ..referee.news import News, Played, Signal
 from ..referee.view import View
 from . import dome, effects, holes, sound
 from .canvas import Canvas, Colour
+from .code import paint_code
 from .displays import DieDisplay
 from .output import Look, for_pixels
 from .plain_dome import PlainDomeCanvas
@@ -19,7 +20,6 @@ FULL_RATE = 60
 _BREATHING_RATE = 20
 _DIMMED_RATE = 1
 _DIMMED_SHARE = 0.15
-_ROLL_KEEPS_DOME_MS = 2000
 
 
 class Frame(NamedTuple):
@@ -29,6 +29,10 @@ class Frame(NamedTuple):
     """Hertz, or 0 for silence."""
     rate: int
     """How many frames a second it takes to keep this moving."""
+    without_code: bytes | None = None
+    """While a pairing code shows, the pixels as they would be without it."""
+    facing: int | None = 0
+    """The seat that the die's picture is upright for; None if it points at one."""
 
 
 class Lights:
@@ -48,7 +52,8 @@ class Lights:
         """Whether to show that a game is not being saved, or was not resumed."""
 
     def show_code(self, now: float, code: str | None) -> None:
-        self._code = (now, code) if code else None
+        if not (self._code and self._code[1] == code):
+            self._code = (now, code) if code else None
 
     def hear(self, now: float, news: News, view: View) -> None:
         """Start whatever animation and tune a piece of news calls for."""
@@ -78,12 +83,22 @@ class Lights:
     def frame(self, now: float, view: View) -> Frame:
         self._drop_finished(now)
         tone = 0 if view.settings.mute else self._tunes.tone(now)
-        if view.dimmed and not self._code:
-            brightness = view.settings.brightness * _DIMMED_SHARE
-            return Frame(for_pixels(self._paint(0, view), self._look, brightness), 0, _DIMMED_RATE)
-        pixels = for_pixels(self._paint(now, view), self._look, view.settings.brightness)
+        dimmed = view.dimmed and not self._code
+        brightness = view.settings.brightness * (_DIMMED_SHARE if dimmed else 1)
+        canvas, die = self._paint(0 if dimmed else now, view)
+        pixels = for_pixels(bytes(canvas) + bytes(die), self._look, brightness)
+        if dimmed:
+            return Frame(pixels, 0, _DIMMED_RATE, facing=die.facing)
+        without_code = None
+        if self._code:
+            # Drawn apart, since the current limit dims every pixel by how much of the code is lit.
+            paint_code(canvas, now - self._code[0], self._code[1], view.board)
+            without_code, both = pixels, bytes(canvas) + bytes(die)
+            pixels = for_pixels(both, self._look, brightness)
         moving = self._effects or view.phase == Phase.ROLLING or now < self._tunes.ends
-        return Frame(pixels, tone, FULL_RATE if moving else _BREATHING_RATE)
+        return Frame(
+            pixels, tone, FULL_RATE if moving else _BREATHING_RATE, without_code, die.facing
+        )
 
     def _drop_finished(self, now: float) -> None:
         if self._effects:
@@ -92,7 +107,7 @@ class Lights:
     def _colours(self, view: View) -> list[Colour]:
         return [self._look.colours[name] for name in view.board.colours]
 
-    def _paint(self, now: float, view: View) -> bytes:
+    def _paint(self, now: float, view: View) -> tuple[Canvas, dome.DomeCanvas]:
         canvas, colours = Canvas(view.board.hole_count), self._colours(view)
         holes.paint_ground(canvas, now, view, colours)
         ceiling = holes.CEILING if view.moves else 1.0
@@ -107,6 +122,4 @@ class Lights:
         die.paint_view(now, view, dome.Moments() if view.dimmed else self._moments)
         if self.warning and view.phase != Phase.ROLLING:
             die.paint_warning(now)
-        if self._code and now > self._moments.popped + _ROLL_KEEPS_DOME_MS:
-            die.paint_code(now - self._code[0], self._code[1])
-        return bytes(canvas) + bytes(die)
+        return canvas, die

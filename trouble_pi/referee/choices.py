@@ -72,14 +72,6 @@ def _after(current: T, values: Sequence[T]) -> T:
     return values[(values.index(current) + 1) % len(values)]
 
 
-def _next_game(settings: Settings) -> Settings:
-    """House rules go from one edition to the next, but a mix's are its own."""
-    name = _after(settings.chosen, list(settings.games))
-    rules, of_a_mix = settings.games[name], settings.mixes.keys() & {name, settings.chosen}
-    house_rules = rules.house_rules if of_a_mix else settings.house_rules
-    return replace(settings, edition=rules.edition, house_rules=house_rules)
-
-
 @lru_cache(maxsize=4)
 def handicap_steps(rules: Rules, seat: int) -> tuple[list[dict[str, Value]], int]:
     """From no help up: a head start, and then a peg fewer each. Also how many a seat has had."""
@@ -110,7 +102,7 @@ def stepped(settings: Settings, choice: Choice) -> Settings:
             players[seat] = _after(players[seat], PLAYERS)
             return replace(settings, players=tuple(players))
         case Topic.EDITION:
-            return _next_game(settings)
+            return settings.choosing(_after(settings.chosen, list(settings.games)))
         case Topic.HANDICAP:
             steps, step = handicap_steps(settings.rules, seat)
             own = f"{settings.board.colours[seat]}."

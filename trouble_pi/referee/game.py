@@ -166,6 +166,11 @@ class Game:
         given = zip(self.rules.head_starts, self.state.pegs, strict=True)
         return 0 if self.pops else sum(start & pegs for start, pegs in given)
 
+    @property
+    def stamp(self) -> str:
+        """Names this moment of this game, for a command that is meant for no other."""
+        return "-".join(map(str, (self.commitment[:16], self.pops, *self.state.pegs)))
+
     def mover(self, move: Move) -> int:
         """Who makes one of `moves`. The peg may be their partner's."""
         return self.state.turn if self.to_move else self.engine.player(move.seat)

@@ -1,5 +1,6 @@
 """What the referee announces as it happens, for the lights, the buzzer and the log."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -16,6 +17,15 @@ class Played(Struct, frozen=True):
     event: Event
     before: Game
     after: Game
+
+
+def replayed(events: Sequence[Event]) -> Iterator[Played]:
+    """A stored game, as it was news."""
+    game = Game.replay(events[:1])
+    yield Played(events[0], game, game)
+    for event in events[1:]:
+        before, game = game, game.apply(event)
+        yield Played(event, before, game)
 
 
 class ReedJudged(Struct, frozen=True):

@@ -1,6 +1,5 @@
 """A game in progress: when a press pops, and when pegs have made a move."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
@@ -13,6 +12,7 @@ from .awaited import Awaited
 from .events import Entered, Event, Hinted, Moved, Withdrawn
 from .game import Game, Phase
 from .guidance import DOUBT_MS, Guidance
+from .loaded import LoadedDice
 from .news import Outbox, Played, Signal
 from .offers import Offer, Offers
 from .outcomes import origins
@@ -25,8 +25,6 @@ ROLL_MS = 700
 ENTRY_MS = 2000
 DOUBLE_PRESS_MS = 600
 _SAVE_POLL_MS = 5
-
-LoadedDice = deque[tuple[int, str]]
 
 
 class Press(Enum):
@@ -75,11 +73,12 @@ class Playing:
         return self._watcher.reeds
 
     def configure(self, settings: Settings) -> None:
-        unchanged = (self._settings.seated, self.game.seated)
+        """Only what has changed reaches the game, whose players may not be the settings'."""
+        seated = settings.reseating(self.game.seated, self.game.board, self._settings)
         self._settings = settings
         self.awaited = replace(self.awaited, change_mind=settings.change_mind)
-        if settings.seated not in unchanged:
-            self.record(settings.seated)
+        if seated != self.game.seated:
+            self.record(seated)
 
     def record(self, *events: Event) -> None:
         """RulesError says why one is impossible, before it is stored."""
@@ -183,9 +182,7 @@ class Playing:
         return Press.TAKEN if self._wants_hint else Press.REFUSED
 
     def _pop(self) -> Press:
-        game = self.game
-        loaded = [self._loaded.popleft() for _ in range(min(game.dice_a_pop, len(self._loaded)))]
-        roll = game.loaded_pop(self.secret, loaded) if loaded else game.fair_pop(self.secret)
+        roll = self._loaded.next_pop(self.game, self.secret)
         self._just_woken = False
         self._watcher.popped(self._reeds.amiss(self.awaited.position))
         self._guidance.popped(self.awaited, self._reeds)
@@ -237,7 +234,8 @@ class Playing:
             awaited.lets_pop(reeds),
             game,
             awaited.moves,
-            can_undo=awaited.can_undo,
+            can_undo=awaited.can_undo and not (game.roll and game.is_computer(game.roll.player)),
+            returning=awaited.returning,
             to_confirm=awaited.to_confirm(reeds) is not None,
             victim_in_hand=not awaited.made(reeds) and bool(awaited.made_but_for_home(reeds)),
             to_lift=awaited.to_lift(reeds),

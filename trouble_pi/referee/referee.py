@@ -6,7 +6,6 @@ Asking a part anything changes nothing. A part that is waiting on the clock says
 `wake_times`, and the earliest of those is the referee's `due`.
 """
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
@@ -20,11 +19,12 @@ from .cues import CueKind
 from .events import Left, Regrouping, Resumed, Started, Withdrawn
 from .game import Game
 from .gestures import Gesture, GestureReader
+from .loaded import LoadedDice
 from .news import DomeJudged, Outbox, Played, Signal
 from .offering import Offering
 from .offers import Offer, OfferKind
 from .over import Over
-from .playing import LoadedDice, Playing, Press
+from .playing import Playing, Press
 from .reed_watcher import ReedWatcher
 from .reeds import Reeds
 from .setting_up import SettingUp
@@ -59,7 +59,7 @@ class Referee:
         self.due = now
         """When `tick` next has something to do, if no reading comes first."""
         self._new_secret = new_secret
-        self._loaded = deque() if loaded is None else loaded
+        self._loaded = LoadedDice() if loaded is None else loaded
         self._can_shut_down = can_shut_down
         self._outbox = Outbox()
         self._watcher = ReedWatcher(settings.board, now, faulty)
@@ -119,7 +119,9 @@ class Referee:
         if now >= self._reminds_at:
             self._reminded_at = now
             self._outbox.news.append(Signal.REMINDER)
-        if not isinstance(self._stage, Over) and _new_mistake(before, self.view):
+        if not (isinstance(self._stage, Over) or self.view.returning) and _new_mistake(
+            before, self.view
+        ):
             self._outbox.news.append(Signal.MISTAKE)
         self.due = min([when for when in self._wake_times() if when > now], default=inf)
 
@@ -243,7 +245,13 @@ class Referee:
         """Go to `setup`. An unfinished game can be resumed later."""
         if isinstance(self._stage, Playing):
             self._landed(self._stage).record(Left())
+        # The release of a press that began in the old game must not start a new one.
+        self._pressed = Press.TAKEN
         self._set_up()
+        self._touch()
+
+    def distrust(self, holes: int) -> None:
+        self._outbox.news += self._watcher.distrust(holes & ~self._reeds.faulty)
         self._touch()
 
     def _landed(self, stage: Playing) -> Playing:
@@ -261,7 +269,6 @@ class Referee:
         check_resumable(game, self.settings.board)
         self.leave()
         self._take_up(game, secret).record(Resumed())
-        self.configure(self.settings.seating(game.seated))
 
     def begin_at(self, start: Started) -> None:
         """Start from a position whose pegs are already in place."""

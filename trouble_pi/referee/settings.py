@@ -1,6 +1,6 @@
 """What the players choose, with pegs and dome or on the companion."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -76,7 +76,40 @@ class Settings:
     def seated(self) -> Seated:
         return Seated(self.names, self.players)
 
-    def seating(self, seated: Seated) -> "Settings":
-        """With a game's names and players, and `tips` for any player that is unknown here."""
-        players = tuple(player if player in PLAYERS else "tips" for player in seated.players)
-        return replace(self, names=seated.names, players=players)
+    def choosing(self, name: str) -> "Settings":
+        """One of `games`. House rules go from one edition to the next, but a mix's are its own."""
+        if name not in self.games:
+            raise RulesError(f"there is no edition or mix called {name[:30]!r} on this board")
+        rules, of_a_mix = self.games[name], self.mixes.keys() & {name, self.chosen}
+        house_rules = rules.house_rules if of_a_mix else self.house_rules
+        return replace(self, edition=rules.edition, house_rules=house_rules)
+
+    def reprinted(self, board: Board) -> "Settings":
+        """On the same holes in other colours. Who plays a colour goes where that colour goes."""
+        seats = seats_before(self.board.colours, board.colours)
+        return replace(
+            self,
+            board=board,
+            names=tuple(self.names[seat] for seat in seats),
+            players=tuple(self.players[seat] for seat in seats),
+            first=None if self.first is None else seats.index(self.first),
+        )
+
+    def reseating(self, seated: Seated, board: Board, before: "Settings") -> Seated:
+        """A game's seats, with whatever has been changed since `before`."""
+        seats = seats_before(self.board.colours, board.colours)
+        was = before.reprinted(self.board)
+
+        def changed(own: Sequence[str], old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:
+            return tuple(own[n] if new[at] == old[at] else new[at] for n, at in enumerate(seats))
+
+        return Seated(
+            changed(seated.names, was.names, self.names),
+            changed(seated.players, was.players, self.players),
+        )
+
+
+def seats_before(before: Sequence[str], after: Sequence[str]) -> list[int]:
+    """The seat that each colour had. One that is new takes a seat whose colour has gone."""
+    vacated = (seat for seat, colour in enumerate(before) if colour not in after)
+    return [before.index(colour) if colour in before else next(vacated) for colour in after]

@@ -1,9 +1,13 @@
-"""In plain words: what has happened, and why."""
+"""In plain words: what has happened, and why.
+
+Here and in `words`, holes are named only in brackets, which the pages leave out unless asked.
+"""
 
 from collections.abc import Sequence
 
 from ..bits import each
-from ..rules import HOME, Board, Move
+from ..rules import HOME, Board, Move, Rules
+from ..rules.editions import DECLARED
 from ..rules.traits import ANOTHER_TURN
 from .events import (
     DroppedOut,
@@ -40,6 +44,18 @@ def name(game: Game, seat: int) -> str:
     return game.seated.names[player] or game.board.colours[player].capitalize()
 
 
+def rule_names(rules: Rules) -> list[str]:
+    """The edition, and each house rule and handicap."""
+    names = [rules.edition.replace("-", " ").capitalize()]
+    for key, value in (*rules.house_rules.items(), *rules.handicaps):
+        colour, _, switch = key.rpartition(".")
+        label, _, choices, *_ = DECLARED[switch]
+        label += f" for {colour}" * bool(colour)
+        setting = "off" if value is False else choices.get(str(value), str(value))
+        names.append(label if value is True else f"{label}: {setting[0].lower()}{setting[1:]}")
+    return names
+
+
 def line_for(news: News, board: Board) -> str | None:
     """A line for the log, if this is worth one."""
     if isinstance(news, Signal):
@@ -48,12 +64,12 @@ def line_for(news: News, board: Board) -> str | None:
         return DOME_FAULTS[news.fault] if news.fault else "The dome is working again."
     if isinstance(news, ReedJudged):
         state = "is faulty, and is ignored" if news.faulty else "is working again"
-        return f"The reed under {board.names[news.hole]} {state}."
+        return f"A reed ({board.names[news.hole]}) {state}."
     before, after = news.before, news.after
     match news.event:
         case Started():
             colours = listed([after.board.colours[seat] for seat in after.engine.seats])
-            return f"A new game for {colours}: {after.rules}."
+            return f"A new game for {colours}. {'. '.join(rule_names(after.rules))}."
         case Popped() as roll:
             return _pop(roll, before, after)
         case Moved() | Entered():
@@ -86,15 +102,17 @@ def _placed(before: Game, after: Game) -> str:
     return f" {name(after, after.state.places[-1])} {_PLACES[len(before.state.places)]}!"
 
 
+def rolled(roll: Popped) -> str:
+    joined = "with" if roll.symbol == "shield" else "and"
+    symbol = f" {joined} {_SYMBOLS[roll.symbol]}" if roll.symbol in _SYMBOLS else ""
+    if roll.second == roll.die:
+        return f"a double {roll.die}"
+    return listed([f"a {number}" for number in roll.dice]) + symbol
+
+
 def who_wins(game: Game) -> str:
     names = [name(game, player) for player in game.winners]
     return f"{listed(names)} win{'s' * (len(names) == 1)}!"
-
-
-def popped(numbers: Sequence[int]) -> str:
-    if len(numbers) == 2 and numbers[0] == numbers[1]:
-        return f"a double {numbers[0]}"
-    return listed([f"a {number}" for number in numbers])
 
 
 def why_no_move(game: Game, roll: Popped) -> str:
@@ -141,13 +159,12 @@ def victims(game: Game, move: Move) -> str:
 
 
 def _pop(roll: Popped, before: Game, after: Game) -> str:
-    joined = "with" if roll.symbol == "shield" else "and"
-    symbol = f" {joined} {_SYMBOLS[roll.symbol]}" if roll.symbol in _SYMBOLS else ""
-    line = f"{name(before, roll.player)} pops {popped(roll.dice)}{symbol}"
+    line = f"{name(before, roll.player)} pops {rolled(roll)}"
     if before.contenders:
         if not after.contenders:
             return f"{line}. {name(after, after.state.turn)} goes first."
-        return f"{line}." if after.scores else f"{line}. It is a tie: pop again."
+        tied = listed([name(after, player) for player in after.contenders])
+        return f"{line}." if after.scores else f"{line}. {tied} tie, and pop again."
     if after.phase == Phase.FREE_ENTRY:
         return f"{line}: the others may bring a peg out."
     return f"{line}." if after.to_move else f"{line} and cannot move: {why_no_move(after, roll)}."
@@ -163,8 +180,8 @@ def _move(played: Played) -> str:
     elif move.source < before.board.track <= move.target:
         line = f"{who} moves {peg} into FINISH"
     else:
-        verb = ("moves" if move.via is None else "warps") + f" {peg}" * (peg != "a peg")
-        line = f"{who} {verb} from {names[move.source]} to {names[move.target]}"
+        verb = "moves" if move.via is None else "warps"
+        line = f"{who} {verb} {peg} ({names[move.source]} to {names[move.target]})"
     if bumped := victims(before, move):
         line += f" and {before.rules.terms.bumps.format(bumped)}"
     if len(after.winners) > 1:

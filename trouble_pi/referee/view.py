@@ -29,6 +29,8 @@ class Progress:
     moves: tuple[Move, ...] = ()
     secret: bytes | None = None
     can_undo: bool = False
+    returning: bool = False
+    """Whether the pegs of an undone move have yet to be put back."""
     to_confirm: bool = False
     """Whether a press would count a move that a faulty reed hides."""
     victim_in_hand: bool = False

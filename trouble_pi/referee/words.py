@@ -9,7 +9,17 @@ from .cues import CueKind
 from .events import PERSON, Entered, Moved
 from .game import Game, Phase
 from .offers import Offer, OfferKind
-from .story import DOME_FAULTS, listed, name, popped, victims, who_wins, why_again, why_no_move
+from .story import (
+    DOME_FAULTS,
+    listed,
+    name,
+    rolled,
+    rule_names,
+    victims,
+    who_wins,
+    why_again,
+    why_no_move,
+)
 from .view import View
 
 
@@ -64,25 +74,27 @@ def _repair(view: View, offer: Offer) -> str:
     for event in offer.events:
         if isinstance(event, Moved):
             source = "HOME" if event.source == HOME else board.names[event.source]
-            steps.append(f"count the move from {source} to {board.names[event.target]}")
+            steps.append(f"count the amber move ({source} to {board.names[event.target]})")
         elif isinstance(event, Entered):
             steps.append(f"count {board.colours[event.seat]}'s entry")
     if suspects := _named(view, offer.suspects):
-        few = f"the reed{'s' * (len(suspects) > 1)} at {listed(suspects)}"
-        steps.append(f"ignore {few if len(suspects) <= 3 else f'{len(suspects)} reeds'}")
+        reeds = "a reed" if len(suspects) == 1 else f"{len(suspects)} reeds"
+        steps.append(f"ignore {reeds}{_which(suspects)}")
     return listed(steps)
 
 
 def _choice(view: View, choice: Choice) -> str:
     settings = view.settings
     colour, player = settings.board.colours[choice.seat].capitalize(), settings.players[choice.seat]
-    chosen = settings.chosen
+    chosen, edition = settings.chosen, rule_names(settings.rules)[0]
     goes = "goes" if settings.first == choice.seat else "need not go"
     kind = "a person" if player == PERSON else f"a computer ({player})"
     return {
         Topic.FIRST: f"{colour} {goes} first.",
         Topic.PLAYER: f"{colour} is {kind}.",
-        Topic.EDITION: f"The {'mix' if chosen in settings.mixes else 'edition'} is {chosen}.",
+        Topic.EDITION: f"The mix is {chosen}."
+        if chosen in settings.mixes
+        else f"The edition is {edition}.",
         Topic.HANDICAP: _handicap(settings.rules, choice.seat),
         Topic.BRIGHTNESS: f"Brightness is {settings.brightness}%.",
         Topic.SOUND: f"Sound is {'off' if settings.mute else 'on'}.",
@@ -105,7 +117,7 @@ def _setup(view: View) -> str:
         colours = listed([view.board.colours[seat] for seat in view.seats])
         return f"Press the dome to start a game for {colours}."
     if strays := _cued(view, CueKind.REMOVE):
-        return f"Take the peg out of {_few(strays)}: every peg starts in HOME."
+        return f"Take out any peg that blinks white{_which(strays)}: every peg starts in HOME."
     if view.short:
         colour = view.board.colours[view.short[0]]
         if _cued(view, CueKind.SOURCE):
@@ -120,13 +132,15 @@ def _setup(view: View) -> str:
     return "Fill the HOME of each colour that is playing, two at least, and empty the others."
 
 
-def _few(holes: Sequence[str]) -> str:
-    return listed(holes) if len(holes) <= 3 else f"{len(holes)} holes"
+def _which(holes: Sequence[str]) -> str:
+    return f" ({listed(holes)})" if 0 < len(holes) <= 3 else ""
 
 
 def _errand(view: View, game: Game) -> str | None:
     """Pegs that the rules have moved, and that hands must now carry."""
     amiss = (view.full ^ sum(game.state.pegs)) & ~view.faulty
+    if view.returning and not view.in_place:
+        return "The move is taken back. Follow the lights to put the pegs where they were."
     if starts := game.head_starts & amiss:
         colours = listed([game.board.colours[game.owners[hole]] for hole in each(starts)])
         return f"A head start for {colours}: move one peg from HOME to START."
@@ -141,9 +155,10 @@ def _cry(view: View) -> str:
 
 def _bump(view: View) -> str | None:
     if view.to_lift:
-        hole, *others = _named(view, view.to_lift)
-        which = "that was just moved" if others else f"in {hole}"
-        return f"That was too quick to see. Lift the peg {which}, and put it back."
+        which = _which(_named(view, view.to_lift)) * (view.to_lift.bit_count() == 1)
+        return (
+            f"That was too quick to see. Lift the peg that was just moved{which}, and put it back."
+        )
     if view.victim_in_hand and not _cued(view, CueKind.REMOVE):
         return f"{_cry(view)} Put the other peg in its lit HOME, or just press the dome."
     return None
@@ -159,16 +174,16 @@ def _mistakes(view: View) -> str | None:
     owners = view.game.owners if view.game else {}
     if taken := [hole for hole in wrong if board.hole(hole) in owners]:
         owner = board.colours[owners[board.hole(taken[0])]]
-        return f"{taken[0]} should hold a {owner} peg. Take out the one that blinks there."
+        return f"The blinking hole ({taken[0]}) should hold a {owner} peg. Take out the one there."
     if wrong:
-        return f"No peg belongs where it blinks white ({_few(wrong)}). Follow the lights."
+        return f"No peg belongs where it blinks white{_which(wrong)}. Follow the lights."
     if len(missing) == 1:
-        return f"Put a {colour(missing[0])} peg back in {missing[0]}."
+        return f"Put a {colour(missing[0])} peg back in the pulsing hole ({missing[0]})."
     if missing:
-        return f"Put the pegs back in the pulsing holes ({_few(missing)})."
+        return f"Put the pegs back in the pulsing holes{_which(missing)}."
     if doubted := _cued(view, CueKind.OWNER):
-        holds = listed([f"{hole} should hold a {colour(hole)} peg" for hole in doubted[:3]])
-        return f"Check the colours: {holds}."
+        holds = listed([f"a {colour(hole)} peg ({hole})" for hole in doubted[:3]])
+        return f"Check the colours: the swelling lights ask for {holds}."
     return None
 
 
@@ -217,7 +232,7 @@ def _turn(view: View, game: Game, turn: int) -> str:
     bumps = not lit and _cued(view, CueKind.BUMP)
     how = f"onto the flashing peg, to {game.rules.terms.bump} it" if bumps else "to the bright hole"
     notes = "".join(
-        f" The warp at {names[move.via]} carries on to {names[move.target]}."
+        f" The ice-blue warp carries it on ({names[move.via]} to {names[move.target]})."
         for move in view.moves
         if move.via is not None and move.via in view.cues
     )
@@ -226,10 +241,10 @@ def _turn(view: View, game: Game, turn: int) -> str:
         game.board.home_holes[seat] & (view.full | view.faulty) for seat in seats
     ):
         notes += " If that peg is lost, hold the dome for three seconds."
-    rolled = f"popped {popped(game.roll.dice)}"
+    has = f"popped {rolled(game.roll)}"
     if game.state.extra.moved:
-        rolled = f"has the {' or the '.join(map(str, game.dice_left))} left"
+        has = f"has the {' or the '.join(map(str, game.dice_left))} left"
     if computer:
-        return f"{who}, the computer, {rolled}. Its lit peg goes {how}.{notes}"
+        return f"{who}, the computer, {has}. Its lit peg goes {how}.{notes}"
     peg = "a pulsing peg" if game.engine.player(min(seats)) == turn else "your partner's peg"
-    return f"{who} {rolled}. Move {peg} {how}.{notes}"
+    return f"{who} {has}. Move {peg} {how}.{notes}"

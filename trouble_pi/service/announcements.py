@@ -1,6 +1,8 @@
 """Everything that the controller announces, and the log's words for it."""
 
 import logging
+from collections import deque
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -8,7 +10,8 @@ from msgspec import Struct
 
 from ..players.games import stand_in_note
 from ..referee import story
-from ..referee.news import News, Played
+from ..referee.events import Event
+from ..referee.news import News, Played, replayed
 from ..rules import Board
 
 LOG_LINES = 200
@@ -74,6 +77,12 @@ class Log:
     def __init__(self) -> None:
         self.lines: tuple[LogLine, ...] = ()
         self._numbers = count(1)
+
+    def retell(self, events: Sequence[Event]) -> None:
+        """Begin again with the lines of a stored game."""
+        newest = deque(replayed(events), LOG_LINES)
+        texts = filter(None, (story.line_for(played, played.after.board) for played in newest))
+        self.lines = tuple(LogLine(next(self._numbers), text) for text in texts)
 
     def hear(self, announcement: Announcement, board: Board) -> None:
         if text := line_for(announcement, board):

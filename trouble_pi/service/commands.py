@@ -1,12 +1,14 @@
 """Everything that can be asked of the controller from outside its loop."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypedDict
 
 from msgspec import UNSET, Struct, UnsetType, structs
 
-from ..referee.events import Regrouping, Started
+from ..referee.events import Joined, PegLost, Regrouping, Started
+from ..referee.game import Game
 from ..referee.settings import Settings
 from ..rules import Board, RulesError
 from ..store.records import Record
@@ -34,9 +36,14 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Only those given, as `{"red.goal": 2}`. None takes one away."""
     mixes: dict[str, str | None] | UnsetType = UNSET
     """Likewise, the rules to keep under each name."""
+    switches: Mapping[str, str | bool | int] | UnsetType = UNSET
+    """House rules to change, leaving the others."""
+    choose: str | UnsetType = UNSET
+    """An edition or a mix, as the dome would choose it."""
 
     def applied_to(self, settings: Settings) -> Settings:
         given: dict[str, Any] = {k: v for k, v in structs.asdict(self).items() if v is not UNSET}
+        settings = settings.reprinted(given.pop("board")) if "board" in given else settings
         board = settings.board
 
         def by_seat(old: Sequence[str], new: Mapping[str, str]) -> tuple[str, ...]:
@@ -44,7 +51,9 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
             return tuple(changed.get(seat, value) for seat, value in enumerate(old))
 
         try:
+            settings = settings.choosing(given.pop("choose")) if "choose" in given else settings
             given |= rule_changes(settings, given)
+            given.pop("switches", None)
             if given.get("first") is not None:
                 given["first"] = board.seat(given["first"])
             for key in given.keys() & {"players", "names"}:
@@ -64,7 +73,8 @@ class Reconfigure(ChangeSettings, frozen=True):
 
 
 class Undo(Struct, frozen=True):
-    pass
+    move: str | None = None
+    """The game's `stamp` just after the move that is meant."""
 
 
 class Regroup(Struct, frozen=True):
@@ -72,10 +82,32 @@ class Regroup(Struct, frozen=True):
 
     kind: type[Regrouping]
     colour: str
+    game: str | None = None
+    """The commitment of the game that is meant. With it, what is already so is no error."""
+    pegs: int | None = None
+    """How many the colour plays with until this loss."""
+
+    def is_done(self, game: Game) -> bool:
+        seat = game.board.seat(self.colour)
+        if self.kind is PegLost:
+            return self.pegs is not None and game.engine.pegs[seat] < self.pegs
+        return self.game is not None and (seat in game.seats) == (self.kind is Joined)
 
 
 class Leave(Struct, frozen=True):
-    """Put any game aside. Like `Resume` and `BeginAt`, it raises `DieRolling` during a roll."""
+    """Put a game aside. Like `Resume` and `BeginAt`, it raises `DieRolling` during a roll."""
+
+    game: str | None = None
+    """Its commitment, if no other is meant."""
+
+
+class Distrust(Struct, frozen=True):
+    holes: int
+
+
+class AwaitSaving(Struct, frozen=True):
+    told: Future[str | None]
+    """Given None once everything so far is stored, or else why it is not."""
 
 
 class Resume(Struct, frozen=True):
@@ -90,7 +122,7 @@ class BeginAt(Struct, frozen=True):
 
 class ShowCode(Struct, frozen=True):
     digits: str | None
-    """None takes the code off the dome."""
+    """Each is a seat, counted from 1. None takes the code down."""
 
 
 class PairedDevice(TypedDict):
@@ -107,4 +139,16 @@ class Revoke(Struct, frozen=True):
     hash: str
 
 
-Command = ChangeSettings | Undo | Regroup | Leave | Resume | BeginAt | ShowCode | Pair | Revoke
+Command = (
+    ChangeSettings
+    | Undo
+    | Regroup
+    | Leave
+    | Resume
+    | BeginAt
+    | Distrust
+    | AwaitSaving
+    | ShowCode
+    | Pair
+    | Revoke
+)

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from functools import partial
 from math import inf
@@ -12,10 +12,10 @@ from .. import dice, workers
 from ..config import Config
 from ..devices import Devices, next_tick
 from ..lights import Frame, Lights
-from ..referee.events import Resumed, Started
+from ..referee.events import Event, Resumed, Started
 from ..referee.game import Phase
+from ..referee.loaded import LoadedDice
 from ..referee.news import News, Played, Signal
-from ..referee.playing import LoadedDice
 from ..referee.referee import Referee
 from ..rules import RulesError
 from ..store.journal import Journal
@@ -84,6 +84,7 @@ class Controller:
         self._frame_due = now
         self._fault: str | None = None
         self._not_resumed: GameNotResumed | None = None
+        self._retelling: Sequence[Event] = ()
         self._rescues_told = 0
         self.view = self._referee.view
         self.frame = Frame(bytes(3 * len(config.wiring.pixels)), 0, 1)
@@ -114,7 +115,7 @@ class Controller:
         self.now = now
         referee, journal, seen = self._referee, self._journal, self.view
         sensors = self._devices.sensors
-        if now >= journal.due or seen.phase is Phase.ROLLING:
+        if now >= journal.due or journal.waiting or seen.phase is Phase.ROLLING:
             journal.flush(now)
         for reading in sensors.read(now, seen.dimmed):
             holes = self.config.wiring.holes(reading.closed)
@@ -161,6 +162,7 @@ class Controller:
                 why = f"{error}. It is kept as game {record.number}"
             else:
                 self._journal.adopt(record)
+                self._log.retell(record.events)
                 self._announce(GameFound())
         if why:
             self._not_resumed = GameNotResumed(why)
@@ -171,12 +173,17 @@ class Controller:
         match command:
             case commands.ChangeSettings():
                 referee.configure(command.applied_to(referee.settings))
-            case commands.Undo():
-                referee.undo()
-            case commands.Regroup(kind, colour):
-                referee.regroup(kind(self.view.board.seat(colour)))
-            case commands.Leave():
-                referee.leave()
+            case commands.Undo(move):
+                self._undo(move)
+            case commands.Regroup():
+                self._regroup(command)
+            case commands.Leave(game):
+                if game in (None, self.view.commitment):
+                    referee.leave()
+            case commands.Distrust(holes):
+                referee.distrust(holes)
+            case commands.AwaitSaving(told):
+                self._journal.waiting.append(told)
             case commands.Resume(record):
                 self._resume(self._journal.latest(record))
             case commands.BeginAt(start):
@@ -192,10 +199,25 @@ class Controller:
                 assert_never(command)
         self._tick()
 
+    def _undo(self, move: str | None) -> None:
+        game = self.view.game
+        if move is None or (game and game.stamp == move):
+            self._referee.undo()
+        elif not (game and game.undone and game.stamp.split("-")[:2] == move.split("-")[:2]):
+            raise RulesError("that move can no longer be undone: the game has gone on")
+
+    def _regroup(self, command: commands.Regroup) -> None:
+        view = self.view
+        if command.game not in (None, view.commitment):
+            raise RulesError("that game is no longer being played")
+        if not (view.game and command.is_done(view.game)):
+            self._referee.regroup(command.kind(view.board.seat(command.colour)))
+
     def _resume(self, record: Record) -> None:
         if self.view.commitment != dice.commitment(record.secret):
             self._referee.resume(record.secret, record.game)
             self._journal.adopt(record)
+            self._retelling = record.events
 
     def _tick(self) -> None:
         self._referee.tick(self.now, self._journal.saved)
@@ -217,6 +239,8 @@ class Controller:
             self._act_on(news)
 
     def _act_on(self, news: News) -> None:
+        if isinstance(news, Played) and isinstance(news.event, Resumed):
+            self._log.retell(self._retelling)
         self._lights.hear(self.now, news, self.view)
         self._announce(news)
         if news is Signal.SHUT_DOWN and self._shut_down:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from ..bits import each, mask
-from ..referee.settings import Settings
+from ..referee.settings import Settings, seats_before
 from ..rules import Board, RulesError
 from ..store.journal import Journal
 from .commands import PairedDevice
@@ -36,7 +36,7 @@ class Remembered:
     def settings(self) -> Settings:
         """A key that has since been edited in the configuration wins over the older choice."""
         settings, base = self._configured, _plain(self._configured)
-        for name, (value, overrode) in self._journal.kept.get(self._settings_key, {}).items():
+        for name, (value, overrode) in self._kept_choices().items():
             if name in base and base[name] == overrode:
                 chosen: Any = tuple(value) if isinstance(value, list) else value
                 # One choice that this version does not know must not cost the others.
@@ -47,11 +47,27 @@ class Remembered:
                 settings = replace(settings, mixes={**settings.mixes, name: rules})
         return settings
 
+    def _kept_choices(self) -> dict[str, Any]:
+        """They are kept by seat, so each follows its colour if the order has been changed since."""
+        kept, colours = (
+            dict(self._journal.kept.get(self._settings_key, {})),
+            self._configured.board.colours,
+        )
+        if kept and "colours" not in kept:
+            self._journal.keep(self._settings_key, kept | {"colours": [colours, None]})
+        seats = seats_before(kept.pop("colours", [colours])[0], colours)
+        for name in kept.keys() & {"names", "players"}:
+            kept[name] = [[by_seat[seat] for seat in seats] for by_seat in kept[name]]
+        if "first" in kept:
+            kept["first"] = [None if seat is None else seats.index(seat) for seat in kept["first"]]
+        return kept
+
     def keep_settings(self, settings: Settings) -> None:
         """Each choice that differs from the configuration, with the value that it overrides."""
-        chosen, base = _plain(settings), _plain(self._configured)
+        chosen, base = _plain(settings.reprinted(self._configured.board)), _plain(self._configured)
         differing = {key: [chosen[key], base[key]] for key in _CHOSEN if chosen[key] != base[key]}
-        self._journal.keep(self._settings_key, differing)
+        order = {"colours": [self._configured.board.colours, None]} if differing else {}
+        self._journal.keep(self._settings_key, differing | order)
         if settings.mixes or self._mixes_key in self._journal.kept:
             self._journal.keep(self._mixes_key, settings.mixes)
 

@@ -21,6 +21,13 @@ def rule_changes(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any]
         rules = Rules.of(edition, house_rules, settings.board)
         changes |= {"edition": rules.edition, "house_rules": rules.house_rules}
         handicaps = dict(rules.handicaps) | handicaps
+    if "switches" in given:
+        new = dict(read_switch(*pair) for pair in given["switches"].items())
+        rules = Rules.of(rules.edition, rules.house_rules | new, settings.board)
+        old = changes.get("house_rules", settings.house_rules)
+        resting = {key: value for key, value in old.items() if key not in new}
+        changes["house_rules"] = rules.house_rules | resting
+        handicaps = dict(rules.handicaps) | handicaps
     if "handicaps" in given or handicaps:
         changes["handicaps"] = _handicaps(settings.handicaps, handicaps, rules)
     if "mixes" in given:

@@ -1,5 +1,6 @@
 """The `expect` command."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ from ..errors import Problem
 from ..referee.cues import CueKind
 from ..referee.game import Phase
 from ..referee.offers import OfferKind
-from ..rules import Board
+from ..rules import HOME, Board
 from . import phrases
 
 FIELDS: tuple[str, ...] = (
@@ -22,7 +23,7 @@ FIELDS: tuple[str, ...] = (
     "offer",
     "shield",
 )
-FIELDS += ("dice", "dice_left", "tries", "captured")
+FIELDS += ("dice", "dice_left", "tries", "captured", "moves")
 
 
 class Unexpected(Exception):
@@ -35,7 +36,9 @@ def check(words: list[str], state: dict[str, Any], board: Board) -> None:
     field, rest = phrases.one_of(words[0], FIELDS), words[1:]
     if field in ("pegs", "cue"):
         field, rest = f"{field} {rest[0]}", rest[1:]
-    wanted, found = _compare(field, phrases.items(" ".join(rest)), state, board)
+    wanted, found = _compare(
+        field, phrases.items(re.sub(" ?- ?", "-", " ".join(rest))), state, board
+    )
     if wanted != found:
         expected, got = (",".join(values) or "none" for values in (wanted, found))
         raise Unexpected(f"expected {field} {expected}, found {got}")
@@ -54,6 +57,9 @@ def _compare(
         return sorted(set(wanted)), sorted(found)
     if kind in ("places", "lost", "captured"):
         return [board.colours[board.seat(word)] for word in words], state[kind]
+    if kind == "moves":
+        legal = (f"{move['from']}-{move['to']}" for move in state[kind])
+        return sorted({_move(word, board) for word in words}), sorted(legal)
     if kind in ("dice", "dice_left"):
         return [phrases.one_of(word, list("123456")) for word in words], list(map(str, state[kind]))
     choices: dict[str, Sequence[str]] = {
@@ -65,6 +71,15 @@ def _compare(
     }
     wanted = [phrases.one_of(word, choices[kind]) for word in words if word != "null"]
     return wanted, [] if state[kind] is None else [str(state[kind])]
+
+
+def _move(word: str, board: Board) -> str:
+    source, dash, target = word.partition("-")
+    if not dash:
+        raise Problem(f"expected a move such as T2-T8 or RH-T0, found {phrases.quoted(word)}")
+    first, *_ = phrases.holes_meant(board, source)
+    origin = board.name(HOME, board.home_of[first]) if first in board.home_of else source.upper()
+    return f"{origin}-{board.names[board.hole(target)]}"
 
 
 def _holes_found(kind: str, which: str, state: dict[str, Any], board: Board) -> list[str]:

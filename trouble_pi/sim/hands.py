@@ -91,17 +91,25 @@ def making(tabletop: Tabletop, view: View, game: Game, move: Move) -> list[str]:
 
 
 def computers_move(tabletop: Tabletop, view: View) -> list[str]:
-    """Carry a computer seat's peg for it, if that is what the board is waiting for."""
+    """Carry a computer seat's pegs for it, from wherever they are, if the board waits for that."""
     game = view.game
-    if game and game.head_starts and not tabletop.hand:
-        starts = [(hole, game.owners[hole]) for hole in each(game.head_starts)]
-        owed = [(hole, seat) for hole, seat in starts if game.is_computer(seat)]
-        if plan := [carry for carry in carries(tabletop, game) if carry[1:] in owed]:
-            return lines_for(plan, view)
-    moves = [move for move in view.moves if game and game.is_computer(game.mover(move))]
-    if game is None or not moves or not view.in_place or view.offer:
+    if game is None or view.offer:
         return []
-    return ["wait 600", *making(tabletop, view, game, moves[0])]
+    owed = [(h, game.owners[h]) for h in each(game.head_starts) if game.is_computer(game.owners[h])]
+    if owed and (plan := [carry for carry in carries(tabletop, game) if carry[1:] in owed]):
+        return lines_for(plan, view)
+    move = next((move for move in view.moves if game.is_computer(game.mover(move))), None)
+    if move is None:
+        return []
+    own = {move.seat, *(game.owners[hole] for hole in game.bumps(move))}
+    plan = carries(tabletop, game.apply(game.event_for(move)))
+    # Other colours' pegs are left to whoever moved them, and may be in the way.
+    if any(
+        source is not None and seat not in own and seat in game.racing for source, _, seat in plan
+    ):
+        return []
+    plan = [carry for carry in plan if carry[2] in own]
+    return ["wait 600", *lines_for(plan, view)] if plan else []
 
 
 def is_true(tabletop: Tabletop, view: View) -> bool:

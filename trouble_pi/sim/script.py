@@ -4,22 +4,26 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from difflib import get_close_matches
+from math import inf
+from random import Random
 from typing import Any
 
 import msgspec
 
 from .. import text
+from ..bits import mask
 from ..boards import HOLE_LIMIT
 from ..boards.board import on_track, warp_ends
 from ..errors import Problem
 from ..referee.events import REGROUPINGS, DroppedOut, Joined, PegLost
 from ..referee.game import Game, from_red
 from ..referee.settings import PLAYERS, Settings
+from ..referee.words import waiting_for
 from ..rules import Board, Rules, RulesError
-from ..service.commands import Reconfigure, Regroup, Undo
+from ..service.commands import Distrust, Reconfigure, Regroup, Undo
 from ..service.snapshot import snapshot
 from ..store.event_json import from_json
-from . import expectations, phrases
+from . import expectations, hands, phrases
 from .expectations import Unexpected
 from .simulator import Simulator
 
@@ -29,12 +33,16 @@ FILE_LIMIT = 16 * 1024 * 1024
 DICE_LIMIT = 100_000
 _BOUNCE_LIMIT_MS = 1000
 _RELEASE_LIMIT_MS = 60
+_PLAY_PATIENCE = 200
 
 USAGE = {
     "rules": "rules EDITION SWITCH=VALUE...",
     "mixes": "mixes RULES / RULES...",
     "position": "position COLOUR=HOLES... turn=COLOUR",
     "dice": "dice ROLL...",
+    "seed": "seed NUMBER",
+    "play": "play [POPS]",
+    "faulty": "faulty HOLE...",
     "lift": "lift HOLE",
     "place": "place HOLE [COLOUR]",
     "move": "move HOLE HOLE",
@@ -76,6 +84,7 @@ class Script:
     def __init__(self, simulator: Simulator, reply: Callable[[str], None] = print) -> None:
         self._sim = simulator
         self._reply = reply
+        self._whim = Random(0)
 
     def run(self, lines: Iterable[str]) -> None:
         """Raises Unexpected or Problem, with the line's number."""
@@ -165,7 +174,31 @@ class Script:
     def _do_wait(self, ms: str) -> None:
         self._sim.wait(phrases.number(ms, "milliseconds"))
 
+    def _do_play(self, pops: str | None = None) -> None:
+        """Until the game is over, or until that many more pops have been made and moved."""
+        sim, game = self._sim, self._sim.view.game
+        count = inf if pops is None else phrases.number(pops, "pops", DICE_LIMIT)
+        until, stuck_for, last = count + (game.pops if game else 0), 0, None
+        while not (game and (game.over or (game.pops >= until and not game.to_move))):
+            if not sim.powered or stuck_for > _PLAY_PATIENCE:
+                why = waiting_for(sim.view) if sim.powered else "The power is off."
+                raise Problem(f"play cannot go on. {why}")
+            for line in hands.next_lines(sim.tabletop, sim.view, self._whim):
+                self.do(line)
+            sim.let_the_die_land()
+            game = sim.view.game
+            stuck_for, last = (stuck_for + 1) * ((game and game.pops) == last), game and game.pops
+
     # The bench
+
+    def _do_seed(self, word: str) -> None:
+        seed = int(phrases.number(word, "a seed", 10**12 - 1))
+        self._sim.loaded.seeded, self._whim = Random(seed), Random(f"hands {seed}")
+
+    def _do_faulty(self, *words: str) -> None:
+        if not (holes := phrases.items(" ".join(words))):
+            raise Problem(f"expected `{USAGE['faulty']}`, found no hole")
+        self._sim.command(Distrust(mask(map(self._board.hole, holes))))
 
     def _do_position(self, *words: str) -> None:
         board, given = self._settings.board, phrases.pairs(" ".join(words))
@@ -195,6 +228,9 @@ class Script:
         self._sim.take_up(self._sim.copy_of(events))
 
     def _do_dice(self, *words: str) -> None:
+        if words == ("none",):
+            self._sim.loaded.clear()
+            return
         rolls = [phrases.roll(word) for word in " ".join(words).replace(",", " ").split()]
         if not rolls or len(self._sim.loaded) + len(rolls) > DICE_LIMIT:
             raise Problem(f"expected rolls such as `6 3 4+shield`, {DICE_LIMIT:,} at most in all")

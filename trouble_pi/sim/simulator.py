@@ -1,6 +1,5 @@
 """The real controller on the simulated board, on a clock that moves only when told to."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from ..errors import Problem
 from ..referee import starts
 from ..referee.events import Event, Popped, Started
 from ..referee.game import Game, Phase
-from ..referee.playing import LoadedDice
+from ..referee.loaded import LoadedDice
 from ..referee.view import View
 from ..rules import Board
 from ..service import Controller
@@ -44,7 +43,7 @@ class Simulator:
     ) -> None:
         """`worker` makes the executors named "journal" and "thinker", at each start."""
         self.wiring = wiring
-        self.loaded: LoadedDice = deque()
+        self.loaded = LoadedDice()
         self.listeners: list[Callable[[Announcement], None]] = []
         self.powered = False
         self._database = Database(data_dir)
@@ -196,7 +195,7 @@ class Simulator:
         if board.shape != self.board.shape:
             self._rebuild(for_board(board))
             return
-        self.config = replace(self.config, settings=replace(self.config.settings, board=board))
+        self.config = replace(self.config, settings=self.config.settings.reprinted(board))
         self.tabletop.board = board
         self.command(Reconfigure(board=board))
 

@@ -1,5 +1,6 @@
 """The things that hands touch: pegs and the dome, and the contacts that they close."""
 
+from collections import Counter
 from math import inf
 
 from ..bits import each, mask
@@ -19,14 +20,25 @@ class Tabletop:
         """The colour, as a seat, of the peg in each full hole."""
         self.hand: list[int] = []
         """Pegs off the board, the one lifted last at the end."""
+        self.spares = True
+        """Whether a colour's pegs can outnumber the board's, for whoever wants to try that."""
         self.pressed = False
         self.stuck: dict[int, bool] = {}
         """Reeds that ignore their pegs, and whether each is closed."""
         self.bounce_ms = 0.0
         self.steady = mask(self.pegs)
         """The closed contacts, once they have stopped bouncing."""
+        self.changed_at: dict[int, float] = {}
+        """When each contact last moved."""
         self._bouncing: dict[int, tuple[float, float]] = {}
         self._quiet_from = -inf
+
+    @property
+    def off_the_board(self) -> list[int]:
+        """Those in the hand, and before them any that are in the box."""
+        boxed = Counter(dict.fromkeys(self.board.seats, self.board.pegs))
+        boxed.subtract([*self.pegs.values(), *self.hand])
+        return [*boxed.elements(), *self.hand]
 
     def lift(self, hole: int) -> None:
         if hole not in self.pegs:
@@ -42,6 +54,8 @@ class Tabletop:
         if seat is None and not self.hand:
             raise Problem(f"no peg is lifted; lift one, or name a colour: place {name} red")
         seat = self.hand[-1] if seat is None else seat
+        if not (self.spares or seat in self.off_the_board):
+            raise Problem(f"every {self.board.colours[seat]} peg is on the board; lift one first")
         if seat in self.hand:
             del self.hand[-1 - self.hand[::-1].index(seat)]
         self.pegs[hole] = seat
@@ -70,6 +84,7 @@ class Tabletop:
             self._quiet_from = max(self._quiet_from, until)
             changed = dict.fromkeys(each(closed ^ self.steady), (self.now, until))
             self._bouncing = {**self._bouncing, **changed}
+        self.changed_at |= dict.fromkeys(each(closed ^ self.steady), self.now)
         self.steady = closed
 
     def contacts(self) -> int:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from ..errors import Problem
 from ..referee.events import Event, Gap, Left, Resumed, Started
 from ..referee.game import Game
+from ..workers import fulfil
 from .archive import Archive, Change, Unreadable
 from .checksums import Damaged
 from .database import Database, InUse
@@ -51,6 +52,8 @@ class Journal:
         self._unsaved_keys: set[str] = set()
         self._flush: Future[None] | None = None
         self._flushing: list[Change] = []
+        self.waiting: list[Future[str | None]] = []
+        """Each is told once all is stored: None, or else why it is not."""
         self._dirty = False
         self._began = -inf
         self._failure: str | None = None
@@ -148,6 +151,8 @@ class Journal:
         self._stalled = self._flush is not None and now >= self._began + STALL_MS
         waiting = now + 50 if self._flush else self._began + RETRY_MS
         self.due = waiting if self._flush or self._dirty else inf
+        while self.waiting and self.saved:
+            fulfil(self.waiting.pop(), lambda: self.warning)
 
     def _start(self, now: float) -> None:
         for game in self._games.values():
@@ -201,5 +206,7 @@ class Journal:
                 with suppress(Problem):
                     self._flush.result()
             self.flush(inf)
+        while self.waiting:
+            fulfil(self.waiting.pop(), lambda: "The board was switched off.")
         self._worker.shutdown(cancel_futures=not tidily)
         self._database.close()

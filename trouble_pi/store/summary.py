@@ -1,12 +1,10 @@
-"""What a game came to, and how each player has fared against what chance expects."""
-
-from collections.abc import Iterable
-from typing import Any
+"""What a game came to."""
 
 from msgspec import Struct, field
 
-from ..referee.events import PERSON, Entered, Gap, Hinted, Joined, Moved, Popped, Started, Withdrawn
+from ..referee.events import PERSON, Entered, Gap, Hinted, Moved, Popped, Started, Withdrawn
 from ..referee.game import Game
+from ..referee.news import replayed
 from ..rules import Board
 from .records import Record
 
@@ -36,30 +34,49 @@ class Summary(Struct):
     board: str = Board().title
     problem: str | None = None
     """Why it cannot be replayed. Then nothing is known of it but its first three fields."""
+    earlier: list[Player] = []
+    """Those who gave up a seat to someone else, with their own bumps and rolls."""
+
+
+class _Sitters:
+    """Who has sat in each seat. A name given late, or still being typed, is nobody new."""
+
+    def __init__(self) -> None:
+        self.now: dict[int, Player] = {}
+        self.earlier: list[Player] = []
+
+    def at(self, game: Game, seat: int) -> Player:
+        name, kind = game.seated.names[seat], game.seated.players[seat]
+        player = self.now.setdefault(seat, Player(game.board.colours[seat]))
+        short, long = sorted((player.name.casefold(), name.casefold()), key=len)
+        same = kind == player.kind and (not player.name or (short and long.startswith(short)))
+        if not same and (player.bumps or any(player.rolls)):
+            self.earlier.append(player)
+            player = self.now[seat] = Player(player.colour)
+        player.name, player.kind = name, kind
+        return player
 
 
 def summarise(record: Record) -> Summary:
     started = record.events[0]
     assert isinstance(started, Started)
-    game, loaded = Game.begin(started), started.set_up
-    players = {p: Player(started.rules.board.colours[p]) for p in game.engine.players}
-    bumps = []
-    for event in record.events[1:]:
-        before, game = game, game.apply(event)
-        if isinstance(event, Joined):
-            players.setdefault(event.seat, Player(game.board.colours[event.seat]))
-        elif isinstance(event, Popped):
+    sitters, loaded, bumps = _Sitters(), started.set_up, list[tuple[Player, int]]()
+    players = set[int]()
+    for played in replayed(record.events):
+        event, before, game = played.event, played.before, played.after
+        players.update(game.engine.players)
+        if isinstance(event, Popped):
             loaded |= event.loaded
             for die in event.dice:
-                players[event.player].rolls[die - 1] += not event.loaded
+                sitters.at(game, event.player).rolls[die - 1] += not event.loaded
         elif isinstance(event, Moved | Entered) and game.last_move:
-            bumps.append(len(event.bumps))
-            players[before.mover(game.last_move)].bumps += bumps[-1]
+            bumps.append((sitters.at(game, before.mover(game.last_move)), len(event.bumps)))
+            bumps[-1][0].bumps += len(event.bumps)
         elif isinstance(event, Withdrawn):
-            players[game.state.turn].bumps -= bumps.pop()
-    for seat, player in players.items():
-        player.name, player.kind = game.seated.names[seat], game.seated.players[seat]
-        player.place = game.engine.place(game.state, seat)
+            bumper, count = bumps.pop()
+            bumper.bumps -= count
+    for seat in players:
+        sitters.at(game, seat).place = game.engine.place(game.state, seat)
     return Summary(
         record.number,
         record.started_at,
@@ -67,38 +84,10 @@ def summarise(record: Record) -> Summary:
         str(game.rules),
         game.over,
         game.pops,
-        [players[seat] for seat in sorted(players)],
+        [sitters.now[seat] for seat in sorted(players)],
         loaded,
         sum(isinstance(event, Gap) for event in record.events),
         sum(isinstance(event, Hinted) for event in record.events),
         game.board.title,
+        earlier=sitters.earlier,
     )
-
-
-def standings(summaries: Iterable[Summary]) -> list[dict[str, Any]]:
-    """Totals for each player, known by name or else by colour, those with most games first.
-
-    Chance expects an equal share of each game's win and bumps, and a sixth of the rolls a face.
-    """
-    totals: dict[str, dict[str, Any]] = {}
-    for summary in summaries:
-        if summary.problem:
-            continue
-        share = 1 / len(summary.players)
-        winners = sum(player.place == 1 for player in summary.players)
-        bumps = sum(player.bumps for player in summary.players)
-        for player in summary.players:
-            person = player.name or player.colour.capitalize()
-            name = person if player.kind == PERSON else f"Computer ({player.kind})"
-            counts = ("games", "wins", "expected_wins", "bumps", "expected_bumps", "expected_rolls")
-            row = totals.setdefault(
-                name.casefold(), {"name": name, "rolls": [0] * 6, **dict.fromkeys(counts, 0)}
-            )
-            row["games"] += bool(winners)
-            row["wins"] += player.place == 1
-            row["expected_wins"] += winners * share
-            row["bumps"] += player.bumps
-            row["expected_bumps"] += bumps * share
-            row["rolls"] = [a + b for a, b in zip(row["rolls"], player.rolls, strict=True)]
-            row["expected_rolls"] = sum(row["rolls"]) / 6
-    return sorted(totals.values(), key=lambda row: (-row["games"], row["name"]))

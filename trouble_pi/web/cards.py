@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..referee.settings import Settings
+from ..referee.story import rule_names
 from ..rules import Rules, RulesError
 from ..rules.clashes import Clash
 from ..rules.editions import DECLARED, HANDICAPS, switches_for
@@ -58,15 +59,15 @@ def barred(rules: Rules) -> dict[str, dict[str, str]]:
 
 
 def on_offer(settings: Settings) -> dict[str, Any]:
-    mixes = ((name, settings.games[name]) for name in settings.mixes)
+    rules = settings.rules
+    resting = (key for key, value in settings.house_rules.items() if rules.switches[key] != value)
     return {
-        "rules": str(settings.rules),
+        "rules": str(rules),
         "chosen": settings.chosen,
-        "handicaps": dict(settings.rules.handicaps),
-        "mixes": [
-            {"name": n, "edition": r.edition, "house_rules": r.house_rules} for n, r in mixes
-        ],
-        "barred": barred(settings.rules),
+        "handicaps": dict(rules.handicaps),
+        "resting": [DECLARED[key].label for key in resting],
+        "mixes": [(name, rule_names(settings.games[name])) for name in settings.mixes],
+        "barred": barred(rules),
     }
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 
 from aiohttp import web
@@ -9,7 +10,7 @@ from msgspec import Struct
 
 from ..referee.events import REGROUPINGS, Regrouping
 from ..referee.referee import DieRolling
-from ..service.commands import ChangeSettings, Command, Leave, Regroup, Resume, Undo
+from ..service.commands import AwaitSaving, ChangeSettings, Command, Leave, Regroup, Resume, Undo
 from .history import History
 from .refusals import body_of, outcome, reply
 from .source import PageSource
@@ -20,6 +21,16 @@ _ROLL_POLL_S = 0.1
 
 class _Colour(Struct, forbid_unknown_fields=True):
     colour: str
+    game: str | None = None
+    pegs: int | None = None
+
+
+async def why_unsaved(source: PageSource) -> dict[str, str]:
+    """For a reply, once what has been done is stored or cannot be."""
+    told: Future[str | None] = Future()
+    await outcome(source.submit(AwaitSaving(told)))
+    why = await outcome(told)
+    return {"unsaved": why} if why else {}
 
 
 def routes(
@@ -35,7 +46,7 @@ def routes(
                 await asyncio.sleep(_ROLL_POLL_S)
         else:
             await outcome(source.submit(command))
-        return reply({})
+        return reply(await why_unsaved(source))
 
     async def settings(request: web.Request) -> web.Response:
         allow(request)
@@ -43,15 +54,16 @@ def routes(
 
     async def undo(request: web.Request) -> web.Response:
         allow(request)
-        return await obeyed(Undo())
+        return await obeyed(await body_of(request, Undo, b"{}"))
 
     async def regroup(kind: type[Regrouping], request: web.Request) -> web.Response:
         allow(request)
-        return await obeyed(Regroup(kind, (await body_of(request, _Colour)).colour))
+        body = await body_of(request, _Colour)
+        return await obeyed(Regroup(kind, body.colour, body.game, body.pegs))
 
     async def leave(request: web.Request) -> web.Response:
         allow(request)
-        return await obeyed(Leave())
+        return await obeyed(await body_of(request, Leave, b"{}"))
 
     async def resume(request: web.Request) -> web.Response:
         allow(request)

@@ -7,15 +7,20 @@ from .. import __version__
 from ..bits import each
 from ..boards.layout import DOME_RADIUS_MM, Layout
 from ..config import Config
+from ..lights.displays import Shape
 from ..players.games import stand_in_note
 from ..referee.advice import HINTER
 from ..referee.events import NAME_LIMIT, REGROUPINGS
 from ..referee.settings import PLAYERS
+from ..referee.story import rule_names
 from ..referee.view import View
 from ..rules import Board, Rules
 from ..rules.editions import editions_for, switches_for
 from . import cards
 from .source import Scene
+
+_VIEWER = 270
+"""The angle from which a screen is read."""
 
 
 def drawing(board: Board, layout: Layout) -> dict[str, Any]:
@@ -37,6 +42,17 @@ def drawing(board: Board, layout: Layout) -> dict[str, Any]:
     }
 
 
+def _picture(config: Config) -> dict[str, Any]:
+    """How many of the die's pixels draw its pictures, and how to stand each seat's upright."""
+    piece, layout = config.die.pieces[0], config.layout
+    square = piece.shape is Shape.SQUARE
+    quarters = (round(4 * layout.turn(seat)) * square for seat in config.board.seats)
+    return {
+        "pixels": 0 if piece.shape is Shape.RING else sum(piece.rows),
+        "clockwise": [layout.seat_angles[0] - 90 * turned - _VIEWER for turned in quarters],
+    }
+
+
 def kit(config: Config) -> dict[str, Any]:
     """What stays the same for as long as the board runs."""
     board = config.board
@@ -47,7 +63,7 @@ def kit(config: Config) -> dict[str, Any]:
         "board": config.board.title,
         **drawing(config.board, config.layout),
         "dome": config.die.places(config.layout.seat_angles[0]),
-        "numerals": config.die.draws_pictures,
+        "picture": _picture(config),
         "no_expert": stand_in_note(HINTER, config.board),
         "gamma": config.look.gamma,
         "current_ma": config.look.current_ma,
@@ -81,10 +97,15 @@ def pegs(board: Board, owners: Mapping[int, int]) -> dict[str, str]:
 
 def _believed(view: View) -> dict[int, int]:
     """The pegs that the reeds can feel, in the colours that the game gives them."""
-    homes = {hole: n for hole, n in view.board.home_of.items() if view.full >> hole & 1}
-    starts = {view.board.start(n): n for n in view.seats if view.rules.head_starts[n]}
-    felt, owners = view.full | view.faulty, view.game.owners if view.game else starts
-    return homes | {hole: seat for hole, seat in owners.items() if view.blind or felt >> hole & 1}
+    board, felt = view.board, view.full | view.faulty
+    starts = {board.start(n): n for n in view.seats if view.rules.head_starts[n]}
+    owners = view.game.owners if view.game else starts
+    found = {hole: seat for hole, seat in owners.items() if view.blind or felt >> hole & 1}
+    for seat, home in enumerate(board.home_holes):
+        # Half way through a bump, the victim is felt in HOME while the game still has it out.
+        room = board.pegs - list(found.values()).count(seat)
+        found |= dict.fromkeys(list(each(home & view.full))[:room], seat)
+    return found
 
 
 def table(scene: Scene) -> dict[str, Any]:
@@ -103,8 +124,11 @@ def table(scene: Scene) -> dict[str, Any]:
             board.colours[seat]: board.colours[game.engine.player(seat) if game else seat]
             for seat in view.seats
         },
-        "edition": view.rules.edition,
-        "changes": view.rules.house_rules | dict(view.rules.handicaps),
+        "rule_names": rule_names(view.rules),
+        "names": dict(zip(board.colours, (game or settings).seated.names, strict=True)),
+        "kinds": dict(zip(board.colours, (game or settings).seated.players, strict=True)),
+        "pops": game.pops if game else 0,
+        "stamp": game.stamp if game else None,
         "ranks": {
             board.colours[player]: game.engine.place(game.state, player)
             for player in (game.state.places if game else ())
@@ -117,7 +141,7 @@ def table(scene: Scene) -> dict[str, Any]:
         "next": cards.on_offer(settings),
         "can_undo": view.can_undo,
         "regroupings": [
-            (kind.tag, board.colours[seat])
+            (kind.tag, board.colours[seat], game.engine.pegs[seat])
             for seat in board.seats
             for kind in REGROUPINGS
             if game and game.allows(kind(seat))

@@ -35,7 +35,7 @@ class Feed:
         hidden: Callable[[], bool],
         with_extra: bool = False,
     ) -> None:
-        """While `hidden`, every pixel is sent dark."""
+        """While `hidden`, the pixels are sent without the pairing code."""
         self._source = source
         self._thinker = thinker
         self._frame_ms = frame_ms
@@ -57,7 +57,7 @@ class Feed:
         if not self._clients:
             return
         scene, last = self._source.scene, self._noticed
-        lit = scene.pixels != last.pixels or scene.tone != last.tone
+        lit = self.pixels(scene) != self.pixels(last) or scene.tone != last.tone
         if (
             (lit and scene.time_ms >= last.time_ms + self._frame_ms)
             or not _same_table(scene, last)
@@ -69,8 +69,7 @@ class Feed:
                 self._loop.call_soon_threadsafe(self.publish)
 
     def pixels(self, scene: Scene) -> bytes:
-        # Not only the dome's: the current limit dims the holes by how much of the dome is lit.
-        return bytes(len(scene.pixels)) if self._hidden() else scene.pixels
+        return scene.without_code if self._hidden() else scene.pixels
 
     def refresh(self) -> None:
         self._published = None
@@ -86,6 +85,7 @@ class Feed:
             self._post("log", {"lines": [line._asdict() for line in scene.log]})
         if self._with_extra and scene.extra and (last is None or scene.extra is not last.extra):
             self._post(scene.extra["type"], scene.extra)
+        self._post("facing", {"seat": scene.frame.facing if scene.frame else None})
         pixels = self.pixels(scene)
         self._offer(
             "frame",

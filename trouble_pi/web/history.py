@@ -13,12 +13,11 @@ from .. import workers
 from ..boards.file import stand_in
 from ..config import Config
 from ..referee import story
-from ..referee.events import Started
-from ..referee.game import Game
-from ..referee.news import Played
+from ..referee.news import replayed
 from ..service.stored_games import StoredGames
 from ..store.records import Record, export
-from ..store.summary import Summary, standings, summarise
+from ..store.standings import standings
+from ..store.summary import Summary, summarise
 from . import cards, describe, insight
 from .refusals import Refusal, reply
 from .source import PageSource
@@ -32,25 +31,24 @@ _NEWEST = 2**62
 
 def replay(record: Record, config: Config) -> dict[str, Any]:
     """Every moment that has a line in the log, with the pegs and the chances after it."""
-    started = record.events[0]
-    assert isinstance(started, Started)
-    game, board = Game.begin(started), started.rules.board
-    moments = []
-    for event in record.events:
-        before, game = game, game if event is started else game.apply(event)
-        if line := story.line_for(Played(event, before, game), board):
+    board, moments = record.game.board, []
+    for played in replayed(record.events):
+        if line := story.line_for(played, board):
+            game, chances = played.after, insight.chances(played.after)
             moments.append(
                 {
                     "line": line,
                     "pegs": describe.pegs(board, game.laid_out),
-                    "chances": insight.chances(game),
+                    "chances": chances,
+                    "percentages": insight.percentages(game, chances),
                 }
             )
     layout = config.layout if board.shape == config.board.shape else stand_in(board).layout
     return {
         "game": summarise(record),
         "drawing": describe.drawing(board, layout),
-        "board": describe.printing(game.rules),
+        "board": describe.printing(record.game.rules),
+        "rules": story.rule_names(record.game.rules),
         "moments": moments,
     }
 
@@ -102,6 +100,8 @@ class History:
             self._waiting -= 1
 
     def _ask(self, question: Callable[[StoredGames], Future[T]]) -> T:
+        if not self._source.scene.powered:
+            raise Refusal(503, "the board is off")
         try:
             return question(self._source.controller.games).result()
         except (RuntimeError, CancelledError):

@@ -1,5 +1,6 @@
 """What the expert makes of a game."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from .. import players
@@ -19,6 +20,16 @@ def chances(game: Game) -> dict[str, float]:
     return {game.rules.board.colours[player]: round(share, 3) for player, share in shares.items()}
 
 
+def percentages(game: Game, shares: Mapping[str, float]) -> dict[str, int]:
+    """Whole ones, which come to 100 over the sides."""
+    sides = {colour: game.engine.side(game.board.seat(colour)) for colour in shares}
+    exact = {side: 100 * shares[colour] for colour, side in sides.items()}
+    whole = {side: int(share) for side, share in exact.items()}
+    for side in sorted(exact, key=lambda n: whole[n] - exact[n])[: 100 - sum(whole.values())]:
+        whole[side] += 1
+    return {colour: whole[side] for colour, side in sides.items()}
+
+
 def _hint(game: Game) -> dict[str, str] | None:
     move, roll, board = game.hint, game.roll, game.rules.board
     if move is None or roll is None:
@@ -31,4 +42,9 @@ def _hint(game: Game) -> dict[str, str] | None:
 
 
 def about(game: Game | None) -> dict[str, Any]:
-    return {"chances": chances(game) if game else {}, "hint": _hint(game) if game else None}
+    shares = chances(game) if game else {}
+    return {
+        "chances": shares,
+        "percentages": percentages(game, shares) if game else {},
+        "hint": _hint(game) if game else None,
+    }

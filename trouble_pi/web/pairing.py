@@ -1,39 +1,48 @@
-"""Who may change things: whoever has read a code off the dome, and so is at the table."""
+"""Who may change things: whoever has read a code off the board, and so is at the table."""
 
 import asyncio
 import hashlib
 import hmac
 import secrets
 import time
+from collections import deque
 from collections.abc import Callable
-from math import ceil, inf
+from itertools import count
+from math import ceil, inf, log
 
 from aiohttp import web
 from msgspec import Struct
 
+from ..boards.board import is_one_line
+from ..errors import Problem
+from ..referee.events import NAME_LIMIT
 from ..service.commands import Pair, Revoke, ShowCode
 from ..store.records import timestamp
+from .changes import why_unsaved
 from .refusals import Refusal, body_of, outcome, reply
 from .source import PageSource
 
 CODE_S = 60
 TRIES = 5
+_FEWEST_CODES = 8000
+_ASKERS_LIMIT = 32
 _FIRST_LOCK_S = 60
 _LONGEST_LOCK_S = 24 * 3600
 _AFTERGLOW_S = 0.5
 _ID_LENGTH = 12
+_NAME_BYTES = 48
 _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
 
 
 class Codes:
     """The code on show and the limit on tries. Time is an argument, in seconds."""
 
-    def __init__(self, numerals: bool = True) -> None:
-        """Without `numerals` the die shows only 1 to 6, so a code is longer."""
-        self._alphabet, self.digits = ("0123456789", 4) if numerals else ("123456", 6)
+    def __init__(self, seats: int = 4) -> None:
+        """Each digit is a seat, so a board with fewer has a longer code."""
+        self._alphabet, self.digits = "1234"[:seats], ceil(log(_FEWEST_CODES, seats))
         self._code = ""
         self._ends = self._locked_until = -inf
-        self._wrong = self._shown = 0
+        self._wrong = 0
         self._lock_s = _FIRST_LOCK_S
 
     def current(self, now: float) -> str | None:
@@ -42,29 +51,29 @@ class Codes:
     def ask(self, now: float) -> float:
         """Draw a code unless one is on show. Returns how long it has left."""
         if not self.current(now):
-            # Codes that nobody answers count too, or a prankster could keep the die covered.
-            if self._shown >= TRIES:
-                self._lock(now)
             self._check_lock(now)
             self._code = "".join(secrets.choice(self._alphabet) for _ in range(self.digits))
-            self._ends, self._shown = now + CODE_S, self._shown + 1
+            self._ends = now + CODE_S
         return self._ends - now
+
+    def withdraw(self) -> None:
+        self._ends = -inf
 
     def answer(self, now: float, typed: str) -> None:
         self._check_lock(now)
         if not self.current(now):
-            raise Refusal(409, "no code is on the dome now; ask for a new one")
+            raise Refusal(409, "the board is showing no code now; ask for a new one")
         if hmac.compare_digest("".join(typed.split()).encode(), self._code.encode()):
-            self._ends, self._wrong, self._shown, self._lock_s = -inf, 0, 0, _FIRST_LOCK_S
+            self._ends, self._wrong, self._lock_s = -inf, 0, _FIRST_LOCK_S
             return
         self._wrong += 1
         if self._wrong >= TRIES:
             self._lock(now)
             self._check_lock(now)
-        raise Refusal(403, f"that is not the code on the dome; tries left: {TRIES - self._wrong}")
+        raise Refusal(403, f"that is not the code on the board; tries left: {TRIES - self._wrong}")
 
     def _lock(self, now: float) -> None:
-        self._ends, self._wrong, self._shown = -inf, 0, 0
+        self._ends, self._wrong = -inf, 0
         self._locked_until = now + self._lock_s
         self._lock_s = min(2 * self._lock_s, _LONGEST_LOCK_S)
 
@@ -76,6 +85,7 @@ class Codes:
 
 class _Answer(Struct, forbid_unknown_fields=True):
     code: str
+    name: str = ""
 
 
 def _digest(token: str) -> str:
@@ -85,7 +95,9 @@ def _digest(token: str) -> str:
 class Pairing:
     def __init__(self, source: PageSource) -> None:
         self._source = source
-        self._codes = Codes(source.controller.config.die.draws_pictures)
+        self._codes = Codes(len(source.controller.config.board.seats))
+        self._askers: deque[str] = deque(maxlen=_ASKERS_LIMIT)
+        """A ticket for each page that is waiting on the code."""
         self._timer: asyncio.TimerHandle | None = None
         self.showing = False
         """Whether the pixels may hold a code, so that nobody who is only watching may see them."""
@@ -94,6 +106,7 @@ class Pairing:
     def routes(self) -> list[web.RouteDef]:
         return [
             web.post("/api/pairing-code", self._ask),
+            web.delete("/api/pairing-code/{ticket}", self._cancel),
             web.get("/api/pairings", self._list),
             web.post("/api/pairings", self._pair),
             web.delete("/api/pairings/{id}", self._revoke),
@@ -106,7 +119,7 @@ class Pairing:
 
     def require(self, request: web.Request) -> None:
         if not self._own(request):
-            raise Refusal(401, "pair with the board first, with the code that its dome shows")
+            raise Refusal(401, "pair with the board first, with the code that its lights show")
 
     def _set_showing(self, showing: bool) -> None:
         self.showing = showing
@@ -129,26 +142,54 @@ class Pairing:
 
     async def _ask(self, _: web.Request) -> web.Response:
         now = time.monotonic()
+        if not self._codes.current(now):
+            self._askers.clear()
         seconds, code = self._codes.ask(now), self._codes.current(now)
         self._set_showing(True)
         self._after(seconds + 0.1, self._hide)
-        await outcome(self._source.submit(ShowCode(code)))
-        return reply({"digits": self._codes.digits, "seconds": round(seconds)})
+        try:
+            await outcome(self._source.submit(ShowCode(code)))
+        except (Problem, Refusal):
+            self._take_down()
+            raise
+        self._askers.append(ticket := secrets.token_hex(8))
+        return reply({"digits": self._codes.digits, "seconds": round(seconds), "ticket": ticket})
+
+    async def _cancel(self, request: web.Request) -> web.Response:
+        if (ticket := request.match_info["ticket"]) in self._askers:
+            self._askers.remove(ticket)
+            if not self._askers:
+                self._take_down()
+        return reply({})
+
+    def _take_down(self) -> None:
+        self._codes.withdraw()
+        self._hide()
 
     async def _pair(self, request: web.Request) -> web.Response:
-        typed = (await body_of(request, _Answer)).code
+        answer = await body_of(request, _Answer)
+        device = self._name_for(answer.name.strip(), request.headers.get("User-Agent", ""))
         now = time.monotonic()
         shown = self._codes.current(now)
         try:
-            self._codes.answer(now, typed)
+            self._codes.answer(now, answer.code)
         finally:
             if shown and not self._codes.current(now):
                 self._hide()
-        token, agent = secrets.token_urlsafe(32), request.headers.get("User-Agent", "")
-        device = next((name for name in _DEVICES if name in agent), "Device")
+        token = secrets.token_urlsafe(32)
         paired = Pair({"hash": _digest(token), "device": device, "since": timestamp()})
         await outcome(self._source.submit(paired))
-        return reply({"token": token})
+        return reply({"token": token} | await why_unsaved(self._source))
+
+    def _name_for(self, given: str, agent: str) -> str:
+        """No other device has it. It is short in bytes too, so that every pairing fits one row."""
+        if len(given) > NAME_LIMIT or not is_one_line(given):
+            raise Refusal(400, f"a device's name is one line of at most {NAME_LIMIT} characters")
+        name = given or next((name for name in _DEVICES if name in agent), "Device")
+        name = name.encode()[:_NAME_BYTES].decode(errors="ignore")
+        taken = {pairing["device"] for pairing in self._source.controller.pairings}
+        numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
+        return next(one for one in numbered if one not in taken)
 
     async def _list(self, request: web.Request) -> web.Response:
         own = self._own(request)
@@ -169,5 +210,7 @@ class Pairing:
         for pairing in self._source.controller.pairings:
             if pairing["hash"][:_ID_LENGTH] == request.match_info["id"]:
                 await outcome(self._source.submit(Revoke(pairing["hash"])))
+                if why := (await why_unsaved(self._source)).get("unsaved"):
+                    raise Refusal(507, f"it is revoked only until the board restarts. {why}")
                 return reply({})
         raise Refusal(404, "there is no such pairing")

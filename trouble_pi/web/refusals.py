@@ -29,10 +29,13 @@ def reply(value: object, status: int = 200) -> web.Response:
     return web.Response(body=body, status=status, content_type="application/json")
 
 
-async def body_of(request: web.Request, shape: type[T]) -> T:
+async def body_of(request: web.Request, shape: type[T], otherwise: bytes = b"") -> T:
+    """`otherwise` stands for a body that is not a JSON object."""
     try:
         async with asyncio.timeout(_PATIENCE_S):
-            return msgspec.json.decode(await request.read(), type=shape)
+            body = await request.read()
+        given = body.lstrip().startswith(b"{") or not otherwise
+        return msgspec.json.decode(body if given else otherwise, type=shape)
     except (web.HTTPRequestEntityTooLarge, TimeoutError):
         limits = f"{BODY_LIMIT:,} bytes, sent within {_PATIENCE_S} seconds"
         raise Refusal(413, f"a request can have at most {limits}") from None
@@ -40,10 +43,10 @@ async def body_of(request: web.Request, shape: type[T]) -> T:
         raise Refusal(400, f"the request is not the JSON expected: {str(error)[:200]}") from None
 
 
-async def outcome(future: Future[T]) -> T:
+async def outcome(future: Future[T], patience_s: float = _PATIENCE_S) -> T:
     """Wait for the controller's thread, but not for ever."""
     try:
-        async with asyncio.timeout(_PATIENCE_S):
+        async with asyncio.timeout(patience_s):
             return await asyncio.wrap_future(future)
     except TimeoutError:
         raise Refusal(503, "the board is not answering; try again") from None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import Any, NamedTuple, Protocol
 
+from ..lights import Frame
 from ..referee.view import View
 from ..service import Controller
 from ..service.announcements import LogLine
@@ -23,6 +24,13 @@ class Scene(NamedTuple):
     powered: bool = True
     extra: Mapping[str, Any] | None = None
     """One more message, with its `type`, for the feeds that carry it."""
+    frame: Frame | None = None
+    """As the controller drew it, which `pixels` may lag behind."""
+
+    @property
+    def without_code(self) -> bytes:
+        frame = self.frame if self.powered else None
+        return frame.without_code or frame.pixels if frame else bytes(len(self.pixels))
 
     def state(self, pixels: bytes) -> dict[str, Any]:
         rest = {"tone": self.tone, "power": self.powered, "warning": self.warning}
@@ -53,7 +61,8 @@ class ControllerSource:
     @property
     def scene(self) -> Scene:
         it, frame = self.controller, self.controller.frame
-        return Scene(it.view, it.log, it.warning, frame.pixels, frame.tone, it.now - self._began)
+        time_ms = it.now - self._began
+        return Scene(it.view, it.log, it.warning, frame.pixels, frame.tone, time_ms, frame=frame)
 
     def submit(self, command: Command) -> Future[None]:
         return self.controller.submit(command)

@@ -51,7 +51,6 @@ _STARTING = (
     Face("Three notes, then a house: fill each player's HOME", "house"),
     Face("Ready: press the dome to start", "play", ring=[_pointer(0), _pointer(2)]),
     Face("Dome held at power-on: let go to test the board", "question"),
-    Face("Digits one by one: the code for pairing a phone", "7", ICE, [(range(_RING // 4), ICE)]),
     Face(
         "The ring swells amber: a game is not saved, or was not resumed",
         ring=[(range(_RING), AMBER)],
@@ -105,7 +104,7 @@ _GLOWS = (
     "An amber tick in a move: press to confirm it.\n"
     "With hints on, press twice: the best move stays bright.\n"
     "A bar from START: that colour's roll-off score.\n"
-    "Trails and ripples replay a move, a bump or a win.\n"
+    "HOMEs lit ice blue in turn: the code to pair a phone.\n"
     "Hasbro rules, on a 1: the others may bring a peg out.\n"
     "Wrong move? Put it all back before the next pop."
 )

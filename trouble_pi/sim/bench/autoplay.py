@@ -1,7 +1,7 @@
 """The simulated hands at the bench: for computer seats, "Play for me", holds and tidying up."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 
 from ...errors import Problem
@@ -13,6 +13,8 @@ _TIDY_PAUSE = "wait 90"
 
 
 class Autoplay:
+    """They look afresh whenever someone else touches a peg, so they never act on an old plan."""
+
     def __init__(self, simulator: Simulator, do: Callable[[str], None], random: Random) -> None:
         """`do` carries out one script line."""
         self._sim = simulator
@@ -20,64 +22,103 @@ class Autoplay:
         self._random = random
         self._plan: deque[str] = deque()
         self._paused_ms = 0
-        self._mid_game = False
+        self._clearing_up = False
+        """Whether they were asked to play after a win, and have yet to begin the next game."""
+        self._tidying: set[int] | None = None
+        """While they tidy up, the seats whose pegs go HOME if there is no game."""
         self.playing = False
         """Whether the hands play for everyone, until the game is over."""
+        self.for_computer = False
+        """Whether they are moving for a computer seat."""
+        self.carried: list[int] = []
+        """The pegs that they have lifted and not put down."""
 
     @property
-    def carrying(self) -> bool:
-        return any(line.startswith("place") for line in self._plan)
+    def seats(self) -> set[int]:
+        """Those with a peg on the board, or that will have once all is tidy."""
+        return set(self._sim.tabletop.pegs.values()) if self._tidying is None else self._tidying
 
     def stop(self) -> None:
         """Drop what was planned, as the board is no longer what it was planned for."""
-        if self._sim.tabletop.pressed and "release" in self._plan:
+        self._tidying = None
+        self._drop_the_plan()
+
+    def _drop_the_plan(self) -> None:
+        if self._sim.tabletop.pressed and "release" in self._plan and "press" not in self._plan:
             self._do("release")
         self._plan.clear()
-        self._paused_ms = 0
+        self._paused_ms, self.for_computer = 0, False
+        self.carried = [seat for seat in self.carried if seat in self._sim.tabletop.hand]
+
+    def look_again(self) -> None:
+        if any(line.startswith(("lift", "place")) for line in self._plan):
+            self._drop_the_plan()
 
     def hold(self, ms: int) -> None:
         self.stop()
         self._plan += ["press", f"wait {ms}", "release"]
 
-    def tidy(self) -> None:
-        """Put the pegs where the game has them, or with no game in HOME."""
+    def tidy(self, seats: Iterable[int] | None = None) -> None:
+        """Put the pegs where the game has them, or with no game these seats' in HOME."""
+        wanted = self.seats or set(self._sim.tabletop.hand) if seats is None else set(seats)
         self.stop()
-        view, tabletop = self._sim.view, self._sim.tabletop
-        if view.game and not view.game.over:
-            plan = hands.carries(tabletop, view.game)
-        else:
-            seats = {*tabletop.pegs.values()} or {*tabletop.hand}
-            plan = hands.carries_home(tabletop, seats)
-        lines = hands.lines_for(plan, view)
-        self._plan += [_TIDY_PAUSE if line.startswith("wait") else line for line in lines]
+        self._tidying = wanted
+
+    def play(self, wanted: bool, after_a_win: bool = True) -> None:
+        over = self._sim.view.phase == Phase.OVER
+        self.playing, self._clearing_up = wanted and (after_a_win or not over), over
+        # The next thing planned may be a press, which nobody now wants.
+        if not self.playing and "press" in self._plan:
+            self._drop_the_plan()
 
     def act(self, most_ms: int) -> int:
         """Do what is due. Returns how long must now pass, which is no more than `most_ms`."""
-        if not self._plan and not self._paused_ms and self._sim.powered:
+        if not self._plan and not self._paused_ms:
             self._plan += self._next()
         while self._plan and not self._paused_ms:
-            line = self._plan.popleft()
             try:
-                if line.startswith("wait"):
-                    self._paused_ms = int(line.split()[1])
-                else:
-                    self._do(line)
+                self._follow(self._plan.popleft())
             except Problem:
-                # Someone has moved that peg meanwhile, so the hands look again.
-                self.stop()
+                self._drop_the_plan()
         passing = min(most_ms, self._paused_ms or most_ms)
         self._paused_ms = max(self._paused_ms - passing, 0)
         return passing
 
-    def _next(self) -> list[str]:
-        tabletop, view = self._sim.tabletop, self._sim.view
-        if not self.playing:
-            return hands.computers_move(tabletop, view)
-        lines = hands.next_lines(tabletop, view, self._random)
-        # Asked for after a win, they clear up and play again; they stop only at a win of their own.
-        self.playing = not (self._mid_game and view.phase == Phase.OVER)
-        self._mid_game = view.phase != Phase.OVER
-        return lines if self.playing else []
+    def _follow(self, line: str) -> None:
+        command, *words = line.split()
+        if command == "wait":
+            self._paused_ms = int(words[0])
+            return
+        self._do(line)
+        if command == "lift":
+            self.carried.append(self._sim.tabletop.hand[-1])
+        elif command == "place" and (seat := self._sim.view.board.seat(words[1])) in self.carried:
+            self.carried.remove(seat)
 
-    def play(self, wanted: bool) -> None:
-        self.playing, self._mid_game = wanted, False
+    def _next(self) -> list[str]:
+        tabletop, view, self.for_computer = self._sim.tabletop, self._sim.view, False
+        if self._tidying is not None and (lines := self._tidy_a_peg(self._tidying)):
+            return lines
+        self._tidying, over = None, view.phase == Phase.OVER
+        self._clearing_up &= over
+        self.playing &= self._clearing_up or not over
+        if not self._sim.powered:
+            return []
+        if self.playing:
+            return hands.next_lines(tabletop, view, self._random)
+        if lines := hands.computers_move(tabletop, view):
+            self.for_computer = True
+            return lines
+        # Someone else has made the move that these were lifted for.
+        left, self.carried = self.carried, []
+        plan = hands.carries(tabletop, view.game) if left and view.game and not over else []
+        back = [carry for carry in plan if carry[0] is None and carry[2] in left]
+        return hands.lines_for(back, view) if back else []
+
+    def _tidy_a_peg(self, seats: set[int]) -> list[str]:
+        view, tabletop = self._sim.view, self._sim.tabletop
+        game = view.game if view.game and not view.game.over else None
+        plan = hands.carries(tabletop, game) if game else hands.carries_home(tabletop, seats)
+        self.carried = []
+        lines = hands.lines_for(plan[:1], view)[:-1]
+        return [_TIDY_PAUSE if line.startswith("wait") else line for line in lines]

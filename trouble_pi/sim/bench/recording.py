@@ -59,9 +59,12 @@ def record_line(record: Record) -> str:
     return "record " + json.dumps([to_json(e, board) for e in nameless], separators=(",", ":"))
 
 
+def written_roll(die: int, symbol: str | None) -> str:
+    return str(die) if symbol in (None, "blank") else f"{die}+{symbol}"
+
+
 def _roll(roll: Popped) -> str:
-    symbol = "" if roll.symbol in (None, "blank") else f"+{roll.symbol}"
-    return " ".join(map(str, roll.dice)) + symbol
+    return " ".join(written_roll(die, roll.symbol) for die in roll.dice)
 
 
 def _expectations(view: View) -> Iterator[str]:
@@ -81,11 +84,10 @@ class Recording:
             f"# Recorded at the bench of trouble-pi {__version__}. To replay it:",
             f"#   trouble-pi sim --wiring {wiring} --script FILE",
         ]
-        if view.faulty:
-            holes = ", ".join(view.board.names[hole] for hole in each(view.faulty))
-            self._head.append(f"# Not replayed: {holes} began as faulty, from an earlier run.")
         self._head += settings_lines(view.settings)
         self._lines = [record_line(resumed)] if resumed else []
+        if view.faulty:
+            self._lines.append(f"faulty {','.join(view.board.names[h] for h in each(view.faulty))}")
         self._size = 0
         self._rolls: list[str] = []
         self._rolling_in: str | None = None

@@ -15,6 +15,8 @@ from ...web.refusals import body_of, outcome, reply
 from .realtime import Bench
 
 LINES_LIMIT = 64
+_PATIENCE_S = 120
+"""Longer than that many lines can take."""
 
 
 class _Lines(Struct, forbid_unknown_fields=True):
@@ -25,7 +27,7 @@ def _add_routes(bench: Bench, site: server.Site) -> None:
     """The simulator's own page needs no pairing."""
 
     async def act(request: web.Request) -> web.Response:
-        await outcome(bench.act((await body_of(request, _Lines)).do))
+        await outcome(bench.act((await body_of(request, _Lines)).do), _PATIENCE_S)
         return reply(bench.scene.extra)
 
     async def script(_: web.Request) -> web.Response:

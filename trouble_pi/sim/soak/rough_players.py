@@ -152,7 +152,10 @@ class RoughPlayers(Mishaps):
         elif swaps and self.sometimes(0.15, "bumped pegs kept in a fist"):
             self.carry_all(after, fist=True)
             self.wait(200, 1500)
-            if not self.try_to_pop(game, "a bumped peg in a fist"):
+            # With a die still to use, the press counts the bump, and no pop is due.
+            if not self.try_to_pop(
+                game, "a bumped peg in a fist" + ", and a die left" * after.to_move
+            ):
                 self.put_down_home_pegs(after)
             self.conclude(after)
             return

@@ -5,26 +5,34 @@ import { recall } from "./dom.js";
 const ASK_EVERY_MS = 10000;
 const FIRST_RETRY_MS = 300;
 const LONGEST_RETRY_MS = 4000;
+const PATIENCE_MS = 8000;
 
-export async function request(method, path, body) {
+export const deadline = () => AbortSignal.timeout(PATIENCE_MS);
+
+export async function request(method, path, body, signal = method === "GET" ? null : deadline()) {
   const token = recall("token");
   let response;
   try {
     response = await fetch(path, {
       method,
+      signal,
       body: JSON.stringify(body),
       headers: token ? { Authorization: `Bearer ${token}` } : {},
+      // So that a change made just before the page is closed still arrives.
+      keepalive: method !== "GET",
     });
   } catch {
-    throw new Error("the board cannot be reached");
+    const late = "the board did not answer, so that may not have been done";
+    throw new Error(signal?.aborted ? late : "the board cannot be reached");
   }
-  const answer = await response.json().catch(() => ({ error: "the board's answer made no sense" }));
+  const answer = await response.json().catch(() => null);
+  if (!answer) throw new Error("the board's answer made no sense");
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }
 
 export const get = (path) => request("GET", path);
-export const post = (path, body) => request("POST", path, body);
+export const post = (path, body, signal) => request("POST", path, body, signal);
 
 function frameOf(buffer) {
   const size = buffer.byteLength - 4;

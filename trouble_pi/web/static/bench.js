@@ -1,19 +1,11 @@
 // The Bench panel: the raw matrix, the current, faults to plant, and the event log.
 
-import { $, html, recall, remember, set, tell, toast, write } from "./dom.js";
-
-function offerLightsAsBuilt({ kit, board }) {
-  const choice = $("as-built");
-  const show = () => board.element.classList.toggle("as-built", choice.checked);
-  choice.disabled = !kit.lights.length;
-  choice.checked = !choice.disabled && recall(choice.id) === "true";
-  choice.onchange = () => (remember(choice.id, String(choice.checked)), show());
-  show();
-}
+import { $, html, once, preference, set, toast, write } from "./dom.js";
 
 export function showBench({ kit, live, send, board }) {
-  offerLightsAsBuilt({ kit, board });
-  const attempt = (line) => send(line).catch((error) => (toast(error), draw()));
+  $("as-built").disabled = !kit.lights.length;
+  preference($("as-built"), (on) => board.element.classList.toggle("as-built", on));
+  const attempt = (line) => send(line).catch(toast).then(draw);
   let cells = [];
   $("current-meter").max = kit.current_ma;
 
@@ -44,7 +36,8 @@ export function showBench({ kit, live, send, board }) {
     set($("matrix"), { "aria-label": `The sensors' inputs. Closed: ${closed || "none"}` });
     write($("wiring"), bench.wiring);
     write($("contact"), bench.pressed ? "down" : "up");
-    tell($("loaded"), bench.loaded ? `${bench.loaded}` : "");
+    $("loaded").hidden = !bench.loaded;
+    write($("rolls"), `To come: ${bench.dice.join(" ")}${bench.loaded > bench.dice.length ? " …" : ""}`);
     $("bounce").placeholder = `${bench.bounce_ms} milliseconds`;
     $("power").checked = table.state.power;
     $("cable").disabled = bench.wiring !== "pico";
@@ -67,15 +60,17 @@ export function showBench({ kit, live, send, board }) {
   $("bench").addEventListener("shown", () => (draw(), drawGauges()));
 
   for (const form of $("bench").querySelectorAll("[data-command]")) {
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      const field = form.querySelector("input");
+    form.onsubmit = once(async () => {
+      const [field, { command }] = [form.querySelector("input"), form.dataset];
+      const line = `${command} ${field.value}`;
+      // The rolls take the place of any that were loaded, so loading twice is loading once.
+      await (command === "dice" ? send("dice none", line) : send(line));
       // The field lets go of the keyboard, so that the space bar is the dome again.
-      send(`${form.dataset.command} ${field.value}`).then(() => field.blur(), toast);
-    };
+      field.blur();
+    });
   }
   for (const button of $("bench").querySelectorAll("[data-do]")) {
-    button.onclick = () => attempt(button.dataset.do);
+    button.onclick = once(() => attempt(button.dataset.do));
   }
   for (const button of $("bench").querySelectorAll("[data-stick]")) {
     button.onclick = () => attempt(`stick ${$("reed").value} ${button.dataset.stick}`);

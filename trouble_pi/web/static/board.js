@@ -48,7 +48,6 @@ export class BoardDrawing {
     this.lights = lit ? new Lights(kit, holeLights, domeLights) : null;
     element.style.setProperty("--unit", unit);
     element.style.setProperty("--shape", this.aspect);
-    element.style.setProperty("--tray", `${(100 * depth) / height}%`);
     element.replaceChildren(this.paper, this.surface);
   }
 
@@ -71,12 +70,13 @@ export class BoardDrawing {
     this.pegs.draw();
   }
 
-  /** Ring the shielded peg, and any reeds that the bench has stuck. */
-  ring(shield, stuck = []) {
+  /** Ring the shielded peg, any reeds that the bench has stuck, and any pegs of the wrong colour. */
+  ring(shield, stuck = [], wrong = []) {
     const around = (name, kind) =>
       circle(this.kit.holes[this.names.indexOf(name)], 0.95 * this.kit.unit, { class: kind });
     this.marks.replaceChildren(
       ...stuck.map((name) => around(name, "stuck")),
+      ...wrong.map((name) => around(name, "wrong")),
       ...(shield ? [around(shield, "shield")] : []),
     );
   }

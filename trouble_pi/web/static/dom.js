@@ -22,9 +22,15 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+// The board names holes only in brackets, which are hidden until someone asks for hole numbers.
+const HOLES = /( \([^()]*\b(?:T\d+|[RBYG][HF]\d+)\b[^()]*\))/;
+export const withoutHoles = (text) => text.split(HOLES).filter((_, n) => n % 2 === 0).join("");
+export const worded = (text) =>
+  text.split(HOLES).map((part, n) => (n % 2 ? html("span", { class: "holes" }, part) : part));
+
 /** Text that is written only when it changes, so that a screen reader says it once. */
 export function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent !== text) element.replaceChildren(...worded(text).filter(Boolean));
 }
 
 /** Text in an element that is hidden while it has none. */
@@ -33,9 +39,25 @@ export function tell(element, text) {
   element.hidden = !text;
 }
 
+/** A handler that acts once for a double tap, and not again until it is done. */
+export function once(action) {
+  let busy = false;
+  return async (event) => {
+    event.preventDefault();
+    if (busy || event.detail > 1) return;
+    busy = true;
+    try {
+      await action(event);
+    } catch (error) {
+      toast(error);
+    }
+    busy = false;
+  };
+}
+
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => capital(text) + (/[.!?]$/.test(text) ? "" : ".");
-export const percent = (share) => `${Math.round(share * 100)}%`;
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const options = (labels) =>
   Object.entries(labels).map(([value, label]) => html("option", { value }, label));
 
@@ -48,6 +70,13 @@ export function toast(error) {
   write($("toast"), sentence(error.message));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => write($("toast"), ""), 5000);
+}
+
+/** A switch that this browser remembers, and that has nothing to do with the board. */
+export function preference(control, changed) {
+  control.checked = !control.disabled && recall(control.id) === "true";
+  control.onchange = () => (remember(control.id, String(control.checked)), changed(control.checked));
+  changed(control.checked);
 }
 
 // A browser may forbid storage, and then choices last only as long as the page.

@@ -1,26 +1,16 @@
 // The Game panel: the players and their chances, the log, the rules in force and the commitment.
 
-import { $, capital, html, options, percent, set, tell, toast, write } from "./dom.js";
-import { changeNames, editionName, PLAYERS } from "./labels.js";
+import { $, html, once, options, set, tell, toast, worded, write } from "./dom.js";
+import { PLAYERS } from "./labels.js";
 import { badge } from "./shapes.js";
 import { nameOf } from "./status.js";
 
 const PLACES = ["Winner", "Second", "Third"];
 
 /** In the simulator, a colour joins or sits out as at a real table: by filling or emptying HOME. */
-async function takeSeat({ kit, live, send, command }, seat, choice) {
-  const { table, bench } = live.latest;
-  const colour = table.board.colours[seat];
-  const home = kit.seats[seat].home.map((hole) => table.board.names[hole]);
-  if (choice === "out") {
-    return send(...home.filter((name) => bench.pegs[name]).map((name) => `lift ${name}`));
-  }
-  if (!(colour in table.teams)) {
-    await send(
-      ...home.filter((name) => !bench.pegs[name]).map((name) => `place ${name} ${colour}`),
-    );
-  }
-  return command("settings", { players: { [colour]: choice } });
+async function takeSeat({ send, command }, colour, choice) {
+  if (choice !== "out") await command("settings", { players: { [colour]: choice } });
+  await send(`sit ${colour} ${choice === "out" ? "out" : "in"}`);
 }
 
 function playerRow(page, seat) {
@@ -36,17 +26,23 @@ function playerRow(page, seat) {
     html("span", { class: "bar" }, html("i")),
     share,
   );
-  const onchange = () => takeSeat(page, seat, select.value).catch(toast);
+  let sending = 0;
+  const onchange = async () => {
+    sending += 1;
+    await takeSeat(page, row.dataset.colour, select.value).catch(toast);
+    sending -= 1;
+    show(page.live.latest);
+  };
   const select = html("select", { onchange }, options({ ...PLAYERS, out: "Not playing" }));
   const row = html("li", {}, icon, html("span", { class: "who" }, name, note), chance, select);
 
-  page.live.on("table insight", ({ table, insight }) => {
+  function show({ table, insight, bench }) {
     const { phase, turn, captured } = table.state;
     const colour = table.board.colours[seat];
     const player = table.teams[colour];
-    const kind = table.settings.players[player ?? colour];
+    const kind = table.kinds[player ?? colour];
     const choosing = page.simulator && phase === "setup";
-    const odds = phase === "setup" || page.kit.no_expert ? undefined : insight?.chances[colour];
+    const odds = phase === "setup" || page.kit.no_expert ? undefined : insight?.percentages[colour];
     const current = phase !== "setup" && player === turn;
     if (row.dataset.colour !== colour) icon.replaceChildren(badge(colour));
     set(row, { "data-colour": colour, "aria-current": current, class: player ? null : "out" });
@@ -62,17 +58,13 @@ function playerRow(page, seat) {
     ];
     tell(note, notes.filter(Boolean).join(" · "));
     chance.hidden = odds === undefined;
-    chance.style.setProperty("--share", percent(odds ?? 0));
-    write(share, percent(odds ?? 0));
+    chance.style.setProperty("--share", `${odds ?? 0}%`);
+    write(share, `${odds ?? 0}%`);
     set(select, { "aria-label": `Who plays ${colour}` }).hidden = !choosing;
-    select.value = player ? kind : "out";
-  });
+    if (!sending) select.value = bench?.seats.includes(colour) ? kind : "out";
+  }
+  page.live.on("table insight bench", show);
   return row;
-}
-
-function rulesInForce(kit, { edition, changes }) {
-  const labels = [editionName(edition), ...changeNames(kit, changes)];
-  return labels.map((label) => html("span", { class: "chip" }, label));
 }
 
 export function showGame(page) {
@@ -85,27 +77,30 @@ export function showGame(page) {
     const { phase, commitment, secret, lost } = table.state;
     $("new-game").disabled = phase === "setup";
     odds.hidden = phase === "setup" || Boolean(kit.no_expert) || lost.length > 0;
-    const { players, hints } = table.settings;
-    tell($("no-expert"), (hints || Object.values(players).includes("expert")) && kit.no_expert);
+    const wanted = table.settings.hints || Object.values(table.kinds).includes("expert");
+    tell($("no-expert"), wanted && kit.no_expert);
     $("undo").disabled = !table.can_undo;
-    $("rules").replaceChildren(...rulesInForce(kit, table));
+    $("rules").replaceChildren(...table.rule_names.map((name) => html("span", { class: "chip" }, name)));
     write($("commitment"), commitment);
     write($("secret"), secret ?? "");
     $("secret-label").hidden = $("secret").parentElement.hidden = !secret;
   });
   live.on("log", ({ log }) =>
-    $("log").replaceChildren(...log.lines.map(({ text }) => html("li", {}, text)).reverse()),
+    $("log").replaceChildren(...log.lines.map(({ text }) => html("li", {}, worded(text))).reverse()),
   );
 
-  $("undo").onclick = () => command("undo").catch(toast);
-  $("new-game").onclick = () => {
-    const playing = live.latest.table.state.phase !== "over" && !simulator;
+  $("undo").onclick = once(() => command("undo", { move: live.latest.table.stamp }));
+  $("new-game").onclick = once(async () => {
+    const { phase, commitment } = live.latest.table.state;
+    const playing = phase !== "over" && !simulator;
     if (playing && !confirm("Put this game aside? It can be resumed from the history.")) return;
-    command("leave")
-      .then(() => simulator && send("auto off", "tidy"))
-      .catch(toast);
-  };
+    await command("leave", { game: commitment });
+    if (simulator) await send("tidy");
+  });
   if (!simulator) return;
-  $("auto").onclick = () => send(`auto ${live.latest.bench.auto ? "off" : "on"}`).catch(toast);
+  $("auto").onclick = once(() => {
+    const { table, bench } = live.latest;
+    return send(`auto ${bench?.auto ? "off" : table.state.phase === "over" ? "on" : "finish"}`);
+  });
   live.on("bench", ({ bench }) => write($("auto"), bench.auto ? "Stop playing" : "Play for me"));
 }

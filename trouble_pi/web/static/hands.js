@@ -2,18 +2,11 @@
 
 import { toast } from "./dom.js";
 
-// No finger is as quick as a click, and the board would take anything briefer for a flicker.
-const SHORTEST_PRESS_MS = 80;
-const SHORTEST_LIFT_MS = 150;
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 export class Hands {
   /** The peg whose lift has been asked for, to be held as soon as it is seen to leave its hole. */
   lifting = null;
   #queue = Promise.resolve();
   #down = false;
-  #pressedAt = 0;
-  #liftedAt = 0;
 
   /** `send` takes script lines, and resolves when the pegs show what they did. */
   constructor(board, send, changed) {
@@ -27,18 +20,17 @@ export class Hands {
 
   async #lift(peg) {
     if (peg.hole !== null) {
-      [peg.over, this.lifting] = [null, peg];
+      [peg.over, peg.swapped, this.lifting] = [null, false, peg];
       await this.send(`lift ${this.board.names[peg.hole]}`).finally(() => (this.lifting = null));
-      this.#liftedAt = performance.now();
-    } else if (peg !== this.pegs.held) {
+    } else if (this.pegs.inTray.includes(peg) || (peg === this.pegs.dragged && peg !== this.pegs.held)) {
       peg.over = this.pegs.placeOf(peg);
       this.pegs.held = peg;
     }
   }
 
   async #place(peg, hole) {
-    await pause(this.#liftedAt + SHORTEST_LIFT_MS - performance.now());
-    await this.send(`place ${this.board.names[hole]} ${peg.colour}`);
+    this.pegs.placing = peg;
+    await this.send(`place ${this.board.names[hole]} ${peg.colour}`).finally(() => (this.pegs.placing = null));
   }
 
   /** Put the held peg in a hole, taking up any other colour that is there. */
@@ -47,10 +39,9 @@ export class Hands {
     if (there) {
       peg.over = this.board.kit.holes[hole];
       await this.send(`lift ${this.board.names[hole]}`);
-      this.#liftedAt = performance.now();
     }
     await this.#place(peg, hole);
-    if (there?.loose) [there.over, this.pegs.held] = [null, there];
+    if (there?.loose) [there.over, there.swapped, this.pegs.held] = [null, true, there];
   }
 
   #fits(hole) {
@@ -59,9 +50,16 @@ export class Hands {
     return this.pegs.held && (!there || (there.colour !== this.pegs.held.colour && !home));
   }
 
+  /** A peg that has just been swapped out hovers over its hole, where a touch is meant for it. */
+  #hoversOver(hole) {
+    const { held } = this.pegs;
+    return held?.from === hole && held.swapped && Boolean(this.pegs.at(hole));
+  }
+
   tap(hole) {
     this.#then(() => {
       const there = this.pegs.at(hole);
+      if (this.#hoversOver(hole)) return;
       return this.#fits(hole) ? this.#land(hole) : there && this.#lift(there);
     });
   }
@@ -79,6 +77,7 @@ export class Hands {
     this.#then(async () => {
       if (this.pegs.dragged === peg) this.pegs.dragged = null;
       if (peg !== this.pegs.held) return;
+      if (this.#hoversOver(hole)) return;
       peg.over = point;
       if (!point) this.pegs.held = null;
       else if (hole !== null && this.#fits(hole)) await this.#land(hole);
@@ -88,19 +87,18 @@ export class Hands {
   press() {
     if (this.#down) return;
     this.#down = true;
-    this.#then(async () => {
-      await this.send("press");
-      this.#pressedAt = performance.now();
-    });
+    this.#then(() => this.send("press"));
   }
 
   release() {
     if (!this.#down) return;
     this.#down = false;
-    this.#then(async () => {
-      await pause(this.#pressedAt + SHORTEST_PRESS_MS - performance.now());
-      await this.send("release");
-      await pause(SHORTEST_PRESS_MS);
-    });
+    this.#then(() => this.send("release"));
+  }
+
+  /** A page that is closing has no time for the queue. */
+  letGo() {
+    if (this.#down) this.send("release").catch(() => {});
+    this.#down = false;
   }
 }

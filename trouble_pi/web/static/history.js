@@ -1,10 +1,12 @@
 // The History panel: stored games, and each player's figures beside what chance expects.
 
 import { get } from "./api.js";
-import { $, capital, html, sentence, svg, toast, when } from "./dom.js";
-import { editionName } from "./labels.js";
+import { $, counted, html, once, sentence, svg, tell, when } from "./dom.js";
+import { calledIn, editionName, PLAYERS } from "./labels.js";
 import { makeReplay } from "./replay.js";
 import { badge } from "./shapes.js";
+
+const STORED_MS = 700;
 
 function faces(rolls, expected) {
   const [pitch, height] = [20, 34];
@@ -33,8 +35,6 @@ function faces(rolls, expected) {
   );
 }
 
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 function standing(player) {
   const figure = (count, noun, expected) =>
     html(
@@ -44,11 +44,12 @@ function standing(player) {
       ` ${noun}${count === 1 ? "" : "s"}`,
       html("small", {}, `${expected.toFixed(1)} by chance`),
     );
+  const unnamed = player.name === `Computer (${player.kind})` && player.kind in PLAYERS;
   const rolls = player.rolls.reduce((a, b) => a + b);
   return html(
     "li",
     {},
-    html("bdi", { class: "about" }, player.name),
+    html("bdi", { class: "about" }, unnamed ? PLAYERS[player.kind] : player.name),
     html("small", {}, `${counted(player.games, "game")} · ${counted(rolls, "roll")}`),
     html(
       "div",
@@ -60,88 +61,113 @@ function standing(player) {
   );
 }
 
-export function showHistory({ kit, live, command }) {
+function row({ kit, live, command }, replay, game) {
+  const number = `Game ${game.number}`;
+  if (game.problem) {
+    const notes = `${number} · ${when(game.started_at)} · ${sentence(game.problem)}`;
+    const about = html("span", { class: "about" }, "Cannot be replayed");
+    return html("li", {}, about, html("small", { class: "notes" }, notes));
+  }
+  const winners = game.players.filter(({ place }) => place === 1).map(calledIn);
+  const inPlay = game.commitment === live.latest.table?.state.commitment && !game.over;
+  const won = winners.length > 0 && `${winners.join(" and ")} won`;
+  const outcome = game.over ? won : [won, inPlay ? "In play" : "Unfinished"].filter(Boolean).join(" · ");
+  const notes = [
+    number,
+    game.players.map(calledIn).join(", "),
+    when(game.started_at),
+    game.board !== kit.board && `${game.board} board`,
+    editionName(game.rules.split(" ")[0]) + (game.rules.includes(" ") ? " with house rules" : ""),
+    counted(game.pops, "pop"),
+    game.hints && counted(game.hints, "hint"),
+    game.loaded && "set up at the bench",
+    game.gaps && "saved with gaps",
+  ];
+  const named = (verb) => ({ "aria-label": `${verb} game ${game.number}` });
+  const button = (verb, action) => html("button", { ...named(verb), onclick: once(action) }, verb);
+  const resume = () => command(`games/${game.number}/resume`).then(() => $("tab-game").click());
+  const file = { href: `/api/games/${game.number}`, download: `trouble-pi-game-${game.number}.json` };
+  const badges = game.players.map(({ colour }) => badge(colour));
+  return html(
+    "li",
+    {},
+    html("span", { class: "about" }, badges, " ", html("bdi", {}, outcome)),
+    html(
+      "span",
+      { class: "row" },
+      !game.over && !inPlay && button("Resume", resume),
+      button("Replay", () => replay(game.number)),
+      html("a", { ...named("Export"), ...file, class: "button" }, "Export"),
+    ),
+    html("small", { class: "notes" }, notes.filter(Boolean).join(" · ")),
+  );
+}
+
+export function showHistory(page) {
   const replay = makeReplay();
-  let oldest;
+  const games = new Map();
+  const rows = new Map();
+  let [known, stamp, timer] = [];
+  let asked = 0;
 
-  function row(game) {
-    if (game.problem) {
-      const notes = `Game ${game.number} · ${when(game.started_at)} · ${sentence(game.problem)}`;
-      const about = html("span", { class: "about" }, "Cannot be replayed");
-      return html("li", {}, about, html("small", { class: "notes" }, notes));
-    }
-    const winners = game.players.filter((player) => player.place === 1);
-    const inPlay = game.commitment === live.latest.table?.state.commitment && !game.over;
-    const outcome = winners.length
-      ? `${winners.map(({ name, colour }) => name || capital(colour)).join(" and ")} won`
-      : inPlay
-        ? "In play"
-        : "Unfinished";
-    const notes = [
-      when(game.started_at),
-      game.board !== kit.board && `${game.board} board`,
-      editionName(game.rules.split(" ")[0]) + (game.rules.includes(" ") ? " with house rules" : ""),
-      counted(game.pops, "pop"),
-      game.hints && counted(game.hints, "hint"),
-      game.loaded && "set up at the bench",
-      game.gaps && "saved with gaps",
-    ];
-    const named = (verb) => ({ "aria-label": `${verb} game ${game.number}` });
-    const resume = () =>
-      command(`games/${game.number}/resume`).then((done) => done && $("tab-game").click());
-    const file = {
-      href: `/api/games/${game.number}`,
-      download: `trouble-pi-game-${game.number}.json`,
-    };
-    return html(
-      "li",
-      {},
-      html(
-        "span",
-        { class: "about" },
-        game.players.map(({ colour }) => badge(colour)),
-        " ",
-        html("bdi", {}, outcome),
-      ),
-      html(
-        "span",
-        { class: "row" },
-        !game.over &&
-          !inPlay &&
-          html("button", { ...named("Resume"), onclick: () => resume().catch(toast) }, "Resume"),
-        html(
-          "button",
-          { ...named("Replay"), onclick: () => replay(game.number).catch(toast) },
-          "Replay",
-        ),
-        html("a", { ...named("Export"), ...file, class: "button" }, "Export"),
-      ),
-      html(
-        "small",
-        { class: "notes" },
-        [`Game ${game.number}`, ...notes].filter(Boolean).join(" · "),
-      ),
-    );
-  }
-
-  async function load(before) {
-    const { games, more } = await get(before ? `/api/games?before=${before}` : "/api/games");
-    $("games")[before ? "append" : "replaceChildren"](...games.map(row));
+  /** A row whose buttons are the same is kept, so that a finger on one is not left on nothing. */
+  function list(more) {
+    const numbers = [...games.keys()].sort((a, b) => b - a);
+    numbers.forEach((number, n) => {
+      const [old, made] = [rows.get(number), row(page, replay, games.get(number))];
+      if (old?.firstChild.textContent === made.firstChild.textContent) {
+        old.firstChild.replaceWith(made.firstChild);
+        old.lastChild.replaceWith(made.lastChild);
+      } else {
+        old?.remove();
+        rows.set(number, made);
+        $("games").insertBefore(made, $("games").children[n] ?? null);
+      }
+    });
     $("more-games").hidden = !more;
-    oldest = games.at(-1)?.number;
   }
 
-  async function refresh() {
-    await load();
-    $("standings").replaceChildren(...(await get("/api/standings")).players.map(standing));
+  function startAfresh() {
+    games.clear();
+    rows.clear();
+    $("games").replaceChildren();
   }
 
-  let known;
-  live.on("table", ({ table: { state } }) => {
-    const now = `${state.commitment} ${state.phase === "over"} ${state.phase === "setup"}`;
-    if (now !== known && !$("history").hidden) refresh().catch(toast);
-    known = now;
+  async function refresh(everything) {
+    const mine = ++asked;
+    try {
+      const newest = await get("/api/games");
+      const totals = everything && (await get("/api/standings"));
+      if (totals) $("standings").replaceChildren(...totals.players.map(standing));
+      if (mine !== asked) return;
+      // An older row may be out of date once the game in play has changed.
+      if (everything && games.size > newest.games.length) startAfresh();
+      for (const game of newest.games) games.set(game.number, game);
+      list(games.size > newest.games.length ? !$("more-games").hidden : newest.more);
+      tell($("unread"), "");
+    } catch (error) {
+      tell($("unread"), `The games cannot be shown: ${error.message}.`);
+    }
+    $("records").hidden = !$("unread").hidden;
+  }
+
+  page.live.on("table link", ({ table, link }) => {
+    if (!table) return;
+    const { commitment, phase, power } = table.state;
+    const now = JSON.stringify([commitment, phase === "over", phase === "setup", power, link.up, table.names]);
+    const everything = now !== known;
+    if (!$("history").hidden && (everything || table.stamp !== stamp)) {
+      refresh(everything);
+      // The store may be a moment behind the board.
+      clearTimeout(timer);
+      timer = setTimeout(() => refresh(everything), STORED_MS);
+    }
+    [known, stamp] = [now, table.stamp];
   });
-  $("more-games").onclick = () => load(oldest).catch(toast);
-  $("history").addEventListener("shown", () => refresh().catch(toast));
+  $("more-games").onclick = once(async () => {
+    const older = await get(`/api/games?before=${Math.min(...games.keys())}`);
+    for (const game of older.games) games.set(game.number, game);
+    list(older.more);
+  });
+  $("history").addEventListener("shown", () => refresh(true));
 }

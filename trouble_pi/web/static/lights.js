@@ -21,24 +21,41 @@ export class Lights {
   #pixels;
   #seen;
   #waiting = null;
+  #picture = svg("g", { class: "picture" });
+  #clockwise;
+  #facing = null;
 
   constructor(kit, holeLayer, domeLayer) {
     this.#seen = Array.from({ length: 256 }, (_, sent) => (sent / 255) ** (1 / kit.gamma) * GAIN);
-    const light = (layer, radius, solid, name) => (place, n) => {
+    const light = (layerOf, radius, solid, name) => (place, n) => {
       const paint = gradient(`${name}-${n}`, glow(solid));
       const disc = circle(place, radius, { fill: `url(#${name}-${n})`, opacity: 0, class: name });
-      layer.append(svg("defs", {}, paint), disc);
+      layerOf(n).append(svg("defs", {}, paint), disc);
       return { paint, disc, sent: 0 };
     };
+    const dieLayer = (n) => (n < kit.picture?.pixels ? this.#picture : domeLayer);
+    this.#clockwise = kit.picture?.clockwise;
+    kit.dome.forEach((pixel, n) => dieLayer(n).append(circle(pixel, 0.5 * kit.domeUnit, { class: "unlit" })));
+    domeLayer.append(this.#picture);
     this.#pixels = [
-      ...kit.holes.map(light(holeLayer, REACH * kit.unit, SOLID, "hole-light")),
-      ...kit.dome.map(light(domeLayer, REACH * kit.domeUnit, 0.36, "dome-light")),
+      ...kit.holes.map(light(() => holeLayer, REACH * kit.unit, SOLID, "hole-light")),
+      ...kit.dome.map(light(dieLayer, REACH * kit.domeUnit, 0.36, "dome-light")),
     ];
     kit.lights.forEach(({ x, y }, n) => {
       const [{ style }, hole] = [this.#pixels[n].disc, kit.holes[n]];
       style.setProperty("--aside", `${x - hole.x}px ${y - hole.y}px`);
       style.setProperty("--shrunk", WINDOW_RADIUS / (REACH * SOLID * kit.unit));
     });
+  }
+
+  /** The die's picture faces a seat, and is turned to the viewer. One that points is left alone. */
+  face(seat) {
+    this.#facing = seat;
+    if (!this.#waiting) this.#turn();
+  }
+
+  #turn() {
+    this.#picture.style.setProperty("--turn", `${this.#clockwise?.[this.#facing] ?? 0}deg`);
   }
 
   show(pixels) {
@@ -49,6 +66,7 @@ export class Lights {
   #paint() {
     const pixels = this.#waiting;
     this.#waiting = null;
+    this.#turn();
     this.#pixels.forEach((pixel, n) => {
       const [red, green, blue] = pixels.subarray(3 * n, 3 * n + 3);
       const sent = (red << 16) | (green << 8) | blue;

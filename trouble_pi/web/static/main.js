@@ -3,12 +3,13 @@
 import { get, Live, post } from "./api.js";
 import { showBench } from "./bench.js";
 import { BoardDrawing } from "./board.js";
+import { showDevices } from "./devices.js";
 import { $, set, write } from "./dom.js";
 import { showGame } from "./game.js";
 import { showHistory } from "./history.js";
-import { showPairing } from "./pairing.js";
 import { geometry } from "./printing.js";
 import { showRegrouping } from "./regrouping.js";
+import { commander } from "./saving.js";
 import { showSettings } from "./settings.js";
 import { sharedPaints } from "./shapes.js";
 import { announce, playBuzzer } from "./sound.js";
@@ -40,14 +41,15 @@ function makeTabs() {
 async function theKit() {
   for (;;) {
     try {
-      return geometry(await get("/api/kit"));
+      return await get("/api/kit");
     } catch {
       await new Promise((resolve) => setTimeout(resolve, 1000));
     }
   }
 }
 
-const kit = await theKit();
+const described = await theKit();
+const kit = geometry(described);
 const simulator = kit.simulator && location.pathname === "/";
 const role = simulator ? "simulator" : "companion";
 const live = new Live();
@@ -62,20 +64,28 @@ write($("role"), role);
 for (const element of document.querySelectorAll(`[data-only]:not([data-only=${role}])`))
   element.remove();
 for (const button of document.querySelectorAll("[data-close]")) {
-  button.onclick = () => button.closest("dialog").close();
+  button.onclick = () => button.closest("dialog").close("");
 }
 
 live.on("table", ({ table }) => board.print(table.board));
 live.on("frame", ({ frame }) => board.lights.show(frame.pixels));
+live.on("facing", ({ facing }) => board.lights.face(facing.seat));
+// The program may have come back with another board, or as another version.
+live.on("link", async ({ link }) => {
+  const now = link.up && live.latest.table && (await get("/api/kit").catch(() => null));
+  if (now && JSON.stringify(now) !== JSON.stringify(described)) location.reload();
+});
 if (simulator) {
   page.send = async (...lines) => live.emit("bench", await post("/api/bench", { do: lines }));
-  page.command = (name, body) => post(`/api/bench/${name}`, body);
+  page.command = commander("/api/bench");
   $("companion-link").hidden = !kit.companion;
+  // A window of its own, since pairing needs both pages in view.
+  $("companion-link").onclick = ({ target }) => !open(target.href, "companion", "width=400,height=820");
   makePlayable(page);
   showBench(page);
   playBuzzer(page);
 } else {
-  page.command = showPairing(page);
+  page.command = showDevices(page, commander("/api"));
   live.on("table", ({ table }) => {
     board.setPegs(table.pegs);
     board.ring(table.state.shield);

@@ -1,70 +1,95 @@
-// Pairing this browser with the board, and revoking pairings.
+// Pairing this browser with the board, by tapping the colours in the order that its HOMEs light.
 
-import { get, post, request } from "./api.js";
-import { $, html, remember, sentence, toast, when, write } from "./dom.js";
+import { post, request } from "./api.js";
+import { $, capital, html, remember, sentence, write } from "./dom.js";
+import { badge } from "./shapes.js";
 
-/** Returns a function that sends a command, and offers pairing if that is what it needs. */
-export function showPairing({ kit, live }) {
-  let paired = false;
-  if (!kit.numerals) {
-    write($("code-help"), "The die is showing six rolls, one after another. The track lights up as they go by.");
-    $("code").placeholder = "······";
-    $("code").maxLength = 12;
+/** Returns a function that opens the dialog, and resolves with whether pairing was done. */
+export function pairingDialog({ kit, live }) {
+  let showing = null;
+  let tapped = [];
+  let [timer, closed] = [];
+  const colours = () => live.latest.table.board.colours;
+  const complain = (error) => write($("pairing-error"), error ? sentence(error.message) : "");
+
+  function draw(words) {
+    const slot = (_, n) =>
+      html("li", { "aria-label": colours()[tapped[n]] ?? "empty" }, n in tapped && badge(colours()[tapped[n]]));
+    $("code").replaceChildren(...Array.from({ length: showing?.digits ?? 0 }, slot));
+    $("code-keys").disabled = !showing || tapped.length === showing.digits;
+    $("code-again").hidden = Boolean(showing) || words === "";
+    if (words !== undefined) write($("code-state"), words);
   }
 
-  function row({ id, device, since, own }) {
-    const onclick = () => request("DELETE", `/api/pairings/${id}`).catch(toast).then(refresh);
-    const label = own ? `${device} (this one)` : device;
-    return html(
-      "li",
-      {},
-      html("span", { class: "about" }, label, html("small", {}, `Since ${when(since)}`)),
-      html("button", { onclick, "aria-label": `Revoke ${label}` }, "Revoke"),
-    );
+  function stop(words = "The board is showing no code.") {
+    clearInterval(timer);
+    [showing, tapped] = [null, []];
+    draw(words);
   }
 
-  async function refresh() {
-    const answer = await get("/api/pairings").catch(() => null);
-    if (!answer) return;
-    paired = $("unpaired").hidden = answer.paired;
-    $("paired").hidden = $("choices").disabled = !paired;
-    $("pairings").replaceChildren(...answer.pairings.map(row));
-  }
+  const withdraw = ({ ticket }) => request("DELETE", `/api/pairing-code/${ticket}`).catch(() => {});
 
-  const complain = (error) => write($("pairing-error"), sentence(error.message));
-
-  function begin() {
-    $("code").value = "";
-    write($("pairing-error"), "");
-    if (!$("pairing").open) $("pairing").showModal();
-    $("code").focus();
-    post("/api/pairing-code").catch(complain);
-  }
-
-  $("choices").disabled = true;
-  $("pairing-note").hidden = !kit.simulator;
-  $("pair").onclick = $("code-again").onclick = begin;
-  $("pairing-form").onsubmit = async (event) => {
-    event.preventDefault();
+  async function ask() {
+    stop("");
+    complain(null);
     try {
-      remember("token", (await post("/api/pairings", { code: $("code").value })).token);
-      await refresh();
-      $("pairing").close();
+      const asked = await post("/api/pairing-code");
+      if (!$("pairing").open || showing) return withdraw(asked);
+      const ends = Date.now() + 1000 * asked.seconds;
+      const count = () => {
+        const left = Math.round((ends - Date.now()) / 1000);
+        if (left > 0) write($("code-state"), `The code shows for ${left} s more.`);
+        else stop("The code has run out.");
+      };
+      [showing, timer] = [{ ...asked, seen: live.latest.table.pairing }, setInterval(count, 250)];
+      draw();
+      count();
+    } catch (error) {
+      stop();
+      complain(error);
+    }
+  }
+
+  async function tap(seat) {
+    tapped.push(seat);
+    draw();
+    if (tapped.length < showing.digits) return;
+    try {
+      const code = tapped.map((one) => one + 1).join("");
+      remember("token", (await post("/api/pairings", { code, name: $("device").value })).token);
+      $("pairing").close("paired");
     } catch (error) {
       complain(error);
-      $("code").select();
+      tapped = [];
+      if ([409, 429].includes(error.status)) stop();
+      else draw();
     }
-  };
-  live.on("link", ({ link }) => link.up && refresh());
-  $("settings").addEventListener("shown", refresh);
+  }
 
-  return async (name, body) => {
-    if (!paired) return begin();
-    try {
-      return await post(`/api/${name}`, body);
-    } catch (error) {
-      if (error.status === 401) refresh();
-      throw error;
-    }
-  };
+  $("pairing-note").hidden = !kit.simulator;
+  $("device").maxLength = kit.name_limit;
+  $("code-again").onclick = ask;
+  $("code-back").onclick = () => ((tapped = []), draw());
+  $("pairing").addEventListener("close", () => {
+    if (showing) withdraw(showing);
+    stop();
+    closed($("pairing").returnValue === "paired");
+  });
+  window.addEventListener("pagehide", () => showing && withdraw(showing));
+  // Another device has used the code, or the board has restarted.
+  live.on("table link", ({ table, link }) => {
+    if (!showing) return;
+    if (!link.up || (showing.seen && !table.pairing)) stop();
+    else showing.seen ||= table.pairing;
+  });
+
+  return () =>
+    new Promise((resolve) => {
+      if ($("pairing").open || !live.latest.table) return resolve(false);
+      const key = (colour, seat) => html("button", { onclick: () => tap(seat) }, badge(colour), capital(colour));
+      $("code-colours").replaceChildren(...colours().map(key));
+      [closed, $("pairing").returnValue] = [resolve, ""];
+      $("pairing").showModal();
+      ask();
+    });
 }

@@ -10,6 +10,9 @@ export class Pegs {
   /** The loose peg that hovers over the board and would be placed next. */
   held = null;
   dragged = null;
+  /** The one that has been let go over a hole, and those that the simulator's own hands have. */
+  placing = null;
+  carried = [];
 
   constructor(kit, layer, slotAt) {
     this.kit = kit;
@@ -22,7 +25,8 @@ export class Pegs {
   }
 
   get inTray() {
-    const lying = this.all.filter((peg) => peg.loose && peg !== this.held && peg !== this.dragged);
+    const inTheAir = [this.held, this.dragged, ...this.carried];
+    const lying = this.all.filter((peg) => peg.loose && !inTheAir.includes(peg));
     return lying.sort((a, b) => a.colour.localeCompare(b.colour));
   }
 
@@ -45,7 +49,7 @@ export class Pegs {
     );
     for (const peg of lifted) [peg.from, peg.hole] = [peg.hole, null];
     // Of the pegs that could be meant, the one most lately in hand is the one that moved.
-    const free = new Set([this.held, ...lifted, ...this.inTray, ...this.all]);
+    const free = new Set([this.placing, ...this.carried, ...lifted, ...this.inTray, ...this.all]);
     const take = (colour) => {
       const peg = [...free].find((one) => one?.colour === colour && one.hole === null);
       free.delete(peg);
@@ -58,20 +62,28 @@ export class Pegs {
     return lifted.filter((peg) => peg.loose);
   }
 
+  carry(colours, lifted) {
+    const free = new Set([...this.carried, ...lifted].filter((peg) => peg.loose && peg !== this.held));
+    this.carried = colours.flatMap((colour) => {
+      const peg = [...free].find((one) => one.colour === colour);
+      return free.delete(peg) ? [peg] : [];
+    });
+  }
+
   /** Where a peg is drawn, or null if it is in the box. */
   placeOf(peg) {
     const { holes, unit } = this.kit;
     if (peg === this.dragged) return peg.pointer;
     if (peg.hole !== null) return holes[peg.hole];
-    if (peg === this.held) {
-      const { x, y } = peg.over ?? holes[peg.from];
+    if (peg === this.held || this.carried.includes(peg)) {
+      const { x, y } = (peg === this.held && peg.over) || holes[peg.from];
       return { x: x + 0.35 * unit, y: y - 0.75 * unit };
     }
     return peg.loose ? this.slotAt(this.inTray.indexOf(peg)) : null;
   }
 
-  nearest(point, pegs) {
-    return pegs.find((peg) => distance(this.placeOf(peg), point) < this.kit.unit);
+  nearest(point, pegs, reach = 1) {
+    return pegs.find((peg) => distance(this.placeOf(peg), point) < reach * this.kit.unit);
   }
 
   draw() {
@@ -80,7 +92,7 @@ export class Pegs {
       const { classList, style } = peg.element;
       if (place) style.translate = `${place.x}px ${place.y}px`;
       classList.toggle("away", !place);
-      classList.toggle("held", peg === this.held);
+      classList.toggle("held", peg === this.held || this.carried.includes(peg));
       classList.toggle("dragged", peg === this.dragged);
     }
     const top = (this.dragged ?? this.held)?.element;

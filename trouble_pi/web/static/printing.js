@@ -111,6 +111,7 @@ function sockets({ holes, seats, unit }, { names, colours, xx, safe, warps }) {
   const stamps = new Map(
     seats.flatMap(({ home }, seat) => home.map((hole) => [hole, colours[seat]])),
   );
+  const marked = (hole) => (xx.includes(hole) && "XX") || (safe.includes(hole) && "SAFE");
   const drawn = holes.map((place, hole) => [
     circle(place, 0.64 * unit, { class: "socket" }),
     stamps.has(hole)
@@ -119,7 +120,7 @@ function sockets({ holes, seats, unit }, { names, colours, xx, safe, warps }) {
           "data-colour": stamps.get(hole),
           transform: `translate(${place.x} ${place.y}) scale(${0.55 * unit})`,
         })
-      : svg("text", { ...place, class: "name" }, xx.includes(hole) ? "XX" : safe.includes(hole) ? "SAFE" : names[hole]),
+      : svg("text", { ...place, class: marked(hole) ? "name" : "name holes" }, marked(hole) || names[hole]),
   ]);
   return [
     drawn,
@@ -155,6 +156,5 @@ export function printing(kit, board) {
     windows(kit),
     sockets(kit, board),
     circle(MIDDLE, domeRadius + 1.5, { class: "bezel" }),
-    kit.dome.map((pixel) => circle(pixel, 0.5 * kit.domeUnit, { class: "unlit" })),
   );
 }

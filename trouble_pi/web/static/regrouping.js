@@ -1,6 +1,6 @@
 // Buttons for a colour that leaves, joins or loses a peg in the middle of a game.
 
-import { $, capital, html, toast } from "./dom.js";
+import { $, capital, html, once } from "./dom.js";
 import { badge } from "./shapes.js";
 
 const KINDS = {
@@ -10,21 +10,20 @@ const KINDS = {
 };
 
 export function showRegrouping({ live, command, send, simulator }) {
-  const button = ([kind, colour]) => {
+  const button = ([kind, colour, pegs], game) => {
     const [words, question] = KINDS[kind];
-    const onclick = () => {
+    const onclick = once(async () => {
       if (question && !confirm(question(colour))) return;
-      command(kind, { colour })
-        .then(() => simulator && send("tidy"))
-        .catch(toast);
-    };
+      await command(kind, { colour, game, pegs });
+      if (simulator) await send("tidy");
+    });
     return html("button", { onclick }, badge(colour), `${capital(colour)} ${words}`);
   };
   let shown;
-  live.on("table", ({ table: { regroupings } }) => {
-    if (String(regroupings) === shown) return;
-    shown = String(regroupings);
+  live.on("table", ({ table: { regroupings, state } }) => {
+    if (state.commitment + regroupings === shown) return;
+    shown = state.commitment + regroupings;
     $("regrouping").hidden = !regroupings.length;
-    $("regroupings").replaceChildren(...regroupings.map(button));
+    $("regroupings").replaceChildren(...regroupings.map((one) => button(one, state.commitment)));
   });
 }

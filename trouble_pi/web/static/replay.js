@@ -2,7 +2,8 @@
 
 import { get } from "./api.js";
 import { BoardDrawing } from "./board.js";
-import { $, capital, html, percent, set, svg, when, write } from "./dom.js";
+import { $, html, set, svg, when, write } from "./dom.js";
+import { calledIn } from "./labels.js";
 import { geometry } from "./printing.js";
 import { badge, pegFace } from "./shapes.js";
 
@@ -10,7 +11,7 @@ const [WIDTH, STEP_MS] = [440, 450];
 
 /** Returns the chart, and a function that moves its cursor to a moment. */
 function chart(moments, colours, seek) {
-  const height = matchMedia("(min-width: 760px)").matches ? 260 : 150;
+  const height = matchMedia("(min-width: 760px) and (min-height: 600px)").matches ? 260 : 110;
   const inset = 8;
   const x = (moment) => inset + (moment * (WIDTH - 2 * inset)) / Math.max(moments.length - 1, 1);
   const y = (share) => inset + (1 - share) * (height - 2 * inset);
@@ -34,7 +35,7 @@ function chart(moments, colours, seek) {
     [0, 0.25, 0.5, 0.75, 1].map((share) =>
       svg("line", { class: "grid", x1: inset, x2: WIDTH - inset, y1: y(share), y2: y(share) }),
     ),
-    [0.5, 1].map((share) => svg("text", { x: inset, y: y(share) + 13 }, percent(share))),
+    [0.5, 1].map((share) => svg("text", { x: inset, y: y(share) + 13 }, `${100 * share}%`)),
     colours.map((colour) =>
       svg("polyline", {
         "data-colour": colour,
@@ -66,7 +67,7 @@ export function makeReplay() {
   $("replay").addEventListener("close", pause);
 
   return async (number) => {
-    const { game, drawing, board: printed, moments } = await get(`/api/games/${number}/replay`);
+    const { game, drawing, board: printed, rules, moments } = await get(`/api/games/${number}/replay`);
     const board = new BoardDrawing($("replay-board"), geometry(drawing), { lit: false });
     // No chances are known on a board without a network, or once a peg is lost.
     const judged = moments.every(({ chances }) => Object.keys(chances).length > 0);
@@ -80,12 +81,12 @@ export function makeReplay() {
 
     function show(moment) {
       at = $("moment").value = Math.max(0, Math.min(moment, last));
-      const { line, pegs, chances } = moments[at];
+      const { line, pegs, percentages } = moments[at];
       board.setPegs(pegs);
       moveCursor(at);
       write($("replay-line"), line);
       set($("moment"), { "aria-valuetext": line });
-      if (judged) colours.forEach((colour, n) => write(shares[n], percent(chances[colour])));
+      if (judged) colours.forEach((colour, n) => write(shares[n], `${percentages[colour] ?? 0}%`));
       if (at === last) pause();
     }
 
@@ -106,17 +107,18 @@ export function makeReplay() {
     };
     $("replay-title").replaceChildren(
       `Game ${number}`,
-      html("small", {}, `${when(game.started_at)} · ${game.rules}`),
+      html("small", {}, `${when(game.started_at)} · ${rules.join(" · ")}`),
     );
     $("chart").replaceChildren(picture);
     $("chart").hidden = $("chart-title").hidden = !judged;
     $("replay-players").replaceChildren(
-      ...game.players.map(({ colour, name }, n) =>
-        html("li", {}, badge(colour), html("bdi", {}, name || capital(colour)), shares[n]),
+      ...game.players.map((player, n) =>
+        html("li", {}, badge(player.colour), html("bdi", {}, calledIn(player)), shares[n]),
       ),
     );
     board.print(printed);
     show(last);
-    $("replay").showModal();
+    pause();
+    if (!$("replay").open) $("replay").showModal();
   };
 }

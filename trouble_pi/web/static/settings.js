@@ -1,7 +1,7 @@
 // The Settings panel: the players and the board. The rules have `editions.js` and `switches.js`.
 
 import { binder } from "./controls.js";
-import { $, capital, html, options } from "./dom.js";
+import { $, capital, html, options, preference } from "./dom.js";
 import { showEditions } from "./editions.js";
 import { PLAYERS } from "./labels.js";
 import { badge } from "./shapes.js";
@@ -60,7 +60,11 @@ export function showSettings(page) {
 
   page.live.on("table", ({ table }) => {
     if (!$("seats").children.length) build(Object.keys(table.settings.names));
+    const { names, players } = table.settings;
+    const differs = (colour) => table.names[colour] !== names[colour] || table.kinds[colour] !== players[colour];
+    $("own-players").hidden = table.state.phase === "over" || !Object.keys(table.teams).some(differs);
   });
+  preference($("hole-numbers"), (on) => document.body.classList.toggle("numbered", on));
   showEditions(page);
   showSwitches(page, bind);
 }

@@ -1,6 +1,6 @@
 // The simulated buzzer, and the log read aloud by the browser.
 
-import { $, recall, remember, set } from "./dom.js";
+import { $, recall, remember, set, withoutHoles } from "./dom.js";
 
 const LOUDNESS = 0.035;
 const LINES_AT_ONCE = 3;
@@ -55,7 +55,7 @@ export function announce({ live }) {
     speechSynthesis.speak(
       Object.assign(
         new SpeechSynthesisUtterance(
-          text.replace(/HOME|START|FINISH/g, (word) => word.toLowerCase()),
+          ($("hole-numbers").checked ? text : withoutHoles(text)).replace(/HOME|START|FINISH/g, (word) => word.toLowerCase()),
         ),
         { lang: "en" },
       ),

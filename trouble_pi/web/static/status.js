@@ -1,10 +1,9 @@
 // Whose turn it is, the die, what the board is waiting for, and anything that is wrong.
 
-import { $, capital, html, set, svg, tell, write } from "./dom.js";
-import { mark } from "./shapes.js";
+import { $, capital, counted, html, set, svg, tell, write } from "./dom.js";
+import { pegFace } from "./shapes.js";
 
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-const PLAY = "M-.26-.42.44 0-.26.42z";
 const CROWN = "M-.5.36-.58-.3-.26-.04 0-.46.26-.04.58-.3.5.36z";
 const SYMBOLS = {
   shield: ["the shield", "M-.46-.5h.92v.5Q.46.36 0 .58-.46.36-.46 0z"],
@@ -12,7 +11,7 @@ const SYMBOLS = {
   dot: ["the red dot", "M.42 0A.42.42 0 1 1-.42 0 .42.42 0 1 1 .42 0z"],
 };
 
-export const nameOf = (table, colour) => table.settings.names[colour] || capital(colour);
+export const nameOf = (table, colour) => table.names[colour] || capital(colour);
 
 function headline(table) {
   const { phase, turn, places, power } = table.state;
@@ -38,10 +37,10 @@ const pips = (number) =>
 function faces(table) {
   const { phase, turn, dice, dice_left: left, symbol, places } = table.state;
   const path = (d) => ({ picture: svg("path", { d }) });
-  if (phase === "setup") return [null, "No roll yet", [path(PLAY)]];
+  if (phase === "setup") return [null, "No roll yet", []];
   if (phase === "over") return [places[0], "The winner", [path(CROWN)]];
   if (phase === "rolling" || !dice.length)
-    return [turn, "No roll yet", [{ picture: mark(turn, { transform: "scale(.9)" }) }]];
+    return [turn, "No roll yet", [{ picture: pegFace(turn), symbol: "waiting" }]];
   const spent = ["pop", "roll-off"].includes(phase);
   const used = left.length === 1 && dice.length === 2 ? 1 - dice.lastIndexOf(left[0]) : -1;
   const numbers = dice.map((die, n) => ({ picture: pips(die), spent: spent || n === used }));
@@ -54,9 +53,9 @@ function faces(table) {
 function trouble({ link, table }) {
   if (!link.up) return link.reason || "The board cannot be reached. Trying again…";
   if (table?.state.warning) return table.state.warning;
-  if (table?.pairing) return "The dome is showing a pairing code, so the lights are hidden here.";
   const faulty = table?.state.faulty ?? [];
-  return faulty.length ? `Faulty reeds, ignored until they work again: ${faulty.join(", ")}.` : "";
+  const where = `where the board winks violet (${faulty.join(", ")})`;
+  return faulty.length ? `Ignoring ${counted(faulty.length, "faulty reed")}, ${where}.` : "";
 }
 
 function missingMagnets(lost) {
@@ -67,7 +66,7 @@ function missingMagnets(lost) {
 
 export function showStatus({ live }) {
   live.on("table", ({ table }) => {
-    const { phase, turn, places, power, waiting } = table.state;
+    const { phase, turn, places } = table.state;
     const [colour, label, dice] = faces(table);
     const die = ({ picture, spent, symbol }) =>
       html(
@@ -78,13 +77,14 @@ export function showStatus({ live }) {
     set($("status"), { "data-colour": phase === "setup" ? null : (turn ?? places[0]) });
     set($("die"), { "data-colour": colour, "aria-label": label });
     $("die").classList.toggle("rolling", phase === "rolling");
+    $("die").hidden = !dice.length;
     $("die").replaceChildren(...dice.map(die));
     write($("headline"), headline(table));
     tell($("magnet"), missingMagnets(table.state.lost));
-    write(
-      $("waiting"),
-      power ? waiting : "Pegs can still be moved. Switch it on again at the bench.",
-    );
+  });
+  live.on("table bench", ({ table: { state }, bench }) => {
+    const off = "Pegs can still be moved. Switch it on again at the bench.";
+    write($("waiting"), state.power ? (bench?.remark ?? state.waiting) : off);
   });
   live.on("link table", (latest) => {
     document.body.classList.toggle("offline", !latest.link.up);
@@ -93,6 +93,6 @@ export function showStatus({ live }) {
   live.on("table insight", ({ insight }) => {
     const hint = insight?.hint;
     const from = hint?.from.endsWith("H") ? "HOME" : hint?.from;
-    tell($("hint"), hint && `Hint: ${from} to ${hint.to}. ${hint.reason}`);
+    tell($("hint"), hint && `Hint: take the move that stays bright (${from} to ${hint.to}). ${hint.reason}`);
   });
 }

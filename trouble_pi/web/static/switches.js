@@ -1,11 +1,11 @@
 // The house rules, and the handicaps. What would make no sense is shown as closed, with the reason.
 
-import { $, capital, html, options, tell } from "./dom.js";
+import { $, capital, html, once, options, tell } from "./dom.js";
 import { badge } from "./shapes.js";
 
 const isFlag = ({ choices }) => !Object.keys(choices).length;
 
-export function showSwitches({ kit, live }, bind) {
+export function showSwitches({ kit, live, command }, bind) {
   const rows = [];
   const forEveryone = ({ settings }, name) =>
     settings.house_rules[name] ?? kit.editions[settings.edition].switches[name];
@@ -36,7 +36,7 @@ export function showSwitches({ kit, live }, bind) {
       name,
       declared,
       (table) => forEveryone(table, name),
-      (value, { settings }) => ({ house_rules: { ...settings.house_rules, [name]: value } }),
+      (value) => ({ switches: { [name]: value } }),
     );
 
   function handicap(colour, [name, declared]) {
@@ -60,11 +60,15 @@ export function showSwitches({ kit, live }, bind) {
     );
   }
 
+  $("clear-rules").onclick = once(() => command("settings", { house_rules: {} }));
   live.on("table", ({ table }) => {
     if (!rows.length) build(Object.keys(table.settings.names));
     for (const show of rows) show(table);
     const changed = Object.keys(table.settings.house_rules).length;
     tell($("house-count"), changed ? `${changed} changed` : "");
+    const { resting } = table.next;
+    $("clear-rules").hidden = !changed && !resting.length;
+    tell($("resting"), resting.length && `Set aside, since these rules have no use for it: ${resting.join(", ")}.`);
     const helped = new Set(Object.keys(table.next.handicaps).map((key) => key.split(".")[0]));
     tell($("handicap-count"), [...helped].map(capital).join(", "));
   });

@@ -46,13 +46,14 @@ function followPointer(board, hands, targets) {
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     const point = pointOf(event);
-    const hole = holeNear(kit, point);
+    const hovering = pegs.held && !pegs.held.over && pegs.nearest(point, [pegs.held], 0.9);
+    const hole = hovering ? hovering.from : holeNear(kit, point);
     element.setPointerCapture(event.pointerId);
     if (distance(point, MIDDLE) <= kit.dome_radius) {
       presser = event.pointerId;
       hands.press();
     } else if (!grip) {
-      const loose = pegs.all.filter((peg) => peg.loose);
+      const loose = [pegs.held, ...pegs.inTray].filter(Boolean);
       const peg = pegs.nearest(point, loose) ?? (hole === null ? null : pegs.at(hole));
       grip = { id: event.pointerId, point, hole, peg, moved: false };
     }
@@ -93,15 +94,26 @@ function followPointer(board, hands, targets) {
   element.addEventListener("contextmenu", (event) => presser !== null && event.preventDefault());
 }
 
-function followKeys(board, hands, targets, dome) {
+const INVITING = ["destination", "bump", "home", "restore"];
+
+/** With a peg in the hand, Tab goes first to the holes where it could be put. */
+function nextInviting({ names, pegs }, cues, hole) {
+  const inviting = INVITING.flatMap((kind) => names.flatMap((name, n) => (cues[name] === kind ? [n] : [])));
+  return pegs.held ? inviting[inviting.indexOf(hole) + 1] : undefined;
+}
+
+function followKeys(board, live, hands, targets, dome) {
   const isDome = ({ key, target }) =>
     key === "Enter"
       ? target === dome
-      : key === " " && !target.closest("button, input, select, summary, dialog");
+      : key === " " && !target.closest("button, input, select, summary");
   document.addEventListener("keydown", (event) => {
     const hole = targets.indexOf(event.target);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (isDome(event)) hands.press();
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    const tabbing = event.key === "Tab" && !event.shiftKey && (hole >= 0 || event.target === dome);
+    const next = tabbing ? nextInviting(board, live.latest.table.state.cues, hole) : undefined;
+    if (isDome(event)) event.repeat || hands.press();
+    else if (next !== undefined) targets[next].focus();
     else if (event.key === "Escape") return hands.putAside();
     else if (hole >= 0 && event.key === "Enter") event.repeat || hands.tap(hole);
     else if (hole >= 0 && event.key in ARROWS) {
@@ -111,6 +123,7 @@ function followKeys(board, hands, targets, dome) {
   });
   document.addEventListener("keyup", ({ key }) => [" ", "Enter"].includes(key) && hands.release());
   window.addEventListener("blur", () => hands.release());
+  window.addEventListener("pagehide", () => hands.letGo());
   // A control that kept the focus after a click would take the space bar from the dome.
   document.addEventListener("click", (event) => {
     if (event.detail) event.target.closest("button, a, summary, [role=switch]")?.blur();
@@ -136,15 +149,14 @@ export function makePlayable({ board, live, send }) {
   const targets = kit.holes.map((place) => button(place, kit.unit));
   const slots = svg("g");
   const caption = html("p", { class: "caption" }, "Drag a peg, or tap it and then a hole.");
-  if (matchMedia("(hover: hover) and (min-width: 600px)").matches) {
+  if (matchMedia("(hover: hover) and (min-width: 600px) and (min-height: 600px)").matches) {
     caption.append(" Click the dome, or press the space bar.");
   }
   const hands = new Hands(board, send, draw);
 
   function draw() {
-    const { cues } = live.latest.table.state;
+    const cues = live.latest.table?.state.cues ?? {};
     pegs.draw();
-    caption.hidden = pegs.inTray.length > 0;
     targets.forEach((target, hole) => {
       const [name, peg] = [board.names[hole], pegs.at(hole)];
       const label = [name, peg ? `${peg.colour} peg` : "empty", CUES[cues[name]]].filter(Boolean);
@@ -160,7 +172,7 @@ export function makePlayable({ board, live, send }) {
     while (slots.children.length > lying.length) slots.lastChild.remove();
     lying.forEach((peg, n) => {
       const onkeydown = ({ key }) => {
-        if (key !== "Enter") return;
+        if (key !== "Enter" || !pegs.inTray[n]) return;
         hands.pickUp(pegs.inTray[n]);
         (targets.find((target) => target.tabIndex === 0) ?? dome).focus();
       };
@@ -173,20 +185,23 @@ export function makePlayable({ board, live, send }) {
     });
   }
 
+  let fresh = true;
   live.on("table bench", ({ table, bench }) => {
     if (!bench) return;
     const lifted = pegs.update(board.byHole(bench.pegs), bench.hand);
     if (lifted.includes(hands.lifting)) pegs.held = hands.lifting;
-    if (bench.carrying && lifted.length === 1 && !pegs.held)
-      [lifted[0].over, pegs.held] = [null, lifted[0]];
+    pegs.carry(bench.carried, lifted);
+    // Whoever was holding the dome has gone with the last page.
+    if (fresh && bench.pressed && !bench.auto) send("release").catch(() => {});
+    fresh = false;
     element.classList.toggle("pressed", bench.pressed);
-    board.ring(table.state.shield, Object.keys(bench.stuck));
+    board.ring(table.state.shield, Object.keys(bench.stuck), bench.wrong);
     draw();
   });
 
   element.classList.add("playable");
-  element.append(caption);
+  element.after(caption);
   set(surface, { "aria-describedby": "keys" }).append(dome, ...targets, slots);
   followPointer(board, hands, targets);
-  followKeys(board, hands, targets, dome);
+  followKeys(board, live, hands, targets, dome);
 }

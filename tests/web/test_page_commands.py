@@ -1,0 +1,152 @@
+"""A command names what it acts on, is safe to send twice, and shows whether it was saved."""
+
+import re
+import sqlite3
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.pages import answered, eventually, paired_page, says, tab
+from tests.web.served import ServedBoard
+from trouble_pi.store.archive import Archive
+
+
+@pytest.mark.main
+def test_two_house_rules_on_a_slow_link_both_hold(plain_sim, visit):
+    page = visit(plain_sim)
+    tab(page, "Settings")
+    page.get_by_text("House rules").first.click()
+    page.evaluate("lag = () => 400")
+    for name in ("Bump bonus", "Play on"):
+        page.get_by_role("switch", name=name).click()
+        page.wait_for_timeout(300)
+    expect(page.locator("#saving")).to_have_text("Saved")
+    assert plain_sim.state["rules"] == "classic bump_bonus=true play_on=true"
+
+
+def test_choosing_an_edition_keeps_the_house_rules_and_says_which_rest(plain_sim, visit):
+    plain_sim.post("/api/bench/settings", {"house_rules": {"bump_bonus": True, "finish": "any"}})
+    page = visit(plain_sim)
+    tab(page, "Settings")
+    page.get_by_role("radio", name=re.compile("^Headache")).check()
+    expect(page.locator("#resting")).to_contain_text("Into FINISH")
+    page.get_by_role("radio", name=re.compile("^Warp")).check()
+    eventually(lambda: plain_sim.state["rules"] == "warp finish=any bump_bonus=true")
+    page.get_by_role("button", name="Clear the house rules").click()
+    eventually(lambda: plain_sim.state["rules"] == "warp")
+
+
+def test_a_late_undo_leaves_the_next_players_move_alone(board, visit):
+    board.do("position red=T2 blue=T9; dice 3 2; pop; move T2 T5")
+    page = paired_page(visit, board, expected="409")
+    page.evaluate("void (gate = new Promise((open) => (window.letThrough = open)))")
+    page.get_by_role("button", name="Undo").click()
+    board.do("pop; move T9 T11")
+    page.evaluate("letThrough()")
+    expect(page.locator("#toast")).to_contain_text("no longer be undone")
+    board.do("expect pegs blue T11")
+    page.get_by_role("button", name="Undo").click()
+    says(page, "The move is taken back")
+    board.do("wait 1500")
+    assert "mistake" not in board.table.news
+    board.do("seat blue tips; move T11 T9; wait 500; move T9 T11")
+    expect(page.locator("#log li").first).to_contain_text("Blue moves")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_each_named_command_is_safe_to_send_twice(paired):
+    paired.do(
+        "rules two-dice; position red=T1,T10 blue= green=; dice 2 5; pop; move T1 T6; move T10 T12"
+    )
+    game = paired.sim.view.game
+    for route, body, then in (
+        ("undo", {"move": game.stamp}, "expect pegs red T6,T10"),
+        ("lost-peg", {"colour": "red", "game": game.commitment, "pegs": 4}, "expect lost red"),
+        ("drop-out", {"colour": "green", "game": game.commitment}, "expect places none"),
+        ("leave", {"game": game.commitment}, "expect phase setup; position red= blue="),
+    ):
+        for _ in range(2):
+            assert paired.post(f"/api/{route}", body).json == {}
+        paired.do(then)
+    assert paired.post("/api/leave", {"game": game.commitment}).status == 200
+    assert paired.post("/api/drop-out", {"colour": "red", "game": game.commitment}).status == 409
+    paired.do("expect phase pop")
+
+
+def test_a_double_tap_revokes_one_device_and_only_after_asking(board, visit):
+    board.pair("Tablet").pair("Gran")
+    page, asked = paired_page(visit, board), []
+    page.on("dialog", lambda question: (asked.append(question.message), question.accept()))
+    tab(page, "Settings")
+    page.get_by_role("button", name="Revoke Tablet").dblclick(delay=60)
+    expect(page.locator("#pairings li")).to_have_count(2)
+    answered(page)
+    assert asked == ["Revoke Tablet? It will have to pair again."]
+    assert [one["device"] for one in board.sim.controller.pairings] == ["Gran", "Device"]
+
+
+@pytest.mark.main
+def test_a_double_tap_lists_loads_and_sets_once(plain_sim, visit):
+    plain_sim.do(";".join(f"position red=T{n} blue=" for n in range(1, 23)))
+    page = visit(plain_sim)
+    page.evaluate("lag = () => 50")
+    tab(page, "History")
+    page.get_by_role("button", name="Older games").dblclick()
+    answered(page)
+    expect(page.locator("#games > li")).to_have_count(20)
+    tab(page, "Bench")
+    for field, text, button in (
+        ("Position", "red=T5 green=", "Set"),
+        ("Dice", "6 3+shield", "Load"),
+    ):
+        page.get_by_label(field, exact=True).fill(text)
+        for _ in range(2):
+            page.get_by_role("button", name=button, exact=True).dblclick()
+            answered(page)
+    assert plain_sim.get("/api/games").json["games"][0]["number"] == 23
+    expect(page.locator("#rolls")).to_have_text("To come: 6 3+shield")
+    page.get_by_role("button", name="Clear the loaded dice").click()
+    expect(page.locator("#loaded")).to_be_hidden()
+
+
+def test_with_the_disk_full_nothing_looks_saved(serve, visit, tmp_path, monkeypatch):
+    def full(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    board = serve(ServedBoard, tmp_path).pair("Lost")
+    page = paired_page(visit, board, expected="507")
+    page.on("dialog", lambda question: question.accept())
+    monkeypatch.setattr(Archive, "write", full)
+    tab(page, "Settings")
+    page.get_by_role("button", name="Revoke Lost").click()
+    expect(page.locator("#half-revoked")).to_contain_text("only until the board restarts")
+    page.get_by_label("Reminders").click()
+    expect(page.locator("#saving")).to_have_text("Not saved")
+    board.do("wait 100")
+    expect(page.locator("#warning")).to_contain_text("not being saved")
+    monkeypatch.undo()
+    board.do("wait 2100")
+    eventually(lambda: board.do("wait 100") or not board.sim.controller.warning)
+    expect(page.locator("#half-revoked")).to_be_hidden()
+
+
+def test_with_the_program_hung_a_switch_does_not_look_saved(board, visit):
+    page = paired_page(visit, board)
+    tab(page, "Settings")
+    with board.hung():
+        page.get_by_label("Reminders").click()
+        expect(page.get_by_label("Reminders")).to_have_attribute("aria-busy", "true")
+        expect(page.locator("#saving")).to_contain_text("Not saved yet")
+    expect(page.locator("#saving")).to_have_text("Saved")
+    expect(page.get_by_label("Reminders")).not_to_be_checked()
+
+
+@pytest.mark.main
+def test_a_name_that_is_typed_and_not_left_is_kept(plain_sim, visit):
+    page = visit(plain_sim)
+    tab(page, "Settings")
+    page.get_by_label("Name for red").press_sequentially("Mary ")
+    expect(page.locator("#saving")).to_have_text("Saved")
+    page.keyboard.type("Ann")
+    page.reload()
+    expect(page.locator("#players")).to_contain_text("Mary Ann")

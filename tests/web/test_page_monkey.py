@@ -1,0 +1,149 @@
+"""Random taps, drags, keys, double clicks, reloads, slow replies and restarts.
+
+TROUBLE_PI_MONKEYS=20 runs that many seeds, in place of one.
+"""
+
+import os
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.pages import PHONE, answered, drawn, eventually, has_the_real_pegs, middle
+from tests.web.served import ServedSimulator
+
+ACTS = 100
+KEYS = ("Space", "Enter", "Tab", "Tab", "Escape", "ArrowLeft", "ArrowUp", "ArrowRight", "a")
+# The browser's own line for a refusal, or for a board that is restarting. No script logs these.
+NETWORK = "^Failed to load resource|^WebSocket connection to"
+_CONTROLS = """(pick) => {
+    const within = document.querySelector("dialog[open]") ?? document.querySelector(".panels");
+    const all = [...within.querySelectorAll("button, summary, [type=checkbox], [type=radio]")];
+    const shown = all.filter((one) => one.checkVisibility());
+    const chosen = shown[Math.floor(pick * shown.length)];
+    chosen.scrollIntoView({ block: "center" });
+    const { x, y, width, height } = chosen.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+}"""
+_COUNT_PEGS = """new MutationObserver(() => {
+    const count = document.querySelectorAll("#board .peg:not(.away)").length;
+    if (count && count !== 16 && location.pathname === "/") console.error(`${count} pegs`);
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["class"] })"""
+
+
+class Monkey:
+    def __init__(self, random, serve, visit, folder):
+        self.random, self._serve, self._folder = random, serve, folder
+        self.sim = serve(ServedSimulator, folder, wiring="ideal", speed=3)
+        edition = random.choice(["classic", "hasbro", "quick", "two-dice", "headache"])
+        self.sim.post("/api/bench/settings", {"edition": edition, "players": {"blue": "random"}})
+        self.sim.do("position red=T2,T12 blue=T5,T9 yellow=T14 green=T17")
+        self.page = visit(self.sim, expected=NETWORK, script=_COUNT_PEGS)
+        self.phone = visit(self.sim, "/companion", expected=NETWORK, viewport=PHONE)
+        self.page.on("dialog", lambda question: question.accept())
+
+    def _somewhere(self):
+        """Mostly a lit hole or a peg, a little off its middle."""
+        kinds = ("[data-hole][tabindex='0']", "[data-hole].full", "#board .peg", "[data-hole]")
+        found = self.page.locator(self.random.choice(kinds))
+        box = found.evaluate_all(
+            "(all, pick) => all[Math.floor(pick * all.length)]?.getBoundingClientRect().toJSON()",
+            self.random.random(),
+        ) or {"x": 0, "y": 0, "width": 600, "height": 600}
+        return [
+            box[at] + self.random.uniform(0.2, 0.8) * box[size]
+            for at, size in (("x", "width"), ("y", "height"))
+        ]
+
+    def tap(self):
+        self.page.mouse.click(*self._somewhere(), click_count=self.random.choice([1, 1, 1, 2]))
+
+    def drag(self):
+        mouse = self.page.mouse
+        mouse.move(*self._somewhere())
+        mouse.down()
+        mouse.move(*self._somewhere(), steps=2)
+        mouse.up()
+
+    def dome(self):
+        self.page.mouse.click(
+            *middle(self.page.locator("#dome")), click_count=self.random.choice([1, 2])
+        )
+
+    def key(self):
+        self.page.keyboard.press(self.random.choice(KEYS))
+
+    def control(self):
+        point = self.page.evaluate(_CONTROLS, self.random.random())
+        self.page.mouse.click(*point, click_count=self.random.choice([1, 2]))
+
+    def pause(self):
+        self.page.wait_for_timeout(self.random.randrange(300))
+
+    def change_the_link(self):
+        self.page.evaluate(
+            "(most) => void (lag = () => most * Math.random())", self.random.choice([0, 0, 200])
+        )
+
+    def reload(self):
+        self.page.reload()
+        expect(self.page.locator("#board .peg")).to_have_count(16)
+
+    def restart(self):
+        self.sim.stop()
+        self.sim = self._serve(ServedSimulator, self._folder, "ideal", 3, self.sim.port)
+
+    def act(self):
+        often = {self.tap: 30, self.drag: 15, self.dome: 12, self.key: 15, self.control: 15}
+        seldom = {self.pause: 8, self.change_the_link: 3, self.reload: 1.5, self.restart: 1}
+        acts = often | seldom
+        self.random.choices(list(acts), list(acts.values()))[0]()
+
+    def let_it_go_quiet(self):
+        self.page.evaluate("void (lag = () => 0)")
+        answered(self.page)
+        people = dict.fromkeys(self.sim.sim.board.colours, "person")
+        self.sim.do("power on; auto off")
+        self.sim.post("/api/bench/settings", {"players": people})
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TROUBLE_PI_MONKEYS", 1))))
+def test_whatever_is_thrown_at_the_page_it_ends_by_agreeing_with_the_board(
+    serve, visit, tmp_path, seed
+):
+    monkey = Monkey(Random(seed), serve, visit, tmp_path)
+    for n in range(ACTS):
+        {ACTS // 3: monkey.restart, ACTS // 2: monkey.reload}.get(n, monkey.act)()
+    monkey.let_it_go_quiet()
+    page, phone, sim = monkey.page, monkey.phone, monkey.sim
+    has_the_real_pegs(page, sim)
+
+    def differences():
+        state, bench, view = sim.state, sim.bench.scene.extra, sim.sim.view
+        settings, log = view.settings, sim.bench.scene.log
+        pairs = {
+            "words": (page.text_content("#waiting"), bench["remark"] or state["waiting"]),
+            "the phone's words": (phone.text_content("#waiting"), state["waiting"]),
+            "pegs": (drawn(page), [bench["pegs"], sorted(bench["hand"])]),
+            "moves": (
+                page.locator("#log li").all_text_contents(),
+                [line.text for line in log][::-1],
+            ),
+            "undo": (page.is_enabled("#undo"), view.can_undo),
+            "dome": (bench["pressed"], False),
+            "sound": (page.is_checked("#sound"), not settings.mute),
+            "hints": (page.is_checked("#hints"), settings.hints),
+            "bump bonus": (page.get_by_label("Bump bonus").is_checked(), settings.rules.bump_bonus),
+            "edition": (
+                page.locator("#editions input").evaluate_all(
+                    "all => all.findIndex((one) => one.checked)"
+                ),
+                list(settings.games).index(settings.chosen),
+            ),
+        }
+        return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+
+    try:
+        eventually(lambda: not differences())
+    except AssertionError:
+        assert differences() == {}
