@@ -3,13 +3,16 @@ BIN := .venv/bin
 OUT ?= build/body
 export BOARD OUT
 
-.PHONY: sim test test-firefox lint pictures body kit kit-check
+.PHONY: sim test test-long test-firefox lint pictures body kit kit-check
 
 sim: .venv/sim.stamp
 	$(BIN)/trouble-pi sim
 
 test: .venv/dev.stamp
-	$(BIN)/pytest -n 4 --dist worksteal
+	$(BIN)/pytest -n 4 --dist worksteal -m "not long"
+
+test-long: .venv/dev.stamp
+	$(BIN)/pytest -n 3 --dist worksteal -m long
 
 test-firefox: .venv-firefox/firefox.stamp .venv/dev.stamp
 	TROUBLE_PI_BROWSER=firefox PYTHONPATH=.venv-firefox $(BIN)/pytest -n 2 -m main tests/web

@@ -35,6 +35,7 @@ def test_a_filled_store_has_whole_games_and_one_to_resume(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the live benchmark needs Unix")
+@pytest.mark.long
 def test_the_live_benchmark_runs_to_its_end(capsys):
     assert main(["bench", "--quick", "gpio"]) == 0
     assert "Memory, peak" in capsys.readouterr().out

@@ -82,8 +82,9 @@ def test_bumps_are_the_pegs_that_went_home_free_entries_included():
     assert sum(bumps for _, bumps, _ in game) == entered["pegs"] - still_out > 0
 
 
+@pytest.mark.long
 def test_the_published_table_has_every_row_near_its_figure(odds):
-    rows = odds("--published --json --games 600")["rows"]
+    rows = odds("--published --json --games 1000")["rows"]
     played = [row["ours"] for row in rows if "interval" in row]
     figures = [(54, 4), (16, 2.5), (45, 2), (0.26, 0.03), (0.38, 0.03), (20, 4), (3, 1.5)]
     assert played == [pytest.approx(figure, abs=margin) for figure, margin in figures]

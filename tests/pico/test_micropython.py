@@ -18,6 +18,7 @@ def start(make_table, monkeypatch, tmp_path):
     return lambda config=None: make_table("pico", config)
 
 
+@pytest.mark.long
 def test_a_whole_game_is_played_across_a_tick_wrap(start):
     table = start()
     for colour in ("Y", "G"):

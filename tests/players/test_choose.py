@@ -97,6 +97,7 @@ def test_expert_picks_its_network_by_how_the_rules_play(rules, name):
         ("teams=on tries=three", 60),
     ],
 )
+@pytest.mark.long
 def test_every_shipped_network_beats_a_random_player(rules, games):
     parsed = Rules.parse(rules)
     match = Match(parsed, ("expert", "random") * (1 + parsed.teams))

@@ -77,6 +77,7 @@ TestUntidyTable.settings = settings(max_examples=20, stateful_step_count=25)
         ("random", "gpio", 1),
     ],
 )
+@pytest.mark.long
 def test_a_small_soak(capsys, board, wiring, games):
     assert main(["soak", "--games", str(games), "--wiring", wiring, "--board", board]) == 0
     report = capsys.readouterr().out

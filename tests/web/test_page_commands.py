@@ -109,6 +109,13 @@ def test_a_double_tap_lists_loads_and_sets_once(plain_sim, visit):
     expect(page.locator("#loaded")).to_be_hidden()
 
 
+def test_a_double_tap_on_play_for_me_does_not_stop_it_again(plain_sim, visit):
+    page = visit(plain_sim)
+    page.locator("#auto").dblclick(delay=200)
+    answered(page)
+    assert plain_sim.bench.scene.extra["auto"]
+
+
 def test_with_the_disk_full_nothing_looks_saved(serve, visit, tmp_path, monkeypatch):
     def full(*_):
         raise sqlite3.OperationalError("database or disk is full")

@@ -13,6 +13,7 @@ from tests.web.pages import LAPTOP, PHONE, drag, hole, labelled, middle, says
 from tests.web.served import ServedSimulator, ServedWatch
 
 
+@pytest.mark.long
 def test_a_whole_game_is_won_by_pointer(serve, visit):
     sim = serve(ServedSimulator, wiring="ideal", speed=10)
     page = visit(sim)
@@ -51,6 +52,7 @@ def test_a_whole_game_is_won_by_pointer(serve, visit):
 
 
 @pytest.mark.parametrize("wiring", ["gpio", "pico"])
+@pytest.mark.long
 def test_a_whole_game_on_a_board_from_a_file_is_won_by_pointer_and_replayed(serve, visit, wiring):
     config = configured("rules.first = 'chosen'", board_file("oblong"))
     sim = serve(ServedSimulator, wiring=wiring, speed=3, config=config)
