@@ -15,6 +15,7 @@ from random import Random
 from .. import workers
 from ..lights import FULL_RATE
 from ..referee import starts
+from ..referee.chatter import PAUSE_MS
 from ..referee.game import Game, Phase
 from ..referee.view import View
 from ..service import clock
@@ -94,7 +95,10 @@ class Session:
         top, timed = self._top, self._rig.ms_to_pixels
         holes = cycle(list(top.pegs))
         lifts, presses = [], []
-        for _ in range(ceil(200 * self._scale)):
+        for n in range(ceil(200 * self._scale)):
+            if n % 25 == 24:
+                # A dome that is pressed for ten seconds on end is taken to be chattering.
+                self._pause(PAUSE_MS + 100)
             hole = next(holes)
             lifts.append(timed(partial(top.lift, hole), partial(_is_empty, hole)))
             self._pause(40)

@@ -152,10 +152,9 @@ class RoughPlayers(Mishaps):
         elif swaps and self.sometimes(0.15, "bumped pegs kept in a fist"):
             self.carry_all(after, fist=True)
             self.wait(200, 1500)
-            # With a die still to use, the press counts the bump, and no pop is due.
-            if not self.try_to_pop(
-                game, "a bumped peg in a fist" + ", and a die left" * after.to_move
-            ):
+            # The press counts the bump, but cannot pop if that wins or leaves a die to use.
+            no_pop = ", and no pop due" * (after.to_move or after.over)
+            if not self.try_to_pop(game, f"a bumped peg in a fist{no_pop}"):
                 self.put_down_home_pegs(after)
             self.conclude(after)
             return

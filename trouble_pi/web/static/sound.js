@@ -50,12 +50,13 @@ export function playBuzzer({ live }) {
 
 export function announce({ live }) {
   if (!("speechSynthesis" in window)) return $("speak").remove();
+  const spoken = (text) => ($("hole-numbers").checked ? text : withoutHoles(text));
   // Capitals would be spelt out.
   const say = (text) =>
     speechSynthesis.speak(
       Object.assign(
         new SpeechSynthesisUtterance(
-          ($("hole-numbers").checked ? text : withoutHoles(text)).replace(/HOME|START|FINISH/g, (word) => word.toLowerCase()),
+          spoken(text).replace(/HOME|START|FINISH/g, (word) => word.toLowerCase()),
         ),
         { lang: "en" },
       ),
