@@ -17,6 +17,7 @@ from ..lights import FULL_RATE
 from ..referee import starts
 from ..referee.chatter import PAUSE_MS
 from ..referee.game import Game, Phase
+from ..referee.gestures import REBOUND_MS
 from ..referee.view import View
 from ..service import clock
 from ..service.commands import BeginAt, Leave, Reconfigure
@@ -96,7 +97,7 @@ class Session:
         holes = cycle(list(top.pegs))
         lifts, presses = [], []
         for n in range(ceil(200 * self._scale)):
-            if n % 25 == 24:
+            if n % 20 == 19:
                 # A dome that is pressed for ten seconds on end is taken to be chattering.
                 self._pause(PAUSE_MS + 100)
             hole = next(holes)
@@ -107,7 +108,8 @@ class Session:
             presses.append(timed(partial(top.press, True), lambda view: bool(view.held_since)))
             self._pause(50)
             top.press(False)
-            self._pause(20)
+            # Any sooner, and the next press would first have to show that it is no bounce.
+            self._pause(REBOUND_MS - 40)
         self._found |= {"lift": _worst_hundredth(lifts), "press": _worst_hundredth(presses)}
 
     def _moves(self) -> None:

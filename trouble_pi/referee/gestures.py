@@ -10,7 +10,7 @@ HOLD_MS = 3000
 LONG_HOLD_MS = 8000
 _STUCK_MS = 20_000
 _LOCKOUT_MS = 40
-_REBOUND_MS = 200
+REBOUND_MS = 200
 """This soon after a release, a contact is a press only if it lasts the lockout."""
 _MASHING_MS = 350
 _MASHED = 3
@@ -64,7 +64,7 @@ class GestureReader:
     @property
     def _counts_at(self) -> float:
         # A worn switch can bounce for longer than the devices allow for.
-        rebound = self._contact and self._contact_since < self._changed + _REBOUND_MS
+        rebound = self._contact and self._contact_since < self._changed + REBOUND_MS
         return max(self._changed, self._contact_since if rebound else -inf) + _LOCKOUT_MS
 
     def take(self, now: float) -> Gesture | None:

@@ -127,7 +127,6 @@ def table(scene: Scene) -> dict[str, Any]:
         "rule_names": rule_names(view.rules),
         "names": dict(zip(board.colours, (game or settings).seated.names, strict=True)),
         "kinds": dict(zip(board.colours, (game or settings).seated.players, strict=True)),
-        "pops": game.pops if game else 0,
         "stamp": game.stamp if game else None,
         "ranks": {
             board.colours[player]: game.engine.place(game.state, player)
