@@ -48,7 +48,8 @@ def network_name(rules: Rules) -> str:
     """The first edition that plays as these rules do, since it has a network of its own."""
     if len(set(map(rules.goal_of, rules.board.seats))) > 1:
         return HANDICAP
-    alike = (edition for edition in EDITIONS if _play_of(Rules.of(edition)) == _play_of(rules))
+    play = _play_of(rules)
+    alike = (edition for edition in EDITIONS if _play_of(Rules.of(edition)) == play)
     return next(alike, FAMILY if any(family_rules(rules)) else GENERAL)
 
 

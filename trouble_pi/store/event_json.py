@@ -140,12 +140,12 @@ def later_switches(rules: Rules) -> dict[str, Value]:
 
 def _start_to_json(start: Started) -> dict[str, Any]:
     rules, board, names = start.rules, start.rules.board, start.rules.board.names
-    held = dict(enumerate(start.pegs))
+    held, switches = dict(enumerate(start.pegs)), rules.switches
     size = {"name": board.title, "track": board.track, "pegs": board.pegs}
     unsaid = (board.title, board.shape) == (_UNSAID.title, _UNSAID.shape)
     return {
         "edition": rules.edition,
-        "switches": {name: rules.switches[name] for name in FIRST_SWITCHES} | later_switches(rules),
+        "switches": {name: switches[name] for name in FIRST_SWITCHES} | later_switches(rules),
         "board": {
             **({} if unsaid else size),
             **({"paths": list(board.paths)} if board.paths else {}),
