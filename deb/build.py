@@ -14,7 +14,7 @@ from pathlib import Path
 from string import Template
 
 from trouble_pi import __version__
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 from trouble_pi.system.setup import PROGRAM
 
 from . import debian, libraries

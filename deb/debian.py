@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 
 class Release(NamedTuple):

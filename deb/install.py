@@ -6,10 +6,10 @@ import re
 import sys
 from pathlib import Path
 
-from trouble_pi import pi_models
-from trouble_pi.errors import Problem
+from trouble_pi.common import pi_models
+from trouble_pi.common.errors import Problem
 from trouble_pi.system import boot, setup, start
-from trouble_pi.system.target import Target
+from trouble_pi.system.setup import Target
 
 from . import build
 from .debian import RELEASES, Release

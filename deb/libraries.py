@@ -8,7 +8,7 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 from .debian import Release, run
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from trouble_pi import config
 from trouble_pi.cli import main
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 KEYS = config.load().keys
 TYPED = """\

@@ -7,7 +7,7 @@ import pytest
 from trouble_pi import config
 from trouble_pi.boards import file as board_files
 from trouble_pi.cli import COMMANDS
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 from trouble_pi.rules import SWITCHES
 from trouble_pi.rules.editions import DECLARED
 from trouble_pi.sim.script import USAGE

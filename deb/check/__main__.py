@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 from .. import build, debian
 from ..debian import RELEASES, Release, run

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 from ..debian import run
 

@@ -8,8 +8,8 @@ import platform
 import sys
 from pathlib import Path
 
+from trouble_pi.common.errors import Problem
 from trouble_pi.devices.gpio import pi
-from trouble_pi.errors import Problem
 
 site = Path(sys.argv[1])
 assert platform.machine() == "aarch64"

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 from . import builds, order, starter
 from .body import files, fittings, pictures, plan, prints

@@ -8,10 +8,9 @@ from kit.body.solids import slab
 from kit.geometry import disc
 from manifold3d import Manifold, Mesh64
 
-from trouble_pi.lights import holes
-from trouble_pi.lights.canvas import ICE, WHITE, Canvas
-from trouble_pi.lights.output import for_pixels
 from trouble_pi.referee.cues import Cue, CueKind
+from trouble_pi.show import holes
+from trouble_pi.show.canvas import ICE, WHITE, Canvas, for_pixels
 
 TOUCHING = 0.05  # mm³
 CLEAR = 0.25

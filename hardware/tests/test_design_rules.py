@@ -9,8 +9,8 @@ from kit.circuits.design import Design
 from kit.circuits.kicad import SOURCES
 from kit.circuits.schematic import Schematic, children, place
 
+from trouble_pi.common.errors import Problem
 from trouble_pi.devices.pins import HEADER
-from trouble_pi.errors import Problem
 
 KINDS = {
     "input": "INPUT",

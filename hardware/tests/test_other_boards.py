@@ -11,7 +11,7 @@ from kit import magnets, requirements
 from kit.body import plan, sizes, stations
 
 from trouble_pi import config
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 from trouble_pi.sim.script import Script
 from trouble_pi.sim.simulator import Simulator
 

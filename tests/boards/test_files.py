@@ -10,7 +10,7 @@ from tests.tables import CLASSIC, board_file, configured
 from trouble_pi import config
 from trouble_pi.boards import Board, file
 from trouble_pi.boards.layout import DOME_RADIUS_MM, Layout
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 SMALL = 'colours = ["red", "blue"]\ntrack = 8\npegs = 2\n'
 PLACED = SMALL + "[places]\n"

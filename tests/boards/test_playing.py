@@ -10,9 +10,9 @@ from tests.rules.helpers import any_board
 from tests.tables import CLASSIC, Table, board_file, configured
 from trouble_pi import config
 from trouble_pi.cli import main
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
+from trouble_pi.lab.generated import random_rules
 from trouble_pi.referee.choices import Topic, choices_on
-from trouble_pi.rules.generated import random_rules
 
 THREE = board_file("three")
 

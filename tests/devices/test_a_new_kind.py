@@ -7,10 +7,10 @@ import pytest
 from tests.tables import configured
 from trouble_pi import config
 from trouble_pi.cli import main
+from trouble_pi.common.keys import Key
 from trouble_pi.devices.pins import PIN, PinUse
 from trouble_pi.devices.sensors import SENSORS, SensorKind
 from trouble_pi.devices.simulation import Circuit
-from trouble_pi.keys import Key
 
 CLOCK_AND_DATA = [4, 5]
 

@@ -6,14 +6,14 @@ from types import SimpleNamespace
 import pytest
 
 from tests.tables import CLASSIC, configured
+from trouble_pi.common.workers import Inline
 from trouble_pi.devices import Reading, Wiring
-from trouble_pi.devices.gpio.buzzer import PwmBuzzer
-from trouble_pi.devices.gpio.simulated.blinka import loader
+from trouble_pi.devices.gpio.header import PwmBuzzer
+from trouble_pi.devices.gpio.simulated import loader
 from trouble_pi.devices.pixels.simulated import Chain
 from trouble_pi.devices.pixels.strip import PixelProblem, StripPixels, open_strip
-from trouble_pi.sim.electronics import Electronics
 from trouble_pi.sim.rigs import GpioRig
-from trouble_pi.workers import Inline
+from trouble_pi.sim.tabletop import Electronics
 
 OFFSETS = [0.7 * step for step in range(18)]
 MOVE = "position red=T1,T10 blue=T20;dice 4;pop;wait 900;"

@@ -8,11 +8,11 @@ import pytest
 from tests.tables import configured
 from trouble_pi import config
 from trouble_pi.cli import main
+from trouble_pi.common.errors import Problem
 from trouble_pi.devices.pico.settings import FIRST
-from trouble_pi.errors import Problem
-from trouble_pi.sim import soak
-from trouble_pi.sim.electronics import Electronics
+from trouble_pi.lab import soak
 from trouble_pi.sim.rigs import GpioRig, PicoRig
+from trouble_pi.sim.tabletop import Electronics
 
 PINS, EXPANDERS = "sensors.kind = 'pins'; ", "sensors.kind = 'mcp23017'; "
 HIGH = "sensors.active = 'high'; "

@@ -6,12 +6,12 @@ import pytest
 
 from tests.tables import CLASSIC, board_file, configured
 from trouble_pi import config
-from trouble_pi.bits import each
 from trouble_pi.cli import main
-from trouble_pi.diagnosis import calibrate, die_order, saving
+from trouble_pi.common.bits import each
+from trouble_pi.common.errors import Problem
+from trouble_pi.diagnosis import calibrate, saving
 from trouble_pi.diagnosis.dialogue import Ask, Dialogue
-from trouble_pi.errors import Problem
-from trouble_pi.sim.faulty_board import FaultyBoard, rewired
+from trouble_pi.sim.maker import FaultyBoard, rewired
 from trouble_pi.sim.rigs import GpioRig
 
 REWIRED = rewired(CLASSIC, 7)
@@ -105,7 +105,7 @@ def test_a_ready_made_square_and_ring_take_a_few_answers_however_they_are_turned
     down_and_up = [5 * x + (4 - y if x % 2 else y) for y in range(5) for x in range(5)]
     in_dome = [*(12 + n for n in down_and_up), *((5 - n) % 12 for n in range(12))]
     built = configured(f"wiring.dome = {in_dome}")
-    learnt, asked = converse(lambda dialogue: die_order.learn(dialogue, range(37)), built=built)
+    learnt, asked = converse(lambda dialogue: calibrate.learn_die(dialogue, range(37)), built=built)
     assert learnt == in_dome and asked.count(Ask.DOME_ROW) <= 4
 
 

@@ -9,12 +9,12 @@ from tests.devices.test_own_parts import EXPANDERS, HIGH, PINS, spread
 from tests.tables import board_file, configured
 from trouble_pi import config
 from trouble_pi.cli import main
+from trouble_pi.common.errors import Problem
 from trouble_pi.devices.findings import Code
-from trouble_pi.diagnosis import calibrate, die_order
+from trouble_pi.diagnosis import calibrate
 from trouble_pi.diagnosis.dialogue import Ask, Dialogue
 from trouble_pi.diagnosis.selftest import SelfTest
-from trouble_pi.errors import Problem
-from trouble_pi.sim.faulty_board import FaultyBoard, rewired
+from trouble_pi.sim.maker import FaultyBoard, rewired
 from trouble_pi.sim.rigs import RIGS
 
 STICK = "die.kind = 'ring'; die.pixels = 6; die.shape = 'stick'; "
@@ -78,7 +78,7 @@ def test_a_ready_made_die_turned_any_way_takes_a_few_questions(kind, dome):
     built = configured(f"die.kind = '{kind}'; wiring.dome = {dome}", "starter")
     faulty = FaultyBoard(built, "gpio", (), said.append)
     with closing(faulty.rig.power_on()) as devices:
-        assert die_order.learn(Dialogue(devices, usual, faulty), range(len(dome))) == dome
+        assert calibrate.learn_die(Dialogue(devices, usual, faulty), range(len(dome))) == dome
     assert 1 <= sum("its place?" in words for words in said) <= 3
 
 

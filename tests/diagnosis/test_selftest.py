@@ -5,13 +5,13 @@ import pytest
 
 from tests.tables import CLASSIC, board_file, configured, glyph
 from trouble_pi.cli import main
+from trouble_pi.common.errors import Problem
 from trouble_pi.devices.findings import Code
-from trouble_pi.devices.sensors.matrix import diodes
+from trouble_pi.devices.sensors import matrix_faults
 from trouble_pi.diagnosis.dialogue import Ask, Dialogue
 from trouble_pi.diagnosis.selftest import SelfTest
-from trouble_pi.errors import Problem
 from trouble_pi.rules import Board
-from trouble_pi.sim.faulty_board import FaultyBoard, rewired
+from trouble_pi.sim.maker import FaultyBoard, rewired
 
 NAMES = Board().names
 
@@ -160,12 +160,12 @@ def test_a_board_wired_otherwise_is_sent_to_calibrate():
 @pytest.mark.parametrize("built", [CLASSIC, *(rewired(CLASSIC, seed) for seed in range(5))])
 def test_a_few_layouts_from_one_box_of_pegs_try_every_diode(built):
     cells = [divmod(reed, 8) for reed in built.wiring.reeds]
-    layouts = list(diodes.rounds(cells, range(60), 16))
+    layouts = list(matrix_faults.rounds(cells, range(60), 16))
     tried = set()
     for pegs in layouts:
         lines = {line for peg in pegs for line in enumerate(cells[peg])}
         assert len(pegs) <= 15 and len(lines) == len(pegs) + 1
-        tried |= {corner.hole for corner in diodes.corners(cells, pegs, pegs)}
+        tried |= {corner.hole for corner in matrix_faults.corners(cells, pegs, pegs)}
     assert tried == set(range(60)) and len(layouts) <= 7
 
 

@@ -7,9 +7,8 @@ from rich.console import Console
 
 from tests.tables import configured
 from trouble_pi.cli import main
-from trouble_pi.diagnosis.watch import Watch
-from trouble_pi.diagnosis.watch_screen import Screen
-from trouble_pi.sim.faulty_board import FaultyBoard
+from trouble_pi.diagnosis.watch import Screen, Watch
+from trouble_pi.sim.maker import FaultyBoard
 
 PINS = "sensors.kind = 'pins'; die.kind = 'jewel'"
 

@@ -6,7 +6,7 @@ import pytest
 from tests.store.test_backups import index, repacked
 from trouble_pi import config
 from trouble_pi.cli import main
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 from trouble_pi.extend import own_player
 from trouble_pi.service.commands import BadSetting, ChangeSettings
 

@@ -1,8 +1,8 @@
 """A player at the faked Pi's board, who knows only what the pixels show."""
 
 from tests.kernel.wires import now
-from trouble_pi.bits import each
-from trouble_pi.devices.gpio.polling import SCAN_RATE
+from trouble_pi.common.bits import each
+from trouble_pi.devices.gpio.header import SCAN_RATE
 
 SETTINGS = """
 [rules]

@@ -15,7 +15,7 @@ from statistics import mean, median
 from tests.kernel.hand import SETTINGS, Hand
 from tests.kernel.pi import MODELS, FakePi, native_python
 from tests.kernel.wires import now
-from trouble_pi.bits import each
+from trouble_pi.common.bits import each
 
 _SAMPLES = 200
 _STALLS = """

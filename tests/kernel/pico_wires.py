@@ -4,9 +4,9 @@ import time
 
 from tests.kernel.hand import Hand
 from tests.kernel.wires import Frame, now
-from trouble_pi.benchmarks.live import write_seconds
-from trouble_pi.sim.electronics import Electronics
-from trouble_pi.sim.live_pico import LivePico
+from trouble_pi.lab.bench.live_pico import LivePico
+from trouble_pi.lab.bench.session import write_seconds
+from trouble_pi.sim.tabletop import Electronics
 
 
 class PicoWires:

@@ -8,7 +8,7 @@ import time
 from itertools import pairwise
 from typing import NamedTuple
 
-from trouble_pi.bits import each, mask
+from trouble_pi.common.bits import each, mask
 from trouble_pi.devices.pixels.simulated import Chain
 
 _PAGE, _WRITES = 4096, 1 << 16

@@ -17,11 +17,11 @@ _RELEASE = debian.RELEASES["bookworm"]
 _COMPILE = "import trouble_pi.cli.run, trouble_pi.devices.pico.driver, trouble_pi.web.server"
 _A_GAME = """
 import time
-from trouble_pi.benchmarks import seeded_game
+from trouble_pi.lab.bench import full_store
 times = []
 for _ in range(2):
     began = time.process_time()
-    seeded_game.played(0, "ideal").close()
+    full_store.played(0, "ideal").close()
     times.append(time.process_time() - began)
 print(min(times))
 """

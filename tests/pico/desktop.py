@@ -14,10 +14,10 @@ from pathlib import Path
 import pytest
 
 from tests.tools import missing
+from trouble_pi.common.workers import Inline
 from trouble_pi.devices.pico import firmware, settings
 from trouble_pi.devices.pico.driver import PicoDriver
 from trouble_pi.devices.pico.ports import SerialPorts
-from trouble_pi.workers import Inline
 
 _HERE = Path(__file__).parent
 _FAKES = _HERE / "micropython"

@@ -1,8 +1,8 @@
 """The real driver and firmware on the virtual clock, with no controller."""
 
 from tests.tables import configured
-from trouble_pi.sim.electronics import Electronics
 from trouble_pi.sim.rigs import PicoRig
+from trouble_pi.sim.tabletop import Electronics
 
 
 class Link:

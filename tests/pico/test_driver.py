@@ -5,12 +5,11 @@ import pytest
 
 from tests.pico.link import Link
 from tests.tables import CLASSIC
+from trouble_pi.common.workers import Inline
 from trouble_pi.devices import open_devices
-from trouble_pi.devices.pico.driver import PicoDriver
+from trouble_pi.devices.pico.driver import PicoDriver, Reports
 from trouble_pi.devices.pico.ports import SerialPorts
-from trouble_pi.devices.pico.reports import Reports
-from trouble_pi.devices.pico.wire import State
-from trouble_pi.workers import Inline
+from trouble_pi.devices.pico.protocol import State
 
 
 def shade(level):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.pico.link import Link
 from tests.pico.noise import sealed
-from trouble_pi.lights import milliamps
+from trouble_pi.show import milliamps
 
 WHITE = b"\xff" * 291
 DIM = bytes(Random(0).choices(range(40), k=291))

@@ -7,8 +7,8 @@ import pytest
 from tests.pico.desktop import DesktopPico
 from trouble_pi.cli import main
 from trouble_pi.devices.pico import firmware
-from trouble_pi.devices.pico.greeting import probe
 from trouble_pi.devices.pico.ports import SerialPorts
+from trouble_pi.devices.pico.protocol import probe
 from trouble_pi.system import service
 
 

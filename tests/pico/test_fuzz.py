@@ -6,7 +6,7 @@ import pytest
 
 from tests.pico.link import Link
 from tests.pico.noise import garbling, odd_lines
-from trouble_pi.lights import milliamps
+from trouble_pi.show import milliamps
 
 
 def fidget(link, random, times):

@@ -13,14 +13,14 @@ from serial.tools.list_ports_common import ListPortInfo
 
 from tests.pico.desktop import raw_pty
 from tests.tables import CLASSIC
-from trouble_pi import workers
+from trouble_pi.common import workers
+from trouble_pi.common.errors import Problem
 from trouble_pi.devices.pico.driver import open_pico
-from trouble_pi.devices.pico.greeting import probe
 from trouble_pi.devices.pico.ports import Link, SerialPorts
-from trouble_pi.errors import Problem
+from trouble_pi.devices.pico.protocol import probe
+from trouble_pi.lab.bench.live_pico import LivePico
 from trouble_pi.service import clock
-from trouble_pi.sim.electronics import Electronics
-from trouble_pi.sim.live_pico import LivePico
+from trouble_pi.sim.tabletop import Electronics
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
 

@@ -5,8 +5,8 @@ import pytest
 from tests.pico.link import Link
 from tests.pico.noise import sealed
 from tests.tables import configured
-from trouble_pi.devices.pico.simulated.machine import Machine
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
+from trouble_pi.devices.pico.simulated import Machine
 
 SHORTER = "pixels.timing_ns = [300, 950, 700, 550]"
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 from tests.players.positions import engines, pops, position, states
-from trouble_pi.analysis.match import Estimate, Match, engine_of
+from trouble_pi.lab.match import Estimate, Match, engine_of
 from trouble_pi.players import KINDS, chances, choose, reason
 from trouble_pi.rules import EDITIONS, Board, Engine, Rules
 

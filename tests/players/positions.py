@@ -2,9 +2,9 @@
 
 from random import Random
 
+from trouble_pi.lab.generated import random_rules
 from trouble_pi.players.games import chooser, play
 from trouble_pi.rules import EDITIONS, Board, Engine, Rules
-from trouble_pi.rules.generated import random_rules
 
 
 def position(rules="classic", **pegs):

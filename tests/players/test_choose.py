@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.players.positions import engines, pops, position
-from trouble_pi.analysis.match import Match, tally
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
+from trouble_pi.lab.match import Match, tally
 from trouble_pi.players import KINDS, choose
 from trouble_pi.players.expert import network_for, network_name
 from trouble_pi.rules import Engine, Rules

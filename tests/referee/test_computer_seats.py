@@ -1,6 +1,6 @@
 import pytest
 
-from trouble_pi.bits import mask
+from trouble_pi.common.bits import mask
 from trouble_pi.referee import starts
 from trouble_pi.referee.events import Hinted
 from trouble_pi.referee.game import Game

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.tables import configured, glyph
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 from trouble_pi.referee.news import Signal
 from trouble_pi.sim import hands
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from tests.rules.helpers import any_board
 from tests.tables import Table
 from trouble_pi import config
-from trouble_pi.bits import each
+from trouble_pi.common.bits import each
+from trouble_pi.lab.soak.mishaps import obey
+from trouble_pi.lab.soak.rough_players import RoughPlayers
 from trouble_pi.referee.reeds import Shape
 from trouble_pi.rules.editions import editions_for
 from trouble_pi.sim import hands
-from trouble_pi.sim.soak.obedient_child import obey
-from trouble_pi.sim.soak.rough_players import RoughPlayers
 
 SEEDS = st.integers(0, 2**32)
 

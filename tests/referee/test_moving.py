@@ -1,7 +1,7 @@
 import pytest
 
-from trouble_pi.bits import mask
-from trouble_pi.errors import Problem
+from trouble_pi.common.bits import mask
+from trouble_pi.common.errors import Problem
 from trouble_pi.referee import starts
 from trouble_pi.referee.game import Game
 from trouble_pi.referee.loaded import LoadedDice

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from tests.rules.helpers import any_board
 from trouble_pi import players
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
+from trouble_pi.lab.generated import random_rules
 from trouble_pi.referee import regrouping, story
 from trouble_pi.referee.advice import Question
 from trouble_pi.referee.events import (
@@ -26,7 +27,6 @@ from trouble_pi.referee.events import (
 )
 from trouble_pi.referee.game import Game
 from trouble_pi.rules import RulesError
-from trouble_pi.rules.generated import random_rules
 from trouble_pi.store import records, summary, verify
 
 THREE = "position red=T6 blue=T9 yellow=T16"

@@ -12,14 +12,14 @@ from tests.rules.helpers import any_board
 from tests.tables import CLASSIC, Table, secrets
 from trouble_pi import config
 from trouble_pi.cli import main
+from trouble_pi.lab import soak
+from trouble_pi.lab.soak.rough_players import RoughPlayers
 from trouble_pi.referee import playing, reed_watcher, reeds
 from trouble_pi.referee.events import Left
 from trouble_pi.referee.offering import Offering
 from trouble_pi.referee.outcomes import Outcome
 from trouble_pi.rules import Board
-from trouble_pi.sim import soak
 from trouble_pi.sim.simulator import Simulator
-from trouble_pi.sim.soak.rough_players import RoughPlayers
 from trouble_pi.store.journal import Journal
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.rules.helpers import any_board
 from tests.tables import secrets
-from trouble_pi.bits import each, mask
+from trouble_pi.common.bits import each, mask
 from trouble_pi.referee import starts
 from trouble_pi.referee.game import Game
 from trouble_pi.referee.loaded import LoadedDice

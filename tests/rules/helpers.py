@@ -2,12 +2,11 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from trouble_pi.bits import each
 from trouble_pi.boards import HOLE_LIMIT
 from trouble_pi.boards.file import load, shipped
-from trouble_pi.boards.generated import random_board
+from trouble_pi.common.bits import each
+from trouble_pi.lab.generated import random_board, random_rules
 from trouble_pi.rules import Board, Engine, Rules
-from trouble_pi.rules.generated import random_rules
 
 BOARD = Board()
 

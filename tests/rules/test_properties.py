@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.helpers import SHIPPED, any_rules
-from trouble_pi.bits import each
+from trouble_pi.common.bits import each
 from trouble_pi.rules import HOME, NOBODY, SWITCHES, Engine, Rules
 from trouble_pi.rules.editions import editions_for
 

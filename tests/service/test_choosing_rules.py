@@ -2,7 +2,7 @@ import pytest
 
 from tests.tables import configured
 from trouble_pi.cli import main
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 from trouble_pi.service.commands import BadSetting, ChangeSettings
 
 SUNDAY = {"Sunday": "quick bump_bonus=true"}

@@ -6,7 +6,7 @@ import pytest
 
 from tests.tables import Table, board_file, configured
 from trouble_pi import __version__
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 from trouble_pi.referee.referee import DieRolling
 from trouble_pi.rules import RulesError
 from trouble_pi.service.commands import ChangeSettings, Leave, Resume, Undo

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from tests.tables import Table
 from trouble_pi.cli import main
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
+from trouble_pi.lab.soak.rough_players import RoughPlayers
 from trouble_pi.referee.words import waiting_for
 from trouble_pi.sim import script
-from trouble_pi.sim.expectations import Unexpected
-from trouble_pi.sim.soak.rough_players import RoughPlayers
+from trouble_pi.sim.phrases import Unexpected
 from trouble_pi.store import records
 
 SCRIPT = """\

@@ -16,10 +16,10 @@ from tests.store.test_other_versions import rewrite
 from tests.tables import Table, configured
 from trouble_pi import dice
 from trouble_pi.cli import main
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 from trouble_pi.rules import RulesError
 from trouble_pi.service.commands import ChangeSettings, DeleteGame, Pair, Restore, Resume
-from trouble_pi.store import backup, database, folders, replacing, restore, successor
+from trouble_pi.store import backup, database, folders, restore
 
 NEARLY_WON = "position red=T24,RF2,RF3,RF4 blue=T9"
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -334,14 +334,14 @@ def test_a_board_that_does_not_answer_is_left_alone(stored, saved, monkeypatch, 
     assert held(stored("wait 3000").folder) == []
 
 
-@pytest.mark.parametrize("step", [(replacing, "carry"), (successor, "succeed")])
+@pytest.mark.parametrize("step", [(database, "carry"), (database, "succeed")])
 def test_a_restore_that_the_board_fails_to_take_ends_and_says_so(
     stored, saved, monkeypatch, capsys, step
 ):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "full")
 
-    successor.of(stored.path).touch()  # As a power cut during a rescue leaves it.
+    database.of(stored.path).touch()  # As a power cut during a rescue leaves it.
     monkeypatch.setattr(*step, refuse)
     assert while_playing(stored, lambda: command("restore", saved, stored.folder)) == 2
     assert "could not take" in capsys.readouterr().err and held(stored.folder) == []
@@ -353,15 +353,15 @@ def test_a_restore_ends_even_if_the_board_cannot_clear_up_after_it(
     def refuse(*_):
         raise OSError(errno.EROFS, "read-only")
 
-    def discard(path, as_usual=successor.discard):
-        (refuse if path == successor.of(stored.path) and path.exists() else as_usual)(path)
+    def discard(path, as_usual=database.discard):
+        (refuse if path == database.of(stored.path) and path.exists() else as_usual)(path)
 
     def go_read_only(*_):
         monkeypatch.setattr(restore, "PATIENCE_S", 0)
         refuse()
 
-    monkeypatch.setattr(successor, "discard", discard)
-    monkeypatch.setattr(successor, "succeed", go_read_only)
+    monkeypatch.setattr(database, "discard", discard)
+    monkeypatch.setattr(database, "succeed", go_read_only)
     assert while_playing(stored, lambda: command("restore", saved, stored.folder)) == 2
     assert "has not finished" in capsys.readouterr().err and held(stored.folder) == []
 

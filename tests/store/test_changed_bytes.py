@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from tests.tables import Table
-from trouble_pi import workers
+from trouble_pi.common import workers
 from trouble_pi.store import database, folders, schema
 from trouble_pi.store.journal import Journal
 

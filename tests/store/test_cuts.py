@@ -14,8 +14,8 @@ import pytest
 from tests.store.cuts import STRACE, Disk
 from tests.tables import Table
 from tests.tools import need
-from trouble_pi import workers
 from trouble_pi.cli import main
+from trouble_pi.common import workers
 from trouble_pi.store import database
 from trouble_pi.store.journal import Journal
 

@@ -5,8 +5,7 @@ import pytest
 
 from tests.tables import configured
 from trouble_pi.store import records, verify
-from trouble_pi.store.standings import standings
-from trouble_pi.store.summary import summarise
+from trouble_pi.store.summary import standings, summarise
 
 
 def played(table, rules):

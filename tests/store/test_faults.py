@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.tables import Table
-from trouble_pi.store import database, rescue, schema
+from trouble_pi.store import database, schema
 
 PLAY = "position red=T1 blue=T9;dice 3 2;pop;move T1 T4;pop"
 
@@ -104,7 +104,7 @@ def test_another_programs_database_is_set_aside_too(make_table, tmp_path):
 
 def test_a_cut_between_a_rescues_two_renames_loses_nothing(make_table, tmp_path, two_games):
     (path := tmp_path / database.FILE_NAME).write_bytes(two_games)
-    rescue.rescue(path)
+    database.rescue(path)
     shutil.move(path, path.with_suffix(".rescue"))
     make_table(data_dir=tmp_path)("expect die 2")
 

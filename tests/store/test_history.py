@@ -10,7 +10,7 @@ from tests.tables import Table
 from trouble_pi.cli import main
 from trouble_pi.service.commands import ChangeSettings
 from trouble_pi.store import database, records
-from trouble_pi.store.standings import standings
+from trouble_pi.store.summary import standings
 
 HOSTILE = "[red]=1+1 <b>:smile:"
 

@@ -20,9 +20,9 @@ from trouble_pi.rules import EDITIONS, Board, RulesError
 from trouble_pi.rules.editions import FIRST_SWITCHES
 from trouble_pi.service.commands import ChangeSettings, Resume
 from trouble_pi.store import database
-from trouble_pi.store.checksums import checked_row, checksummed
-from trouble_pi.store.event_json import from_json, to_json
-from trouble_pi.store.standings import standings
+from trouble_pi.store.records import from_json, to_json
+from trouble_pi.store.schema import checked_row, checksummed
+from trouble_pi.store.summary import standings
 
 PLAY = "position red=T1 blue=T9,T20; dice 3 2; pop"
 STARTER = configured(board="starter")

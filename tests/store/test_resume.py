@@ -5,8 +5,8 @@ from concurrent.futures import Executor, Future
 import pytest
 
 from tests.tables import configured
-from trouble_pi import workers
-from trouble_pi.errors import Problem
+from trouble_pi.common import workers
+from trouble_pi.common.errors import Problem
 from trouble_pi.service.commands import Resume
 
 CUT = ";power off;power on;wait 500;"

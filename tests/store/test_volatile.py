@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from trouble_pi.store import volatile
+from trouble_pi.store import folders
 
 CARD = "22 1 179:2 / / rw,noatime shared:1 - ext4 /dev/mmcblk0p2 rw\n"
 OVERLAY = (
@@ -22,8 +22,8 @@ COVERED = KEPT + OVERLAY.splitlines()[2].replace(" / / ", " / /srv/my\\040games 
 
 @pytest.fixture
 def mounts(tmp_path, monkeypatch):
-    monkeypatch.setattr(volatile, "MOUNTS", tmp_path / "mountinfo")
-    return volatile.MOUNTS
+    monkeypatch.setattr(folders, "MOUNTS", tmp_path / "mountinfo")
+    return folders.MOUNTS
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def mounts(tmp_path, monkeypatch):
 )
 def test_only_a_folder_whose_changes_stay_in_memory_is_lost(mounts, listed, lost):
     mounts.write_text(listed)
-    assert bool(volatile.why_lost(Path("/srv/my games/trouble-pi"))) == lost
+    assert bool(folders.why_lost(Path("/srv/my games/trouble-pi"))) == lost
 
 
 def test_a_board_that_will_forget_says_so_at_each_start_and_plays(make_table, mounts, tmp_path):

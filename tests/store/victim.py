@@ -9,7 +9,7 @@ from math import inf
 from pathlib import Path
 from random import Random
 
-from trouble_pi import workers
+from trouble_pi.common import workers
 from trouble_pi.referee.events import Popped
 from trouble_pi.referee.news import Played
 from trouble_pi.sim import hands

@@ -11,13 +11,14 @@ import time
 from functools import partial
 from pathlib import Path
 
-from trouble_pi import config, web, workers
+from trouble_pi import config, web
 from trouble_pi.cli import main, run
-from trouble_pi.devices.gpio import outputs
+from trouble_pi.common import workers
+from trouble_pi.devices.gpio import pi
 from trouble_pi.referee import gestures
 from trouble_pi.service import clock
-from trouble_pi.sim.electronics import Electronics
 from trouble_pi.sim.rigs import on_mock_pins
+from trouble_pi.sim.tabletop import Electronics
 from trouble_pi.system import service
 
 electronics = Electronics(config.load())
@@ -68,7 +69,7 @@ def watch():
 if "NO_PICO" not in os.environ:
     run.open_devices = open_devices
 web.start_companion = partial(web.start_companion, host="127.0.0.1")
-outputs.sound = lambda hardware, notes: tell(f"{sum(hertz > 0 for hertz, _ in notes)} beeps")
+pi.sound = lambda hardware, notes: tell(f"{sum(hertz > 0 for hertz, _ in notes)} beeps")
 service.UNIT_PATH = Path(os.environ.get("UNIT", "no-such-unit"))
 gestures.HOLD_MS, gestures.LONG_HOLD_MS = 500, 600
 atexit.register(lambda: tell("left lit" if any(electronics.pixels) else "dark"))

@@ -7,10 +7,10 @@ import pytest
 
 from trouble_pi import config
 from trouble_pi.cli import main
-from trouble_pi.devices.gpio import ws281x
+from trouble_pi.devices.gpio import pi_pixels
 from trouble_pi.store.database import FILE_NAME, Database
-from trouble_pi.system import boot
-from trouble_pi.system.doctor import access, examine, libraries, running
+from trouble_pi.system import boot, checks, doctor
+from trouble_pi.system.doctor import examine
 
 PI_4, PI_5 = "Raspberry Pi 4 Model B Rev 1.5", "Raspberry Pi 5 Model B Rev 1.0"
 BOOT = "boot/firmware/config.txt"
@@ -54,7 +54,7 @@ def installed(make_pi, systemd, program, monkeypatch):
         database.use(lambda archive: archive.kept())
         database.close()
         versions = dict(LIBRARIES)
-        monkeypatch.setattr(libraries, "version", versions.get)
+        monkeypatch.setattr(checks, "version", versions.get)
 
         def failures():
             results = examine(root / "config.toml", games, root)
@@ -112,7 +112,7 @@ def test_settings_that_do_not_apply_or_do_no_harm_pass(installed):
     ],
 )
 def test_a_missing_old_or_clashing_library_is_named(installed, monkeypatch, change, said):
-    monkeypatch.setattr(libraries, "_place", lambda name: 0)
+    monkeypatch.setattr(checks, "_place", lambda name: 0)
     pi = installed()
     pi.versions.update(change)
     only(pi, said, "pip install")
@@ -142,7 +142,7 @@ def test_a_missing_or_closed_device_is_named(installed):
 
 def test_a_user_outside_the_groups_is_told_how_to_join(installed, monkeypatch):
     pi = installed()
-    monkeypatch.setattr(running.service, "UNIT_PATH", pi.root / "absent")
+    monkeypatch.setattr(doctor.service, "UNIT_PATH", pi.root / "absent")
     for name, value in {"geteuid": 54321, "getegid": 54321, "getgroups": []}.items():
         monkeypatch.setattr(os, name, lambda value=value: value)
     groups, service = pi.failures()
@@ -190,7 +190,7 @@ def test_a_store_that_is_anothers_or_has_no_room_is_named(installed, monkeypatch
     pi = installed()
     pi.add("etc/passwd", "trouble-pi:x:54321:1::/:/bin/false\n")
     only(pi, "chown -R trouble-pi:")
-    monkeypatch.setattr(running.shutil, "disk_usage", lambda _: SimpleNamespace(free=4096))
+    monkeypatch.setattr(doctor.shutil, "disk_usage", lambda _: SimpleNamespace(free=4096))
     assert "is full" in pi.failures()[0]
 
 
@@ -203,7 +203,7 @@ def test_the_command_prints_each_cure_and_exits_1(tmp_path, capsys, program):
 def test_a_board_file_that_the_services_sandbox_hides_is_named(installed, monkeypatch):
     pi = installed()
     monkeypatch.setattr(config, "SYSTEM_PATH", pi.root / "config.toml")
-    monkeypatch.setattr(access, "_HIDDEN", (str(pi.root / "home"),))
+    monkeypatch.setattr(checks, "_HIDDEN", (str(pi.root / "home"),))
     pi.add("home/ours.toml", 'colours = ["red", "blue"]\ntrack = 8\npegs = 2')
     pi.add("config.toml", "board.file = 'home/ours.toml'")
     only(pi, "the service cannot see", "ours.toml", "Move it to /etc/trouble-pi")
@@ -239,7 +239,7 @@ def test_a_long_chain_needs_a_larger_spi_buffer(installed, model, most):
 def test_a_revision_that_neopixel_does_not_know_is_a_fault_only_if_neopixel_is_asked_for(
     installed, monkeypatch
 ):
-    monkeypatch.setattr(ws281x, "refuses_this_pi", lambda: True)
+    monkeypatch.setattr(pi_pixels, "refuses_this_pi", lambda: True)
     pi = installed("Raspberry Pi 3 Model A Plus Rev 1.1")
     assert pi.failures() == []
     pi.add("config.toml", "pixels.library = 'neopixel'")

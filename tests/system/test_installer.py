@@ -9,11 +9,12 @@ import pytest
 from deb import build
 from deb import install as installer
 from tests.tools import need
-from trouble_pi import config, pi_models
-from trouble_pi.errors import Problem
+from trouble_pi import config
+from trouble_pi.common import pi_models
+from trouble_pi.common.errors import Problem
 from trouble_pi.store.database import SYSTEM_DIR
 from trouble_pi.system import boot, service, setup, start
-from trouble_pi.system.target import Target
+from trouble_pi.system.setup import Target
 
 SOURCES = build.CHECKOUT / "systemd"
 BOOT = "boot/firmware/config.txt"

@@ -8,15 +8,16 @@ import pytest
 from Adafruit_PureIO import spi
 
 from tests.tables import CLASSIC, configured
-from trouble_pi import config, workers
+from trouble_pi import config
 from trouble_pi.cli import main, selftest
-from trouble_pi.devices.gpio import header, outputs, pi, ws281x
-from trouble_pi.devices.gpio.simulated.blinka import loader
-from trouble_pi.devices.gpio.simulated.pins import factory as mock_pins
+from trouble_pi.common import workers
+from trouble_pi.common.errors import Problem
+from trouble_pi.devices.gpio import header, pi, pi_pixels
+from trouble_pi.devices.gpio.simulated import factory as mock_pins
+from trouble_pi.devices.gpio.simulated import loader
 from trouble_pi.devices.pixels.simulated import Spi
 from trouble_pi.devices.pixels.strip import PixelProblem
-from trouble_pi.errors import Problem
-from trouble_pi.sim.faulty_board import FaultyBoard
+from trouble_pi.sim.maker import FaultyBoard
 
 PI_5 = "Raspberry Pi 5 Model B Rev 1.0"
 
@@ -57,10 +58,10 @@ def libraries(monkeypatch):
             return SimpleNamespace(RPiGPIOFactory=factory, LGPIOFactory=factory)
         return load(name)
 
-    for module in (pi, outputs):
+    for module in (pi, pi):
         monkeypatch.setattr(module, "importlib", SimpleNamespace(import_module=import_module))
     monkeypatch.setattr(pi, "pause", lambda us, since: electronics.circuit.pause(us))
-    monkeypatch.setattr(ws281x, "refuses_this_pi", lambda: False)
+    monkeypatch.setattr(pi_pixels, "refuses_this_pi", lambda: False)
     monkeypatch.setattr(header, "sharpen_sleeps", lambda: 0)
     monkeypatch.setenv("SPI_BUFSIZE", "4096")
     monkeypatch.setenv("BLINKA_SKIP_DEPENDENCY_CHECK", "")
@@ -123,7 +124,7 @@ def test_what_cannot_be_opened_is_named_with_its_cure(
 def test_neopixel_is_never_started_on_a_revision_that_it_does_not_know(
     make_pi, libraries, monkeypatch, settings, cure
 ):
-    monkeypatch.setattr(ws281x, "refuses_this_pi", lambda: True)
+    monkeypatch.setattr(pi_pixels, "refuses_this_pi", lambda: True)
     hardware = configured(f"pins.buzzer = 14; {settings}").hardware
     with pytest.raises(PixelProblem, match=f"does not know its revision.*{cure}"):
         pi.open_gpio(hardware, make_pi())
@@ -188,9 +189,9 @@ def test_a_laptop_is_pointed_to_the_simulator(tmp_path):
 def test_the_buzzer_can_sound_with_no_pixels(make_pi, libraries, monkeypatch):
     heard = []
     listen = SimpleNamespace(sleep=lambda s: heard.append((libraries.electronics.tone, s * 1000)))
-    monkeypatch.setattr(outputs, "time", listen)
+    monkeypatch.setattr(pi, "time", listen)
     notes = [(330, 250), (0, 250), (440, 500)]
-    outputs.sound(CLASSIC.hardware, notes, make_pi())
+    pi.sound(CLASSIC.hardware, notes, make_pi())
     assert heard == notes and libraries.electronics.tone == 0
 
 

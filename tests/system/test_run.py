@@ -14,7 +14,7 @@ import pytest
 
 from trouble_pi.cli import main
 from trouble_pi.store.database import SYSTEM_DIR
-from trouble_pi.system.notify import Notifier
+from trouble_pi.system.service import Notifier
 
 PATIENCE = 60
 INSTALLED = {"STATE_DIRECTORY": str(SYSTEM_DIR)}

@@ -5,8 +5,8 @@ import pytest
 
 from trouble_pi import config
 from trouble_pi.cli import calibrate, main, selftest
-from trouble_pi.errors import Problem
-from trouble_pi.sim.faulty_board import FaultyBoard
+from trouble_pi.common.errors import Problem
+from trouble_pi.sim.maker import FaultyBoard
 from trouble_pi.system import service
 
 

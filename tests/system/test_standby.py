@@ -9,14 +9,13 @@ import pytest
 from trouble_pi import config, web
 from trouble_pi.boards.file import shipped
 from trouble_pi.cli import main, run, standby
+from trouble_pi.common.errors import Problem
 from trouble_pi.config.salvage import salvage
-from trouble_pi.devices.gpio import outputs
+from trouble_pi.devices.gpio import pi
 from trouble_pi.devices.pixels.strip import PixelProblem
-from trouble_pi.errors import Problem
-from trouble_pi.lights import milliamps
-from trouble_pi.lights import standby as sign
-from trouble_pi.sim.electronics import Electronics
+from trouble_pi.show import lights, milliamps
 from trouble_pi.sim.rigs import RIGS
+from trouble_pi.sim.tabletop import Electronics
 from trouble_pi.store.database import SYSTEM_DIR, Database
 
 BAD = "[light]\nbrightness = 300\n"
@@ -116,8 +115,8 @@ class Service:
         monkeypatch.setattr(run, "open_devices", self._open_devices)
         monkeypatch.setattr(standby, "clock", lambda: self.now)
         monkeypatch.setattr(standby.time, "sleep", self._sleep)
-        monkeypatch.setattr(outputs, "open_buzzer", lambda *_: self)
-        monkeypatch.setattr(outputs, "open_pixels", self._open_pixels)
+        monkeypatch.setattr(pi, "open_buzzer", lambda *_: self)
+        monkeypatch.setattr(pi, "open_pixels", self._open_pixels)
         monkeypatch.setattr(web, "start_standby_page", self._start_page)
 
     def start(self, stop_ms=200_000):
@@ -250,5 +249,5 @@ def test_a_pico_is_given_the_whole_tune_however_late_it_answers(service, monkeyp
 
 @pytest.mark.parametrize("count", [1, 23, 97, 512])
 def test_the_sign_keeps_within_the_least_budget_that_a_file_could_set(count):
-    assert count < milliamps(sign.pixels(1000, count)) <= max(count + 100, 200)
-    assert any(sign.pixels(10**9, count))
+    assert count < milliamps(lights.standby_pixels(1000, count)) <= max(count + 100, 200)
+    assert any(lights.standby_pixels(10**9, count))

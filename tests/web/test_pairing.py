@@ -7,7 +7,7 @@ import pytest
 from tests.tables import configured, glyph
 from tests.web.served import ServedBoard, homes_lit
 from trouble_pi.service.remembered import PAIRINGS_LIMIT
-from trouble_pi.store.checksums import checksummed
+from trouble_pi.store.schema import checksummed
 from trouble_pi.web.pairing import CODE_S, TRIES, Codes
 from trouble_pi.web.refusals import Refusal
 

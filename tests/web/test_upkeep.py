@@ -10,9 +10,9 @@ import pytest
 from tests.web.pages import eventually
 from tests.web.served import ServedBoard, ServedSimulator
 from trouble_pi import config
-from trouble_pi.devices.pico import greeting
-from trouble_pi.store import backup, database, volatile
-from trouble_pi.system import recent_log
+from trouble_pi.devices.pico import protocol
+from trouble_pi.store import backup, database, folders
+from trouble_pi.system import service
 from trouble_pi.web import addresses, upkeep
 
 TWO_GAMES = "position red=T2 green=T20; position red=T3 blue=T9"
@@ -127,14 +127,14 @@ def test_doctor_opens_neither_the_store_nor_the_picos_port_and_holds_nobody_up(
     board = serve(ServedBoard, tmp_path, config.parse("board.build = 'pico'")).pair()
     board.do("position red=T2 blue=")
     monkeypatch.delattr(database, "reading")
-    monkeypatch.delattr(greeting, "probe")
+    monkeypatch.delattr(protocol, "probe")
     meanwhile = []
 
     def why_lost(_):
         meanwhile.append(board.get("/api/state").status)
         return "Games will be lost."
 
-    monkeypatch.setattr(volatile, "why_lost", why_lost)
+    monkeypatch.setattr(folders, "why_lost", why_lost)
     found = board.get("/api/upkeep/doctor").json["findings"]
     lost, games = (one for one in found if one["topic"] == "store")
     assert (lost["verdict"], "A read-only card" in lost["cure"]) == ("fail", True)
@@ -151,7 +151,7 @@ def test_doctor_tells_of_a_file_that_has_been_changed_or_broken_since_the_start(
 
 def test_the_log_keeps_the_newest_lines_short_and_without_the_qr_code(paired, monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
-    recent_log.start(logging.root.level)
+    service.start(logging.root.level)
     for text in (*range(300), addresses.invitation(8080), "x" * 9000 + "\udc80cause"):
         logging.getLogger("trouble_pi").warning("%s", text)
     *numbered, invitation, long = (

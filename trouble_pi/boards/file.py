@@ -9,11 +9,11 @@ from math import dist, hypot
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import text
-from ..errors import Problem, RulesError
-from ..keyfile import SIZE_LIMIT, KeyFile
-from ..keys import Key, Keys, Values, within
-from .board import NAME_LIMIT, Board, on_track, warp_ends
+from ..common import text
+from ..common.errors import Problem, RulesError
+from ..common.keyfile import SIZE_LIMIT, KeyFile
+from ..common.keys import Key, Keys, Values, within
+from . import NAME_LIMIT, Board, on_track, warp_ends
 from .layout import DOME_RADIUS_MM, Layout, Place
 
 DEFAULT = "classic"

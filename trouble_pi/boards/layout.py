@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import atan2, ceil, cos, degrees, pi, radians, sin
 
-from ..bits import each
-from .board import Board
+from ..common.bits import each
+from . import Board
 
 DOME_RADIUS_MM = 38.0
 _MARGIN_MM = 15

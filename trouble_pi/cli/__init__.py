@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..errors import Problem
+from ..common.errors import Problem
 
 COMMANDS = {
     "sim": "play on a simulated board, in a browser or from a script",

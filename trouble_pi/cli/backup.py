@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .. import config
-from ..errors import Problem
+from ..common.errors import Problem
 from ..store import backup, database
 from ..system import files
 from . import flags

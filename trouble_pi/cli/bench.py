@@ -4,10 +4,10 @@ import argparse
 import platform
 import sys
 
-from ..benchmarks import Row
-from ..benchmarks.parts import PARTS
-from ..errors import Problem
-from ..pi_models import model
+from ..common.errors import Problem
+from ..common.pi_models import model
+from ..lab.bench import Row
+from ..lab.bench.parts import PARTS
 
 _USUAL = ("gpio", "pico", "engine")
 

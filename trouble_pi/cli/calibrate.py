@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import config
+from ..common.errors import Problem
 from ..config.file import user_path
 from ..diagnosis import calibrate, saving
-from ..errors import Problem
 from ..system import service
 from .selftest import arguments, dialogue_for
 

@@ -4,8 +4,8 @@ import argparse
 
 from .. import config
 from ..devices.pico import firmware
+from ..devices.pico.firmware import upload
 from ..devices.pico.ports import SerialPorts
-from ..devices.pico.upload import upload
 from ..system import service
 from . import flags
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from ..errors import Problem
+from ..common.errors import Problem
 from ..referee.events import PERSON
 from ..store import database, records
 from ..store.summary import Player, Summary

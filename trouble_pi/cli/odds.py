@@ -10,12 +10,11 @@ from contextlib import closing
 from pathlib import Path
 
 from .. import config
-from ..analysis import own_players, plot, published, report
-from ..analysis.cores import MOST_JOBS, cores, run_match
-from ..analysis.match import Match, Result
-from ..analysis.progress import games_bar
-from ..errors import Problem
+from ..common.errors import Problem
 from ..extend.names import EXAMPLE, is_own_player
+from ..lab import own_players, report
+from ..lab.match import MOST_JOBS, Match, Result, cores, run_match
+from ..lab.progress import games_bar
 from ..players import KINDS
 from ..players.games import stand_in_note
 from ..rules import Rules, RulesError
@@ -98,7 +97,7 @@ def _run_matches(args: argparse.Namespace) -> None:
         report.print_results(title, results)
     if args.plot:
         try:
-            args.plot.write_text(plot.svg(title, results), encoding="utf-8")
+            args.plot.write_text(report.svg(title, results), encoding="utf-8")
         except OSError as error:
             raise Problem(f"cannot write {args.plot}: {error.strerror}; plot elsewhere") from None
 
@@ -108,7 +107,7 @@ def _run_published(args: argparse.Namespace) -> None:
         if getattr(args, flag) not in (None, False):
             name = flag.replace("_", "-")
             raise Problem(f"--published has its own board, rules and players; leave out --{name}")
-    rows = published.rows([result.tally for result in _play(published.MATCHES, args)])
+    rows = report.rows([result.tally for result in _play(report.MATCHES, args)])
     if args.json:
         print(json.dumps(report.published_json(rows, args.games, args.seed)))
     else:

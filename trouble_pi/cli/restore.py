@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .. import text
-from ..errors import Problem
+from ..common import text
+from ..common.errors import Problem
 from ..store import backup, database, restore
 from ..store.archive import Archive
 from . import flags

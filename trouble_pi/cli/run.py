@@ -7,17 +7,18 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import NoReturn
 
-from .. import config, web, workers
+from .. import config, web
+from ..common import workers
+from ..common.errors import Problem
 from ..devices import open_devices
-from ..devices.gpio import outputs
+from ..devices.gpio import pi
 from ..devices.pixels.strip import PixelProblem
 from ..diagnosis.power_on import PowerOnPrompt
-from ..errors import Problem
 from ..service import Controller, clock, keep_running
 from ..store.database import SYSTEM_DIR, Database, user_dir
 from ..store.journal import Journal
-from ..system import recent_log, service
-from ..system.notify import Notifier
+from ..system import service
+from ..system.service import Notifier
 from . import flags
 from .standby import PIXEL_BEEPS, Standby
 
@@ -57,7 +58,7 @@ class _Pulse:
 
 
 def run(args: argparse.Namespace) -> int:
-    recent_log.start(logging.INFO)
+    service.start(logging.INFO)
     with suppress(_Stopped):
         (_as_the_service if service.is_this_process() else _by_hand)(args, _Pulse())
     return 0
@@ -70,7 +71,7 @@ def _by_hand(args: argparse.Namespace, pulse: _Pulse) -> None:
         _run_board(args, loaded, pulse)
     except PixelProblem:
         with suppress(Problem):
-            outputs.sound(loaded.hardware, PIXEL_BEEPS)
+            pi.sound(loaded.hardware, PIXEL_BEEPS)
         raise
 
 
@@ -134,9 +135,8 @@ def _play(
 
 
 def _test(prompt: PowerOnPrompt, loaded: config.Config, pulse: _Pulse) -> None:
-    from ..diagnosis.dialogue import Dialogue
+    from ..diagnosis.dialogue import Dialogue, TerminalPrompter
     from ..diagnosis.selftest import SelfTest
-    from ..diagnosis.terminal import TerminalPrompter
 
     prompter = TerminalPrompter(lambda: pulse.beat("In the self-test"))
     try:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from .. import config
+from ..common.errors import Problem
 from ..devices import Devices, open_devices
-from ..diagnosis.dialogue import Dialogue, Prompter
+from ..diagnosis.dialogue import Dialogue, Prompter, TerminalPrompter
 from ..diagnosis.selftest import SelfTest
-from ..diagnosis.terminal import TerminalPrompter
-from ..errors import Problem
 from ..system import service
 from . import flags
 
@@ -34,7 +33,7 @@ def board_for(
 ) -> Iterator[tuple[Devices, Prompter]]:
     """A simulated board keeps to `real_time` only if asked."""
     if args.sim:
-        from ..sim.faulty_board import FaultyBoard
+        from ..sim.maker import FaultyBoard
 
         faulty = FaultyBoard(loaded, args.wiring or "gpio", args.fault, print, real_time)
         with closing(faulty.rig.power_on()) as devices:

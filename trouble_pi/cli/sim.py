@@ -13,15 +13,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from .. import config, text, workers
-from ..errors import Problem
+from .. import config
+from ..common import text, workers
+from ..common.errors import Problem
 from ..extend import names
 from ..sim import script
-from ..sim.expectations import Unexpected
+from ..sim.phrases import Unexpected
 from ..sim.rigs import RIGS
 from ..sim.simulator import Simulator
 from ..store.database import user_dir
-from ..system import recent_log
+from ..system import service
 from . import flags
 
 _LOOPBACK = "127.0.0.1"
@@ -45,7 +46,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    recent_log.start(logging.WARNING)
+    service.start(logging.WARNING)
     loaded = config.load(args.config, args.board)
     hooks = dict.fromkeys((*loaded.hooks, *names.hooks_files(args.hooks, Path())))
     names.check_files(hooks)

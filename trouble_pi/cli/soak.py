@@ -7,8 +7,8 @@ import sys
 from collections import Counter
 
 from .. import config
-from ..errors import Problem
-from ..sim import soak
+from ..common.errors import Problem
+from ..lab import soak
 from ..sim.rigs import RIGS
 from . import flags
 

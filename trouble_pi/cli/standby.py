@@ -8,17 +8,18 @@ from contextlib import ExitStack, suppress
 from math import inf
 from pathlib import Path
 
-from .. import config, text, web
+from .. import config, web
+from ..common import text
+from ..common.errors import Problem
+from ..common.keyfile import SIZE_LIMIT
 from ..config.salvage import Salvaged, salvage
 from ..devices import Buzzer, Hardware, Pixels, Sensors, open_devices
 from ..devices.findings import Code
-from ..devices.gpio import outputs
+from ..devices.gpio import pi
 from ..devices.pixels.strip import PixelProblem
-from ..errors import Problem
-from ..keyfile import SIZE_LIMIT
-from ..lights import standby as sign
-from ..lights.sound import Tune, tone_of
 from ..service import clock
+from ..show import lights
+from ..show.sound import Tune, tone_of
 from ..system import service
 
 logger = logging.getLogger("trouble_pi")
@@ -41,7 +42,7 @@ class Standby:
         reason, _ = before = self._files()
         if reason:
             known = salvage(config.find(self._given), self._board)
-            self._stand_by(reason, known, before, sign.TUNE * _is_news(reason), inf)
+            self._stand_by(reason, known, before, lights.STANDBY_TUNE * _is_news(reason), inf)
 
     def for_a_while(self, problem: Problem, loaded: config.Config) -> None:
         """For what only a new process can try again."""
@@ -49,7 +50,7 @@ class Standby:
         known = Salvaged(
             loaded.hardware, loaded.companion, loaded.companion_port, loaded.companion_names
         )
-        tune = PIXEL_BEEPS if isinstance(problem, PixelProblem) else sign.TUNE
+        tune = PIXEL_BEEPS if isinstance(problem, PixelProblem) else lights.STANDBY_TUNE
         news = _is_news(type(problem).__name__)
         wait = FIRST_WAIT_MS if news else LATER_WAIT_MS
         self._stand_by(str(problem), known, self._files(), tune * news, wait)
@@ -120,14 +121,14 @@ class _Signal:
     def open(self, hardware: Hardware, claims: ExitStack) -> None:
         self._count = hardware.strip.count
         if hardware.build == "pico":
-            devices = open_devices(hardware, sign.budget_ma(self._count))
+            devices = open_devices(hardware, lights.standby_budget_ma(self._count))
             self._pico, self._pixels, self._buzzer = devices.sensors, devices.pixels, devices.buzzer
             claims.callback(devices.close)
             return
         with suppress(Problem):
-            self._buzzer = outputs.open_buzzer(hardware, claims)
+            self._buzzer = pi.open_buzzer(hardware, claims)
         try:
-            self._pixels = None if self.pixels_failed else outputs.open_pixels(hardware, claims)
+            self._pixels = None if self.pixels_failed else pi.open_pixels(hardware, claims)
         except Problem as problem:
             self.pixels_failed = isinstance(problem, PixelProblem)
 
@@ -142,6 +143,6 @@ class _Signal:
             self._buzzer.sound(tone_of(self._tune, now - self._began))
         try:
             if self._pixels:
-                self._pixels.show(now, sign.pixels(now - self._began, self._count))
+                self._pixels.show(now, lights.standby_pixels(now - self._began, self._count))
         except PixelProblem:
             self._pixels, self.pixels_failed = None, True

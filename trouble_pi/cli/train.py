@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from ..analysis.progress import games_bar
-from ..errors import Problem
+from ..common.errors import Problem
+from ..lab.progress import games_bar
 from ..players.expert import DUELS, shipped
 from ..players.network import Network
 
@@ -38,13 +38,7 @@ def run(args: argparse.Namespace) -> int:
     # One thread is as quick on matrices this small, and keeps the order of sums, so the result.
     for library in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[library] = "1"
-    from ..analysis.training import (
-        DUEL_SHARE,
-        FAMILY_SHARES,
-        train,
-        train_for_duel,
-        train_for_family,
-    )
+    from ..lab.training import DUEL_SHARE, FAMILY_SHARES, train, train_for_duel, train_for_family
 
     separate = [*FAMILY_SHARES, *DUELS.values()]
     if args.only and args.only not in separate:

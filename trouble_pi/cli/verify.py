@@ -4,8 +4,8 @@ import argparse
 import re
 from pathlib import Path
 
-from .. import text
-from ..errors import Problem
+from ..common import text
+from ..common.errors import Problem
 from ..store import verify
 
 

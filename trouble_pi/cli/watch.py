@@ -44,7 +44,7 @@ def _terminal(watch: Watch) -> Iterator[Callable[[str], None]]:
         return
     from rich.live import Live
 
-    from ..diagnosis.watch_screen import Screen
+    from ..diagnosis.watch import Screen
 
     screen = Screen()
     with Live(get_renderable=lambda: screen.drawn(watch.sight), refresh_per_second=10):

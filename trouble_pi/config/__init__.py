@@ -1,7 +1,6 @@
 """The one optional configuration file, on top of a board file."""
 
-from .file import SYSTEM_PATH, find, for_board, load, parse
-from .template import template
+from .file import SYSTEM_PATH, find, for_board, load, parse, template
 from .value import Config
 
 __all__ = ["SYSTEM_PATH", "Config", "find", "for_board", "load", "parse", "template"]

@@ -1,19 +1,51 @@
 """Finding the configuration file, and reading it on top of the board that it names."""
 
+import json
+import textwrap
 from dataclasses import replace
 from pathlib import Path
 
-from .. import text
 from ..boards import Board
 from ..boards import file as board_files
 from ..boards.file import BoardFile, hole_cure, printed, printing_keys
-from ..errors import Problem, RulesError
-from ..keyfile import SIZE_LIMIT, KeyFile
-from ..keys import Key, Values
-from . import general
-from .host_names import host_names
-from .parts import Parts
+from ..common import text
+from ..common.errors import Problem, RulesError
+from ..common.keyfile import SIZE_LIMIT, KeyFile
+from ..common.keys import Key, Keys, Values
+from .keys import Parts, general_keys, hooks_of, host_names, look_of, settings_of
 from .value import Config
+
+_HEAD = """\
+# trouble-pi's configuration. Every key is optional and shown at its default:
+# to change one, remove the # before it. Check the file with `trouble-pi config --check FILE`."""
+_ORDER = ("rules", "seats", "board", "sensors", "die", "pins", "pixels")
+_BY_HOLE = ("wiring.reeds", "wiring.pixels")
+
+
+def _note(key: Key, more: str = "") -> list[str]:
+    note = key.about + ("" if key.kind is bool else f" Use {key.allowed}.") + more
+    return textwrap.wrap(note, 100, initial_indent="## ", subsequent_indent="## ")
+
+
+def template(keys: Keys, chosen: Values | None = None) -> str:
+    """What is `chosen` is set if it is not the default, since other keys may depend on it."""
+    sections: dict[str, Keys] = {section: {} for section in _ORDER}
+    for name, key in keys.items():
+        section, _, word = name.rpartition(".")
+        sections.setdefault(section, {})[word] = key
+    lines = [_HEAD]
+    for section, its_keys in sections.items():
+        lines += ["", f"[{section}]"]
+        if section in _BY_HOLE:
+            lines += _note(next(iter(its_keys.values())), " `trouble-pi calibrate` writes these.")
+            lines += [f"# {hole.upper()} = {key.default}" for hole, key in its_keys.items()]
+            continue
+        for word, key in its_keys.items():
+            value = (chosen or {}).get(f"{section}.{word}", key.default)
+            setting = f"{word} = {json.dumps(value, ensure_ascii=False)}"
+            lines += [*_note(key), f"# {setting}" if value == key.default else setting]
+    return "\n".join(lines) + "\n"
+
 
 SYSTEM_PATH = Path("/etc/trouble-pi/config.toml")
 _EXAMPLE = "trouble-pi config"
@@ -83,24 +115,24 @@ def configured(file: KeyFile, chosen: BoardFile, folder: Path = Path()) -> Confi
         printing = {f"board.{name}": key for name, key in printing_keys(chosen.board).items()}
         board = _reprinted(chosen.board, file.values(printing))
         parts = Parts(file, board, own)
-        shared = general.keys(board)
+        shared = general_keys(board)
         keys = {**shared, "board.file": BOARD_KEY, **printing, **parts.keys}
         file.refuse_others(keys, lambda key: hole_cure(key, board) or parts.cure_for(key))
         values = file.values(shared)
         return Config(
-            general.settings(board, values, file),
+            settings_of(board, values, file),
             chosen.layout,
             parts.die,
             parts.hardware,
             parts.wiring,
-            general.look(values, parts.wiring.length),
+            look_of(values, parts.wiring.length),
             values["companion.enabled"],
             values["companion.port"],
             host_names(values["companion.names"]),
             chosen.path,
             keys,
             {name: value for name, value in parts.given.items() if "wiring." not in name},
-            hooks=general.hooks(values, folder),
+            hooks=hooks_of(values, folder),
         )
 
 

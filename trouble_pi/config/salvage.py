@@ -12,15 +12,15 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import text
 from ..boards import file as board_files
 from ..boards.file import BoardFile
+from ..common import text
+from ..common.errors import Problem
+from ..common.keyfile import SIZE_LIMIT, KeyFile
+from ..common.keys import Key
 from ..devices import Hardware
-from ..errors import Problem
-from ..keyfile import SIZE_LIMIT, KeyFile
-from ..keys import Key
 from .file import BOARD_KEY, configured, load
-from .host_names import host_name
+from .keys import host_name
 
 _HEADER = re.compile(r"\s*\[+\s*([a-z][\w.-]*)\s*(?:\]|#|$)", re.IGNORECASE)
 _KEY = re.compile(r"\s*([a-z][\w.-]*)", re.IGNORECASE)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ..boards import Board
 from ..boards.layout import Layout
+from ..common.keys import Keys, Values
 from ..devices import Hardware, Wiring
-from ..keys import Keys, Values
-from ..lights import Look
-from ..lights.displays import DieDisplay
 from ..referee.settings import Settings
+from ..show import Look
+from ..show.displays import DieDisplay
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..errors import Problem
-from ..keys import Keys, Values, all_different, choice
+from ..common.errors import Problem
+from ..common.keys import Keys, Values, all_different, choice
 from .pico.settings import DOME_PIN, PORT_KEY, Plan
 from .pins import SPARE_BESIDE_SPI, SPI_DATA, SPI_TAKES, PinUse, for_wiring, pin_key
 from .pixels import Strip

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..keys import Key, number, within
+from ..common.keys import Key, number, within
 
 PIN = within(2, 27)
 SPI_DATA = 10

@@ -1,7 +1,7 @@
 """Testing the pixels, with the maker's eyes."""
 
 from ..devices.findings import Code, Finding
-from ..lights.canvas import WHITE
+from ..show.canvas import WHITE
 from .dialogue import BLUE, FAINT, GREEN, RED, Ask, Dialogue
 
 _WALK_MS = 50

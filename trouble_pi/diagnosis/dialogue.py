@@ -1,17 +1,18 @@
 """A conversation with the maker: lights, beeps and words out; pegs and the dome in."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from math import inf
 from typing import Protocol
 
+from ..common.errors import Problem
 from ..config import Config
 from ..devices import Devices
-from ..errors import Problem
-from ..lights.canvas import Colour
-from ..lights.output import for_pixels
-from ..lights.sound import TUNES, Tune
+from ..service import clock
+from ..show.canvas import Colour, for_pixels
+from ..show.sound import TUNES, Tune
 
 HOLD_MS = 1500
 STEADY_MS = 200
@@ -204,3 +205,22 @@ class Dialogue:
             self._gestures.append(Answer.PRESS)
             self.play("setting")
         self._pressed_at = at if down else None
+
+
+# Prompting a real maker, on the terminal and in real time.
+
+
+class TerminalPrompter:
+    def __init__(self, each_pass: Callable[[], None] = lambda: None) -> None:
+        self._each_pass = each_pass
+
+    def now(self) -> float:
+        return clock()
+
+    def sleep(self, ms: float) -> None:
+        self._each_pass()
+        time.sleep(ms / 1000)
+
+    def say(self, words: str, asking: Ask | None = None) -> None:
+        if words or not asking:
+            print(words, flush=True)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from ..config import Config
 from ..devices import Devices, Reading
-from ..lights.canvas import WHITE, Canvas
-from ..lights.output import for_pixels
+from ..show.canvas import WHITE, Canvas, for_pixels
 
 PROMPT_FROM_MS = 1000
 PROMPT_UNTIL_MS = 6000

@@ -9,10 +9,11 @@ from typing import Any
 
 import tomlkit
 
-from .. import config, keyfile, text
-from ..bits import each
+from .. import config
+from ..common import keyfile, text
+from ..common.bits import each
+from ..common.errors import Problem
 from ..config import Config
-from ..errors import Problem
 from ..system import files
 
 Table = MutableMapping[str, Any]

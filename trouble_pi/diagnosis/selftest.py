@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ..devices.findings import Code, Finding
-from ..lights.canvas import AMBER, WHITE
+from ..show.canvas import AMBER, WHITE
 from . import chain_test
 from .dialogue import FAINT, GREEN, RED, Answer, Ask, Dialogue, Picture, Unattended
 

@@ -1,16 +1,19 @@
 """Showing every reed and the dome as they are, with no game and no questions."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from math import inf
 from typing import NamedTuple
 
+from rich.columns import Columns
+from rich.console import Group
+from rich.text import Text
+
 from .. import dice
-from ..bits import each
+from ..common.bits import each
 from ..config import Config
 from ..devices import Devices, Reading
-from ..lights.canvas import WHITE, Canvas
-from ..lights.output import for_pixels
+from ..show.canvas import WHITE, Canvas, for_pixels
 
 DOME = "Dome"
 _STEP_MS = 50
@@ -113,3 +116,26 @@ def summary(sight: Sight) -> Iterator[str]:
             yield f"{words}: {', '.join(names)}."
     if strays := [contact.wire for contact in sight.contacts if not contact.name]:
         yield f"Closed, but no hole's: {'; '.join(strays)}. `trouble-pi calibrate` learns these."
+
+
+# What `watch` sees, as a grid that redraws itself in a terminal.
+
+
+_KEY = "● closed   ✓ has closed   · not yet"
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.lines: deque[str] = deque(maxlen=6)
+
+    def drawn(self, sight: Sight) -> Group:
+        cells = Columns(map(_cell, sight.contacts), equal=True, padding=(0, 2))
+        problem = Text(sight.problem or "", "bold yellow")
+        return Group(cells, Text(_KEY, "dim"), problem, *map(Text, list(self.lines)))
+
+
+def _cell(contact: Contact) -> Text:
+    mark, style = ("✓", "green") if contact.closings else ("·", "dim")
+    if contact.closed:
+        mark, style = "●", "bold reverse"
+    return Text(f"{mark} {contact.name or '?':<4}", style)

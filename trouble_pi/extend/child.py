@@ -23,7 +23,7 @@ from ..events import Event
 from ..referee import game as referee
 from . import names
 from .game import Game
-from .messages import Done, Failed, Message
+from .process import Done, Failed, Message
 from .running_board import RunningBoard
 
 _OURS = str(Path(__file__).parents[1])

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from .. import dice, players
-from ..bits import each
 from ..boards import file as board_files
-from ..errors import Problem
+from ..common.bits import each
+from ..common.errors import Problem
 from ..players.games import check_kind
 from ..referee import game as referee
 from ..referee import starts

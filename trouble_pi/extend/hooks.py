@@ -9,8 +9,7 @@ from pathlib import Path
 from ..boards import Board
 from ..events import Event
 from ..referee.game import Game
-from .messages import Failed, Light, Play
-from .process import Ended, Process
+from .process import Ended, Failed, Light, Play, Process
 
 BACKLOG = 100
 """How many pops and moves may wait for a slow hook. The oldest are dropped."""

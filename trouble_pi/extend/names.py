@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import Problem
+from ..common.errors import Problem
 
 EXAMPLE = "mybot.py:choose"
 _NAME = re.compile(r"(?i:[^\0\n]+\.py|\w+(\.\w+)*):\w+")

@@ -5,8 +5,7 @@ from pathlib import Path
 from ..referee.events import PERSON, Popped, Seated
 from ..referee.game import Game
 from ..rules import Engine, Move, State
-from .messages import Failed, Light, Play
-from .process import Ended, Process
+from .process import Ended, Failed, Light, Play, Process
 
 CHOICE_S = 3
 LOAD_S = 30

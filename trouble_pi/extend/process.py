@@ -15,12 +15,43 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
+from msgspec import Meta, Struct
 
 from ..rules import Engine, Rules
-from .messages import LINE_LIMIT, Done, Failed, Light, Message, Play
+
+LINE_LIMIT = 16_384
+NOTES_LIMIT = 200
+_Level = Annotated[int, Meta(ge=0, le=255)]
+_Note = tuple[Annotated[int, Meta(ge=0, le=5000)], Annotated[int, Meta(ge=10, le=5000)]]
+
+
+class Done(Struct, tag=True):
+    """It has loaded, or dealt with what it was last sent."""
+
+    choice: int | None = None
+    """Which of the legal moves a player chose."""
+
+
+class Failed(Struct, tag=True):
+    why: str
+
+
+class Light(Struct, tag=True):
+    holes: list[Annotated[int, Meta(ge=0)]]
+    colour: tuple[_Level, _Level, _Level] | None
+    lasts_ms: Annotated[float, Meta(ge=0)] | None
+
+
+class Play(Struct, tag=True):
+    notes: Annotated[tuple[_Note, ...], Meta(max_length=NOTES_LIMIT)]
+    """Hertz and milliseconds."""
+
+
+Message = Done | Failed | Light | Play
+
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.child import main; main()"
 _DECODER = msgspec.json.Decoder(Message)

@@ -10,7 +10,7 @@ from .. import events
 from ..boards import Board
 from ..referee import game as referee
 from .game import Game
-from .messages import NOTES_LIMIT, Light, Message, Play
+from .process import NOTES_LIMIT, Light, Message, Play
 
 E = TypeVar("E", bound=events.Event)
 Hook = Callable[[E], object] | Callable[[], object] | None

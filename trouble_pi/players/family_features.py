@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from ..bits import each
+from ..common.bits import each
 from ..rules import Engine, Rules, State
 from . import features
 from .features import FEATURES, SEATS, TRAINED_ON, Features

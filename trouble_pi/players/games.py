@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from random import Random
 
-from ..errors import Problem
+from ..common.errors import Problem
 from ..rules import NOBODY, Board, Engine, Move, State
 from .entries import take_entries
 from .expert import Expert, has_network

@@ -1,6 +1,6 @@
 """The player who follows the six published tips."""
 
-from ..bits import each
+from ..common.bits import each
 from ..rules import HOME, Engine, Move, State
 from .reach import every_face, seat_reach
 

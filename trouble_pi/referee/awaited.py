@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
 
-from ..bits import each, mask
+from ..common.bits import each, mask
 from ..rules import HOME, Move
 from .events import Popped, Withdrawn
 from .game import Game

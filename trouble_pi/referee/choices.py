@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
-from ..bits import each
 from ..boards import Board
+from ..common.bits import each
 from ..rules import Rules
 from ..rules.switches import Value
 from .settings import Settings

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..bits import each, mask
+from ..common.bits import each, mask
 from ..rules import HOME, Move
 from .outcomes import origins
 from .reeds import Reeds, Shape

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Annotated, ClassVar, NamedTuple, get_args
 
-from ..boards.board import is_one_line
+from ..boards import is_one_line
 from ..rules import Rules, RulesError
 from ..rules.traits import EVERY_SYMBOL
 

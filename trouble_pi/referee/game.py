@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property, reduce
 
 from .. import dice
-from ..bits import each
+from ..common.bits import each
 from ..rules import HOME, NOBODY, Board, Engine, Move, Rules, RulesError, State, engine_for
 from ..rules.traits import SymbolDie
 from .events import (

@@ -7,7 +7,7 @@ how unlikely it is. A later placing can make another of them the best.
 from collections.abc import Callable, Iterator, Mapping, Set
 from typing import NamedTuple
 
-from ..bits import each, listed, mask
+from ..common.bits import each, listed, mask
 from .game import Game
 from .reeds import Reeds
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from operator import is_
 
-from ..bits import each, listed
+from ..common.bits import each, listed
 from ..rules import Move
 from .awaited import Awaited
 from .cues import Cue, CueKind, Cues

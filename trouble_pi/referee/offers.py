@@ -7,7 +7,7 @@ from enum import StrEnum
 from math import inf
 from typing import NamedTuple
 
-from ..bits import each, mask
+from ..common.bits import each, mask
 from ..rules import HOME
 from . import regrouping
 from .awaited import Awaited

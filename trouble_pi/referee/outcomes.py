@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..bits import each, mask
+from ..common.bits import each, mask
 from ..rules import HOME, Board, Move
 from .events import Entered, Event, Moved, Withdrawn
 from .game import Game

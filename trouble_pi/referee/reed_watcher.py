@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import inf
 
-from ..bits import each, mask
 from ..boards import Board
+from ..common.bits import each, mask
 from .chatter import Chatter
 from .news import News, ReedJudged, Signal
 from .reeds import SIGHTING_MS, Reeds, Shape

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from ..bits import each, listed, mask
 from ..boards import Board
+from ..common.bits import each, listed, mask
 from .game import Game
 
 SETTLE_MS = 100

@@ -11,7 +11,7 @@ from dataclasses import replace
 from math import inf
 
 from .. import dice
-from ..errors import Problem
+from ..common.errors import Problem
 from ..rules import Move, RulesError
 from . import regrouping
 from .advice import Question

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from .. import dice
-from ..bits import each
+from ..common.bits import each
 from . import offers, starts
 from .choices import Choice, choices_on
 from .cues import Cue, CueKind, Cues

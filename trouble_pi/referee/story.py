@@ -5,7 +5,7 @@ Here and in `words`, holes are named only in brackets, which the pages leave out
 
 from collections.abc import Sequence
 
-from ..bits import each
+from ..common.bits import each
 from ..rules import HOME, Board, Move, Rules
 from ..rules.editions import DECLARED
 from ..rules.traits import ANOTHER_TURN

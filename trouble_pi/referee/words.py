@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..bits import each
+from ..common.bits import each
 from ..rules import HOME, Rules
 from .choices import Choice, Topic
 from .cues import CueKind

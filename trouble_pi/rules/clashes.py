@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from ..errors import RulesError
+from ..common.errors import RulesError
 
 _NO_FINISH = "nobody goes to FINISH in Headache"
 _ANY_POP = "in Headache any pop brings a peg out"

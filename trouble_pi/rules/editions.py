@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, get_args
 
-from ..bits import mask
 from ..boards import COLOURS, Board
-from ..errors import RulesError
+from ..common.bits import mask
+from ..common.errors import RulesError
 from . import traits
 from .clashes import Clash, first_clash
 from .switches import Switch, Value, written

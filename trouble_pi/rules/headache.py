@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..boards import HOME
-from ..errors import RulesError
+from ..common.errors import RulesError
 from .engine import Engine
 from .state import State
 from .steps import Move, steps_round

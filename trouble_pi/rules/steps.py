@@ -1,7 +1,7 @@
 """Every move that a peg could ever make under some rules, worked out once."""
 
-from ..bits import each, mask
 from ..boards import HOME, Board
+from ..common.bits import each, mask
 from .compiling import mypyc_attr
 from .editions import Rules
 

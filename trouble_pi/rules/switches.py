@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..boards import HOLE_LIMIT, Board
-from ..errors import RulesError
+from ..common.errors import RulesError
 
 Value = str | bool
 _TRUTHS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}

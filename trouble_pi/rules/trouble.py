@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
-from ..bits import each, mask
 from ..boards import HOME
-from ..errors import RulesError
+from ..common.bits import each, mask
+from ..common.errors import RulesError
 from .compiling import mypyc_attr
 from .editions import Rules
 from .state import NOBODY, State

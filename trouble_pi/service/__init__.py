@@ -1,6 +1,5 @@
 """The loop that joins the devices, the referee, the lights, the store and the computer players."""
 
-from .controller import Controller
-from .loop import clock, keep_running
+from .controller import Controller, clock, keep_running
 
 __all__ = ["Controller", "clock", "keep_running"]

@@ -1,31 +1,34 @@
 """One step of the loop that makes every decision. Time is an argument, as for the referee."""
 
 import logging
+import socket
+import sys
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from functools import partial
 from math import inf
 from typing import assert_never
 
-from .. import dice, workers
+from .. import dice
+from ..common import workers
 from ..config import Config
 from ..devices import Devices, next_tick
-from ..extend.messages import Failed, Light, Play
-from ..lights import Frame, Lights
-from ..lights.show import FULL_RATE
+from ..extend.process import Failed, Light, Play
 from ..referee.events import Event, Resumed, Started
 from ..referee.game import Phase
 from ..referee.loaded import LoadedDice
 from ..referee.news import News, Played, Signal
 from ..referee.referee import Referee
 from ..rules import RulesError
-from ..store.found import Found
-from ..store.journal import Journal
+from ..show import Frame, Lights
+from ..show.lights import FULL_RATE
+from ..store.journal import Found, Journal
 from ..store.records import Record
 from . import commands
-from .alerts import Alerts
-from .announcements import Announcement, GameFound, Log, LogLine, StandIn
+from .announcements import Alerts, Announcement, GameFound, Log, LogLine, StandIn
 from .commands import Command, PairedDevice
 from .publisher import Publisher
 from .remembered import Remembered
@@ -316,3 +319,34 @@ def _call_each(callers: Sequence[Callable[..., None]], *arguments: object) -> No
             one(*arguments)
         except Exception:
             logging.getLogger("trouble_pi").exception("A listener failed. Play goes on.")
+
+
+# Running a controller in real time.
+
+
+_LONGEST_SLEEP_MS = 250
+
+
+def clock() -> float:
+    """Milliseconds. A Pi's wall clock jumps at boot, so this is a monotonic one."""
+    return time.perf_counter() * 1000
+
+
+def keep_running(controller: Controller, going: Callable[[], bool]) -> None:
+    """Step the controller for as long as `going`, which is asked on every pass."""
+    # A busy thread beside this one may otherwise keep the interpreter for 5 ms at a time.
+    sys.setswitchinterval(0.001)
+    bell, alarm = socket.socketpair()
+
+    def ring() -> None:
+        # It is either full of rings already, or closed since the loop has ended.
+        with suppress(OSError):
+            bell.send(b"!")
+
+    with bell, alarm:
+        bell.setblocking(False)
+        controller.wake_up, listening = ring, alarm.fileno()
+        while going():
+            wait_ms = controller.step(clock()) - clock()
+            if controller.sleep(min(max(wait_ms, 0), _LONGEST_SLEEP_MS) / 1000, listening):
+                alarm.recv(4096)

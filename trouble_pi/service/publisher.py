@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..boards import Board
 from ..events import Event
 from ..extend.hooks import Hooks
-from ..extend.messages import Failed, Light, Play
+from ..extend.process import Failed, Light, Play
 from ..extend.translate import public_events
 from ..referee.news import Played
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from ..bits import each, mask
+from ..common.bits import each, mask
 from ..referee.settings import Settings, seats_before
 from ..rules import Board, RulesError
 from ..store.journal import Journal

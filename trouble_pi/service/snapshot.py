@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..bits import each
+from ..common.bits import each
 from ..referee import words
 from ..referee.view import View
 from ..rules import HOME

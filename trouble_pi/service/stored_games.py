@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from .. import workers
-from ..errors import Problem
+from ..common import workers
+from ..common.errors import Problem
 from ..referee.events import Popped
 from ..referee.view import View
-from ..store import backup, replacing, restore
+from ..store import backup, database, restore
 from ..store.archive import Archive
 from ..store.backup import Backup
 from ..store.database import FILE_NAME
@@ -55,7 +55,7 @@ class StoredGames:
     def can_undo_restore(self) -> Future[bool]:
         folder = self._journal.folder
         return workers.aside(
-            Future(), lambda: bool(folder and replacing.replaced(folder / FILE_NAME))
+            Future(), lambda: bool(folder and database.replaced(folder / FILE_NAME))
         )
 
     def restore(self, source: Backup | None, told: Future[str]) -> None:

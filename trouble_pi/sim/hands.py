@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import reduce
 from random import Random
 
-from ..bits import each, mask
+from ..common.bits import each, mask
 from ..referee.game import Game, Phase
 from ..referee.offers import OfferKind
 from ..referee.reeds import Shape

@@ -5,12 +5,12 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from math import inf
 
+from ..common.errors import Problem
+from ..common.workers import Inline
 from ..config import Config
 from ..devices import Devices, Hardware, Reading
 from ..devices.pixels.strip import StripPixels, open_strip
-from ..errors import Problem
-from ..workers import Inline
-from .electronics import Electronics
+from .tabletop import Electronics
 
 
 class Rig:
@@ -39,9 +39,8 @@ class Rig:
 def on_mock_pins(
     electronics: Electronics, hardware: Hardware, worker: Executor, real_time: bool = False
 ) -> Devices:
-    from ..devices.gpio import pi
+    from ..devices.gpio import pi, simulated
     from ..devices.gpio.header import gpio_devices
-    from ..devices.gpio.simulated import blinka, pins
 
     def pause(microseconds: int, since: float) -> None:
         if real_time:
@@ -50,9 +49,9 @@ def on_mock_pins(
 
     strip = hardware.strip
     library = "neopixel" if strip.library == "auto" else strip.library
-    load = blinka.loader(electronics.send_pixels, electronics.circuit.i2c)
+    load = simulated.loader(electronics.send_pixels, electronics.circuit.i2c)
     pixels = StripPixels(open_strip(strip, library, load), worker)
-    return gpio_devices(hardware, pins.factory(hardware, electronics), pixels, pause, load)
+    return gpio_devices(hardware, simulated.factory(hardware, electronics), pixels, pause, load)
 
 
 class GpioRig(Rig):
@@ -65,7 +64,7 @@ class PicoRig(Rig):
 
     def __init__(self, electronics: Electronics, config: Config) -> None:
         from ..devices.pico import firmware
-        from ..devices.pico.simulated.processor import Processor
+        from ..devices.pico.simulated import Processor
 
         super().__init__(electronics, config)
         self._on, self._plugged = False, True

@@ -10,11 +10,10 @@ from typing import Any
 
 import msgspec
 
-from .. import text
-from ..bits import mask
-from ..boards import HOLE_LIMIT
-from ..boards.board import on_track, warp_ends
-from ..errors import Problem
+from ..boards import HOLE_LIMIT, on_track, warp_ends
+from ..common import text
+from ..common.bits import mask
+from ..common.errors import Problem
 from ..referee.events import REGROUPINGS, DroppedOut, Joined, PegLost
 from ..referee.game import Game, from_red
 from ..referee.settings import Settings
@@ -22,9 +21,9 @@ from ..referee.words import waiting_for
 from ..rules import Board, Rules, RulesError
 from ..service.commands import Distrust, Reconfigure, Regroup, Undo
 from ..service.snapshot import snapshot
-from ..store.event_json import from_json
-from . import expectations, hands, phrases
-from .expectations import Unexpected
+from ..store.records import from_json
+from . import hands, phrases
+from .phrases import Unexpected
 from .simulator import Simulator
 
 LINE_LIMIT = 100_000
@@ -337,4 +336,4 @@ class Script:
 
     def _do_expect(self, *words: str) -> None:
         self._sim.step()
-        expectations.check(list(words), snapshot(self._sim.view, b"", 0), self._board)
+        phrases.check(list(words), snapshot(self._sim.view, b"", 0), self._board)

@@ -8,8 +8,9 @@ from math import inf
 from pathlib import Path
 
 from .. import dice
+from ..common.errors import Problem
+from ..common.workers import Inline
 from ..config import Config, for_board, load
-from ..errors import Problem
 from ..referee import starts
 from ..referee.events import Event, Popped, Started
 from ..referee.game import Game, Phase
@@ -22,9 +23,8 @@ from ..service.commands import BeginAt, Command, Leave, Reconfigure, Resume
 from ..store.database import Database
 from ..store.journal import Journal
 from ..store.records import Record, timestamp
-from ..workers import Inline
-from .electronics import Electronics
 from .rigs import RIGS
+from .tabletop import Electronics
 
 _SETTLE_MS = 200
 _CONNECT_MS = 5000

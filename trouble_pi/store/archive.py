@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ..errors import Problem
+from ..common.errors import Problem
 from ..rules import RulesError
 from . import recent
-from .checksums import Damaged, checked_row, checksummed, find_all
-from .event_json import from_json, to_json
 from .recent import Recent
-from .records import Record
+from .records import Record, from_json, to_json
+from .schema import Damaged, checked_row, checksummed, find_all
 from .summary import Summary, summarise
 
 NEWEST = 2**62

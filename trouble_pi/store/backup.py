@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
-from ..errors import Problem
+from ..common.errors import Problem
 from . import records, verify
 from .archive import NEWEST, Archive, Stored, Unreadable
 from .records import Record

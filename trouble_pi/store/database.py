@@ -1,17 +1,198 @@
 """The store's folder: one controller at a time, private, and mended when it is found damaged."""
 
+import mmap
 import os
+import re
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from ..errors import Problem
-from . import folders, replacing, schema, successor
-from .archive import Archive
-from .checksums import Damaged
-from .rescue import Rescue, rescue
+from .. import dice
+from ..common.errors import Problem
+from . import folders, recent, schema
+from .archive import Archive, Stored
+from .backup import is_choice
+from .schema import Damaged, checksummed, find_all
+
+
+def of(path: Path) -> Path:
+    """Where the new file waits."""
+    return path.with_suffix(".rescue")
+
+
+def _journal(path: Path) -> Path:
+    return Path(f"{path}-journal")
+
+
+def discard(path: Path) -> None:
+    for leftover in (path, _journal(path)):
+        leftover.unlink(missing_ok=True)
+
+
+def create(path: Path) -> sqlite3.Connection:
+    discard(path)
+    path.touch(0o600)
+    return schema.connect(path)
+
+
+def succeed(path: Path, aside: Path) -> None:
+    if _journal(path).exists():
+        folders.rename(_journal(path), _journal(aside))
+    folders.rename(path, aside)
+    folders.rename(of(path), path)
+
+
+def finish_interrupted(path: Path) -> None:
+    """If the power went between the two renames. Before them, the old file still stands."""
+    if of(path).exists() and not path.exists():
+        folders.rename(of(path), path)
+
+
+# Carrying everything readable in a damaged store to a new one.
+#
+# It reads the file's bytes, not its tables: with a ruined first page or a missing end, SQLite would
+# give up on rows that are perfectly good.
+
+
+class Rescue(NamedTuple):
+    old_file: Path
+    lost: list[int]
+    """The games of which something was found, but not the beginning."""
+    cut: list[int]
+    """Those that are kept only up to a missing event."""
+
+
+def rescue(path: Path) -> Rescue:
+    with closing(create(of(path))) as db, db:
+        db.execute("BEGIN")
+        lengths: dict[int, int] = {}
+        if path.stat().st_size:
+            with (
+                path.open("rb") as file,
+                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+            ):
+                lengths = _carry(db, data)
+        archive = Archive(db)
+        _drop_the_headless(archive)
+        for one in recent.read(path.parent).values():
+            if number := archive.number_of(one.commitment):
+                lengths[number] = max(lengths[number], one.first)
+        numbers = set(archive.numbers().values())
+        cut = [number for number in sorted(numbers) if _trim(db, number, lengths[number])]
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    names = (path.with_name(f"damaged-{stamp}-{n}{path.suffix}") for n in count(1))
+    aside = next(name for name in names if not name.exists())
+    succeed(path, aside)
+    return Rescue(aside, sorted(lengths.keys() - numbers), cut)
+
+
+def _carry(db: sqlite3.Connection, data: mmap.mmap) -> dict[int, int]:
+    """Returns how many events each game is known to have had."""
+    lengths: dict[int, int] = {}
+    heads, commitments, summaries = [], {}, []
+    for row in find_all(data):
+        text = checksummed(*row)
+        match row:
+            case ["game", number, secret, _]:
+                heads.append((number, secret, text))
+                length = 0
+            case ["event", number, n, event]:
+                db.execute("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", (number, n, text))
+                length = n + 1
+                if n == 0:
+                    commitments[number] = event.get("commitment")
+            case ["summary", number, _, *told]:
+                summaries.append((text, number))
+                length = sum(told)
+            case ["kept", key, _]:
+                db.execute("INSERT OR IGNORE INTO kept VALUES (?, ?)", (key, text))
+                continue
+            case _:
+                continue
+        lengths[number] = max(lengths.get(number, 0), length)
+    for number, secret, text in heads:
+        commitment = dice.commitment(bytes.fromhex(secret)) if secret else commitments.get(number)
+        db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, NULL)", (number, commitment, text))
+    db.executemany("UPDATE games SET summary = ? WHERE number = ?", summaries)
+    return lengths
+
+
+def _drop_the_headless(archive: Archive) -> None:
+    db = archive.db
+    db.execute("DELETE FROM games WHERE number NOT IN (SELECT game FROM events WHERE n = 0)")
+    db.execute("DELETE FROM events WHERE game NOT IN (SELECT number FROM games)")
+    if (current := archive.kept().get("current")) and archive.number_of(current) is None:
+        archive.keep({"current": None})
+
+
+def _trim(db: sqlite3.Connection, game: int, length: int) -> bool:
+    """Keep a game up to its first missing event, and note the gap. Whether there was one."""
+    have = db.execute("SELECT n FROM events WHERE game = ? ORDER BY n", (game,)).fetchall()
+    at = next((n for n, (found,) in enumerate(have) if found != n), len(have))
+    if at == length:
+        return False
+    db.execute("DELETE FROM events WHERE game = ? AND n >= ?", (game, at))
+    gap = checksummed("event", game, at, {"type": "gap"})
+    db.execute("INSERT INTO events VALUES (?, ?, ?)", (game, at, gap))
+    db.execute("UPDATE games SET summary = NULL WHERE number = ?", (game,))
+    return True
+
+
+# The last step of a restore: what the new store takes from the old, and the old one's name.
+
+
+def offered(path: Path) -> Path:
+    """Where a restored store waits to take this one's place."""
+    return path.with_suffix(".restore")
+
+
+def _numbers(path: Path) -> list[int]:
+    names = (re.fullmatch(r"replaced-([1-9]\d*)\.sqlite", p.name) for p in path.parent.glob("*"))
+    return sorted(int(name[1]) for name in names if name)
+
+
+def _named(path: Path, number: int) -> Path:
+    return path.with_name(f"replaced-{number}.sqlite")
+
+
+def replaced(path: Path) -> list[Path]:
+    """The stores that restores have replaced, oldest first."""
+    return [_named(path, number) for number in _numbers(path)]
+
+
+def next_name(path: Path) -> Path:
+    return _named(path, max(_numbers(path), default=0) + 1)
+
+
+def carry(old: Archive, new: Archive) -> None:
+    """The game in play, the pairings and the faulty reeds stay. No game is taken back either: one
+    whose secret has been revealed could otherwise be played again."""
+    kept, theirs = old.kept(), new.numbers()
+    current = kept.setdefault("current", None)
+    finished = {summary.commitment for summary in new.summaries() if summary.over}
+    for commitment, number in old.numbers().items():
+        if commitment == current or (commitment in theirs and commitment not in finished):
+            ours, other = old.stored(number), new.stored(theirs.get(commitment, 0))
+            assert ours is not None
+            with new.writing():
+                new.put(ours if other is None or commitment == current else _further(ours, other))
+    with new.writing():
+        choices = {key: value for key, value in new.kept().items() if is_choice(key)}
+        new.db.execute("DELETE FROM kept")
+        new.keep(choices | {key: value for key, value in kept.items() if not is_choice(key)})
+
+
+def _further(ours: Stored, theirs: Stored) -> Stored:
+    """Of two copies of a game. Either may have come from a backup, and so lack the secret."""
+    game = max(ours, theirs, key=lambda copy: len(copy.events))
+    secret = ours.secret or theirs.secret
+    # The summary of one that lacked it says that it cannot be resumed.
+    return game if game.secret == secret else game._replace(secret=secret, summary=None)
+
 
 T = TypeVar("T")
 FILE_NAME = "games.sqlite"
@@ -116,22 +297,22 @@ class Database:
             ) from None
 
     def restore_offered(self) -> bool:
-        return self._path is not None and os.path.exists(replacing.offered(self._path))  # noqa: PTH110 (never raises)
+        return self._path is not None and os.path.exists(offered(self._path))  # noqa: PTH110 (never raises)
 
     def take_restore(self) -> None:
         """Put the store that is on offer in this one's place."""
         path = self._path
         assert path is not None
-        offered = replacing.offered(path)
+        offer = offered(path)
 
         def swap(old: Archive) -> None:
             old.fold()
-            with closing(schema.connect(offered)) as db:
-                replacing.carry(old, Archive(db))
+            with closing(schema.connect(offer)) as db:
+                carry(old, Archive(db))
             self._disconnect()
-            successor.discard(successor.of(path))
-            folders.rename(offered, successor.of(path))
-            successor.succeed(path, replacing.next_name(path))
+            discard(of(path))
+            folders.rename(offer, of(path))
+            succeed(path, next_name(path))
 
         try:
             self.use(swap)
@@ -139,9 +320,9 @@ class Database:
             raise
         except Problem:
             with suppress(OSError):
-                successor.discard(offered)
+                discard(offer)
                 if path.exists():
-                    successor.discard(successor.of(path))
+                    discard(of(path))
             raise
 
     def _open(self) -> Archive:
@@ -149,7 +330,7 @@ class Database:
             self._claim(self._path)
         if self._archive is None:
             if self._path and self._lock:
-                successor.finish_interrupted(self._path)
+                finish_interrupted(self._path)
                 with suppress(OSError):
                     if not self._path.exists():
                         self._path.touch(0o600)

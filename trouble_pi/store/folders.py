@@ -1,9 +1,11 @@
 """What the store asks of its folder: names that outlast a power cut, and locks."""
 
 import os
+import re
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 
 class Held(Exception):
@@ -42,3 +44,49 @@ def lock(path: Path) -> sqlite3.Connection:
             raise Held from None
         raise
     return held
+
+
+# Whether a folder is on an overlay file system, which keeps its changes in memory.
+
+MOUNTS = Path("/proc/self/mountinfo")
+_IN_MEMORY = ("tmpfs", "ramfs")
+
+
+class _Mount(NamedTuple):
+    point: Path
+    kind: str
+    options: list[str]
+
+
+def _path(escaped: str) -> Path:
+    return Path(re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), escaped))
+
+
+def _mounts(listed: str) -> list[_Mount]:
+    lines = re.findall(r"(?m)^(?:\S+ ){4}(\S+) .*? - (\S+) \S* (\S+)$", listed)
+    return [_Mount(_path(point), kind, options.split(",")) for point, kind, options in lines]
+
+
+def _holding(path: Path, mounts: list[_Mount]) -> _Mount | None:
+    """Of two mounts on one point, the later hides the earlier."""
+    above = [mount for mount in reversed(mounts) if path.is_relative_to(mount.point)]
+    return max(above, key=lambda mount: len(mount.point.parts), default=None)
+
+
+def why_lost(folder: Path) -> str | None:
+    """Why what is saved in a folder will be gone at the next boot, if it will."""
+    try:
+        mounts = _mounts(MOUNTS.read_text(errors="replace"))
+        mount = _holding(folder.resolve(), mounts)
+    except OSError:
+        return None
+    if mount is None or mount.kind != "overlay":
+        return None
+    # A container's root is an overlay too, but its changes go to a disk.
+    uppers = [_path(o.partition("=")[2]) for o in mount.options if o.startswith("upperdir=")]
+    if not any((under := _holding(one, mounts)) and under.kind in _IN_MEMORY for one in uppers):
+        return None
+    return (
+        "Games will be lost when the Pi is switched off, because the overlay file system keeps "
+        f"{folder} in memory."
+    )

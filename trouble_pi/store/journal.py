@@ -6,19 +6,58 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from ..errors import Problem
+from ..common.errors import Problem
+from ..common.workers import fulfil
 from ..referee.events import Event, Gap, Left, Resumed, Started
 from ..referee.game import Game
-from ..workers import fulfil
-from . import found
-from .archive import Archive, Change
+from .archive import Archive, Change, Unreadable
 from .backup import is_choice
-from .database import Database, InUse
-from .found import Found
+from .database import Database, InUse, Rescue
 from .records import Record, timestamp
-from .rescue import Rescue
+from .schema import Damaged
+
+
+class Found(NamedTuple):
+    kept: dict[str, Any]
+    unfinished: Record | None = None
+    """The game that was in play when the store was last used."""
+    why_not_resumed: str | None = None
+    """Why, if there may have been such a game, it cannot be had."""
+    restored: bool = False
+    """Whether a restore has just replaced the family's choices. Any game in play goes on."""
+
+
+def at_start(database: Database) -> Found:
+    rescues = len(database.rescues)
+    found = database.use(_read)
+    if len(database.rescues) > rescues and not (found.unfinished or found.why_not_resumed):
+        why = "the store was damaged. If there was one, it was not rescued"
+        return found._replace(why_not_resumed=why)
+    return found
+
+
+def after_restoring(database: Database) -> Found:
+    database.take_restore()
+    return Found(database.use(Archive.kept), restored=True)
+
+
+def _read(archive: Archive) -> Found:
+    kept = archive.kept()
+    number = archive.number_of(current) if (current := kept.get("current")) else None
+    # With that note lost to damage, the newest game is the one to try.
+    if "current" not in kept:
+        number = next((summary.number for summary in archive.summaries()), None)
+    try:
+        record = archive.record(number) if number else None
+    except Unreadable as unreadable:
+        return Found(kept, None, f"{unreadable.summary.problem}. It is kept as game {number}")
+    if current and record is None:
+        raise Damaged("the game in progress cannot be found")
+    going = record and record.secret and not record.game.over and record.events[-1] != Left()
+    return Found(kept, record if going else None)
+
 
 T = TypeVar("T")
 RETRY_MS = 2000
@@ -85,7 +124,7 @@ class Journal:
         """What it held when it could at last be read, or was restored. The caller empties this."""
         self.unread = True
         try:
-            self.found = found.at_start(database)
+            self.found = at_start(database)
             self._take(self.found)
         except InUse:
             raise
@@ -188,11 +227,11 @@ class Journal:
             return None
         self._flushing = []
         if self.unread:
-            return partial(found.at_start, self._database)
+            return partial(at_start, self._database)
         if self._restore_poll <= now < inf:
             self._restore_poll = now + RESTORE_POLL_MS
             if self._database.restore_offered():
-                return partial(found.after_restoring, self._database)
+                return partial(after_restoring, self._database)
         return self._write() if self._dirty else None
 
     def _write(self) -> Callable[[], None]:

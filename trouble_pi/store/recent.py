@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from . import folders
-from .checksums import checksummed, find_all
+from .schema import checksummed, find_all
 
 _NAMES = ("recent-a", "recent-b")
 _BLOCK = 4096

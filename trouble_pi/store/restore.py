@@ -12,8 +12,8 @@ from pathlib import Path
 
 import msgspec
 
-from ..errors import Problem
-from . import folders, replacing, successor
+from ..common.errors import Problem
+from . import database, folders
 from .archive import Archive, Stored
 from .backup import count_games
 from .database import FILE_NAME, Database, InUse, reading, reason
@@ -28,13 +28,13 @@ def restore(folder: Path, fill: Callable[[Archive], None]) -> str:
     try:
         with closing(folders.lock(folder / "restore.lock")):
             try:
-                with closing(successor.create(draft)) as db, (archive := Archive(db)).writing():
+                with closing(database.create(draft)) as db, (archive := Archive(db)).writing():
                     fill(archive)
                     count = len(archive.numbers())
                 _hand_over(draft, path)
             finally:
-                successor.discard(draft)
-                successor.discard(replacing.offered(path))
+                database.discard(draft)
+                database.discard(database.offered(path))
     except folders.Held:
         raise Problem("another restore is under way. Wait until it has finished.") from None
     except (OSError, sqlite3.Error) as error:
@@ -42,13 +42,13 @@ def restore(folder: Path, fill: Callable[[Archive], None]) -> str:
             f"cannot write to {folder}: {reason(error)}. Nothing was changed. Free some space, or "
             "check that you may write there."
         ) from None
-    old = replacing.replaced(path)[-1]
+    old = database.replaced(path)[-1]
     return f"Restored {count_games(count)}. What the board held before is kept as {old.name}."
 
 
 def undo(folder: Path) -> str:
     """This is a restore too, so it keeps what it replaces."""
-    if not (replaced := replacing.replaced(folder / FILE_NAME)):
+    if not (replaced := database.replaced(folder / FILE_NAME)):
         raise Problem("nothing has been restored here, so there is nothing to undo.")
     return restore(folder, copy_of(replaced[-1]))
 
@@ -71,14 +71,14 @@ def copy_of(path: Path) -> Callable[[Archive], None]:
 
 
 def _hand_over(draft: Path, path: Path) -> None:
-    offered, ours = replacing.offered(path), draft.stat().st_ino
+    offered, ours = database.offered(path), draft.stat().st_ino
     folders.rename(draft, offered)
     began = time.monotonic()
     # A controller renames the offer when it starts on it, and from then on it cannot be withdrawn.
-    while offered.exists() or _inode(successor.of(path)) == ours:
+    while offered.exists() or _inode(database.of(path)) == ours:
         try:
-            with closing(Database(path.parent)) as database:
-                database.take_restore()
+            with closing(Database(path.parent)) as store:
+                store.take_restore()
             break
         except InUse:
             waited = time.monotonic() - began

@@ -6,12 +6,11 @@ from typing import Any
 import msgspec
 
 from .. import dice
-from ..errors import Problem
+from ..common.errors import Problem
 from ..referee.events import Event, Gap, Popped, Started
 from ..referee.game import Game
 from ..rules import RulesError
-from .event_json import from_json
-from .records import FORMAT, VERSIONS, places_of
+from .records import FORMAT, VERSIONS, from_json, places_of
 
 SIZE_LIMIT = 4 * 1024 * 1024
 

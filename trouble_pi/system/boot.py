@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..pi_models import PI_3, PI_4, ZERO_2, Family
+from ..common.pi_models import PI_3, PI_4, ZERO_2, Family
 
 _BEGIN, _END = "# trouble-pi: begin", "# trouble-pi: end"
 _BLOCK = re.compile(rf"(\r?\n)?{_BEGIN}.*?{_END}[^\n]*\n?", re.DOTALL)

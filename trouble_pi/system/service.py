@@ -2,15 +2,21 @@
 
 import logging
 import os
+import re
 import signal
+import socket
 import subprocess
 import sys
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
-from ..errors import Problem
+from ..common.errors import Problem
 from ..store.database import SYSTEM_DIR
 
 NAME = "trouble-pi"
@@ -119,3 +125,80 @@ def _ask_for(command: str, words: str) -> None:
         refusal = f"The Pi would not {words} ({said}). Install the package again to allow it."
         logging.getLogger("trouble_pi").warning("%s", refusal)
         raise Problem(refusal)
+
+
+# Telling systemd that the board is ready, and then that its loop is still going round.
+
+_FEED_MS = 1000
+
+
+class Notifier:
+    """Outside systemd it does nothing."""
+
+    def __init__(self) -> None:
+        # Taken out of the environment, so that no program that we run speaks for us.
+        address = os.environ.pop("NOTIFY_SOCKET", "")
+        self._address = "\0" + address[1:] if address.startswith("@") else address
+        allowed = os.environ.get("WATCHDOG_USEC", "")
+        self._every = min(int(allowed) / 4000, _FEED_MS) if allowed.isdecimal() else inf
+        self._fed = -inf
+        self._status: str | None = None
+
+    def alive(self, now: float, status: str) -> None:
+        """Call on each pass of the loop that scans. The first call says that we are ready."""
+        if status != self._status:
+            ready = "READY=1\n" * (self._status is None)
+            self._status = status
+            self._send(f"{ready}STATUS={' '.join(status.split())}", wait=bool(ready))
+        if now - self._fed >= self._every != inf:
+            self._fed = now
+            self._send("WATCHDOG=1")
+
+    def stopping(self) -> None:
+        self._send("STOPPING=1")
+
+    def _send(self, message: str, wait: bool = False) -> None:
+        if self._address:
+            with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as line:
+                line.settimeout(5 if wait else 0)
+                line.sendto(message.encode(errors="replace"), self._address)
+
+
+# This process's newest log lines, since the service may not read the system's journal.
+
+LINES = 200
+_LONGEST = 2000
+_QR_CODE = re.compile(r"\n[ ▀▄█\n]+\Z")
+
+
+class Line(NamedTuple):
+    at: str
+    level: str
+    text: str
+
+
+_lines: deque[Line] = deque(maxlen=LINES)
+
+
+class _Keeper(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            text = _QR_CODE.sub("", self.format(record)).encode(errors="replace").decode()
+        except Exception:
+            self.handleError(record)
+            return
+        if len(text) > _LONGEST:
+            # A traceback ends with its cause.
+            text = f"{text[: _LONGEST // 4]}\n…\n{text[-_LONGEST // 2 :]}"
+        at = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
+        _lines.append(Line(at, record.levelname.lower(), text))
+
+
+def start(level: int) -> None:
+    """Log to standard error, and keep a copy."""
+    handlers = [logging.StreamHandler(), _Keeper()]
+    logging.basicConfig(level=level, format="%(message)s", handlers=handlers)
+
+
+def lines() -> list[Line]:
+    return list(_lines.copy())

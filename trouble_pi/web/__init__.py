@@ -7,8 +7,8 @@ import sys
 import threading
 from collections.abc import Callable, Collection
 
+from ..common.errors import Problem
 from ..config import Config
-from ..errors import Problem
 from ..service import Controller
 from .source import ControllerSource, Launch
 
@@ -35,9 +35,9 @@ def start_watch_page(config: Config, look: Callable[[], object], local: bool) ->
     """In the companion's place; if `local`, for this computer alone."""
 
     def serve(listener: socket.socket, stopping: threading.Event) -> None:
-        from . import server, watch
+        from . import server, stand_ins
 
-        server.serve_app(lambda: watch.app_for(config, look), listener, stopping)
+        server.serve_app(lambda: stand_ins.watch_app(config, look), listener, stopping)
 
     return _start(serve, "127.0.0.1" if local else _EVERYWHERE, config.companion_port)
 
@@ -48,9 +48,11 @@ def start_standby_page(
     """In the companion's place, to say why the board cannot play."""
 
     def serve(listener: socket.socket, stopping: threading.Event) -> None:
-        from . import server, standby
+        from . import server, stand_ins
 
-        server.serve_app(lambda: standby.app_for(reason, names, in_a_file), listener, stopping)
+        server.serve_app(
+            lambda: stand_ins.standby_app(reason, names, in_a_file), listener, stopping
+        )
 
     return _start(serve, _EVERYWHERE, port)
 

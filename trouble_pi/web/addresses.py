@@ -7,7 +7,7 @@ import sys
 from collections.abc import Collection
 from contextlib import suppress
 
-from ..errors import Problem
+from ..common.errors import Problem
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 # Nobody outside can register a name under these, so none can be pointed at the board from afar.

@@ -73,7 +73,7 @@ def on_offer(settings: Settings) -> dict[str, Any]:
 def usual_minutes(rules: Rules, players: int) -> int:
     """The mean of some games between `tips` players, so that it holds for any board and mix."""
     # A board that nobody asks should not wait for the import.
-    from ..analysis.match import Match, Tally, tally
+    from ..lab.match import Match, Tally, tally
 
     # It is the same game, so two samples must not give it two lengths.
     if rules.edition == "travel":

@@ -5,10 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from .. import __version__
-from ..bits import each
 from ..boards.layout import DOME_RADIUS_MM, Layout
+from ..common.bits import each
 from ..config import Config
-from ..lights.displays import Shape
 from ..players.games import stand_in_note
 from ..referee.advice import HINTER
 from ..referee.events import NAME_LIMIT, REGROUPINGS
@@ -17,6 +16,7 @@ from ..referee.story import rule_names, upshot
 from ..referee.view import View
 from ..rules import Board, Rules, RulesError
 from ..rules.editions import editions_for, switches_for
+from ..show.displays import Shape
 from . import cards
 from .source import Scene
 

@@ -11,8 +11,8 @@ from typing import Any
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from ..lights import milliamps
 from ..referee.game import Game
+from ..show import milliamps
 from . import connections, describe, insight
 from .refusals import Refusal
 from .source import PageSource, Scene

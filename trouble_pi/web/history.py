@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from aiohttp import web
 
-from .. import workers
 from ..boards.file import stand_in
+from ..common import workers
 from ..config import Config
 from ..referee import story
 from ..referee.news import replayed
@@ -18,8 +18,7 @@ from ..service.commands import Command
 from ..service.stored_games import StoredGames
 from ..store.archive import NEWEST
 from ..store.records import Record, export
-from ..store.standings import standings
-from ..store.summary import Summary, summarise
+from ..store.summary import Summary, standings, summarise
 from . import cards, describe, insight
 from .refusals import LONG_JOB_S, Refusal, outcome, reply
 from .source import PageSource

@@ -13,8 +13,8 @@ from math import ceil, inf, log
 from aiohttp import web
 from msgspec import Struct
 
-from ..boards.board import is_one_line
-from ..errors import Problem
+from ..boards import is_one_line
+from ..common.errors import Problem
 from ..referee.events import NAME_LIMIT
 from ..service.commands import Pair, Revoke, ShowCode
 from ..store.records import timestamp

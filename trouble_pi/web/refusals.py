@@ -1,19 +1,46 @@
 """Saying no: who is turned away, and every error as JSON that a person can read."""
 
 import asyncio
+import html
 from collections.abc import Collection
 from concurrent.futures import Future
+from functools import cache
+from pathlib import Path
+from string import Template
 from typing import TypeVar
 
 import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from ..config.host_names import host_name
-from ..errors import Problem
+from ..common.errors import Problem
+from ..config.keys import host_name
 from ..rules import RulesError
 from ..service.commands import BadSetting
-from . import addresses, pages
+from . import addresses
+
+STATIC = Path(__file__).parent / "static"
+# Not left to `mimetypes`, which on Windows may call a script plain text.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+_TYPES[".svg"] = "image/svg+xml"
+_read = cache(Path.read_bytes)
+
+
+def page(name: str) -> Handler:
+    path = STATIC / name
+
+    async def handle(_: web.Request) -> web.Response:
+        return web.Response(body=_read(path), content_type=_TYPES[path.suffix], charset="utf-8")
+
+    return handle
+
+
+def filled(file: str, status: int, **texts: str) -> web.Response:
+    """A page with a text in place of each `$word`."""
+    escaped = {word: html.escape(text) for word, text in texts.items()}
+    body = Template(_read(STATIC / file).decode()).substitute(escaped).encode(errors="replace")
+    return web.Response(body=body, status=status, content_type="text/html", charset="utf-8")
+
 
 T = TypeVar("T")
 BODY_LIMIT = 8192
@@ -67,7 +94,7 @@ def _unknown_name(request: web.Request, address: str) -> web.Response:
             "in its configuration and restart it"
         )
         return reply({"error": reason}, 403)
-    page = pages.filled("unknown_name.html", 403, name=name, address=address, setting=setting)
+    page = filled("unknown_name.html", 403, name=name, address=address, setting=setting)
     # The style sheets would be refused as this page was.
     page.headers[_POLICY] = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
     return page

@@ -9,13 +9,12 @@ from collections.abc import Callable, Collection
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from .. import workers
+from ..common import workers
 from . import changes, connections, describe
 from .feed import Feed
 from .history import History
-from .pages import STATIC, page
 from .pairing import Pairing
-from .refusals import BODY_LIMIT, add_headers, guard, reply
+from .refusals import BODY_LIMIT, STATIC, add_headers, guard, page, reply
 from .source import Launch, PageSource
 from .upkeep import Upkeep
 

@@ -5,13 +5,13 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from ..lights import Frame
 from ..referee.view import View
 from ..service import Controller
 from ..service.announcements import LogLine
 from ..service.commands import Command
 from ..service.publisher import Published
 from ..service.snapshot import snapshot
+from ..show import Frame
 
 
 class Scene(NamedTuple):

@@ -11,11 +11,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import Struct
 
-from .. import workers
-from ..errors import Problem
+from ..common import workers
+from ..common.errors import Problem
 from ..service.commands import Restore, UndoRestore
 from ..store import backup
-from ..system import recent_log, service
+from ..system import service
 from . import connections
 from .history import History
 from .refusals import LONG_JOB_S, Refusal, body_of, outcome, reply
@@ -120,7 +120,7 @@ class Upkeep:
         return reply({"findings": await asyncio.shield(self._examining)})
 
     async def _log(self, _: web.Request) -> web.Response:
-        return reply({"lines": [line._asdict() for line in recent_log.lines()]})
+        return reply({"lines": [line._asdict() for line in service.lines()]})
 
     async def _backup(self, _: web.Request) -> web.Response:
         made = await outcome(self._source.controller.games.backup(), LONG_JOB_S)

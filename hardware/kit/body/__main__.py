@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 from . import files, plan, prints, sizes
 

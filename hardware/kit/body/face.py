@@ -10,7 +10,7 @@ import shapely
 from shapely import box
 from shapely.geometry.base import BaseGeometry
 
-from trouble_pi.bits import each
+from trouble_pi.common.bits import each
 from trouble_pi.referee.choices import Topic, choices_on
 
 from ..drawing import lettering

@@ -9,8 +9,8 @@ from shapely.geometry.base import BaseGeometry
 
 from trouble_pi.boards import Board, file
 from trouble_pi.boards.layout import Layout
+from trouble_pi.common.errors import Problem
 from trouble_pi.devices.sensors import SENSORS
-from trouble_pi.errors import Problem
 
 from .. import magnets
 from ..geometry import Point

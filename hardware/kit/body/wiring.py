@@ -6,9 +6,9 @@ from itertools import pairwise
 from math import ceil, dist
 from textwrap import dedent
 
-from trouble_pi.bits import each
 from trouble_pi.boards import Board
-from trouble_pi.lights.displays import DISPLAYS
+from trouble_pi.common.bits import each
+from trouble_pi.show.displays import DISPLAYS
 
 from ..geometry import Point
 from . import sizes

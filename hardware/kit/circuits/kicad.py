@@ -8,7 +8,7 @@ import pcbnew
 from shapely import Polygon, make_valid, union_all
 from shapely.geometry.base import BaseGeometry
 
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 from ..geometry import Point
 

@@ -14,7 +14,7 @@ import sexpdata
 import shapely
 from scipy.cluster.hierarchy import DisjointSet
 
-from trouble_pi.errors import Problem
+from trouble_pi.common.errors import Problem
 
 from ..geometry import Point, beside, turned
 from .kicad import refuse_newer

@@ -6,7 +6,7 @@ from textwrap import fill
 import segno
 import shapely
 
-from trouble_pi.bits import each
+from trouble_pi.common.bits import each
 
 from ..drawing import A4, GREY, INK, PAINTS, Page, tint
 from ..geometry import Point, bearing, beside, disc, oblong, put

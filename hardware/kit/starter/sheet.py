@@ -6,7 +6,7 @@ from math import atan2, degrees
 import shapely
 from shapely import affinity
 
-from trouble_pi.bits import each
+from trouble_pi.common.bits import each
 
 from ..body.sizes import REED_GLASS
 from ..drawing import A4, GREY, INK, PAINTS, Page, tint

@@ -1,18 +1,121 @@
 """Claiming a Pi's pins through gpiozero, and the devices that are made of them."""
 
-from collections.abc import Callable
+import ctypes
+import time
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
+from math import inf
 from typing import Any
 
 from gpiozero import InputDevice, OutputDevice, PWMOutputDevice
 
+from ..debounce import debounce
 from ..hardware import Hardware
 from ..pixels.strip import StripPixels
-from ..roles import Devices
-from ..sensors.kind import OpenDrain
-from .buzzer import PwmBuzzer, sharpen_sleeps
-from .polling import PolledSensors
+from ..roles import Devices, Reading, next_tick
+from ..sensors.kind import OpenDrain, PartlyRead
+
+_RESTING_HZ = 250
+_PR_SET_TIMERSLACK = 29
+_MOST_OVERSLEEP_S = 50e-6
+
+
+def sharpen_sleeps() -> float:
+    """Take the timer slack from this thread and its offspring. Returns how late they still wake."""
+
+    def usually_lasts(seconds: float) -> float:
+        times = []
+        for _ in range(15):
+            began = time.perf_counter()
+            time.sleep(seconds)
+            times.append(time.perf_counter() - began)
+        # A low one, since a busy moment must not leave every tune sharp.
+        return sorted(times)[4]
+
+    ctypes.CDLL(None).prctl(_PR_SET_TIMERSLACK, ctypes.c_ulong(1))
+    half_a_cycle = 400e-6
+    late = usually_lasts(half_a_cycle) - half_a_cycle - usually_lasts(0)
+    return min(max(late, 0), _MOST_OVERSLEEP_S)
+
+
+class PwmBuzzer:
+    def __init__(
+        self,
+        pin: Any,
+        oversleep_s: float = 0,
+        linger_s: float = 0,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        """Each half of a cycle lasts `oversleep_s` longer than it is asked to.
+
+        The PWM runs on in silence for `linger_s` after a note. Stopped, it costs nothing.
+        """
+        self._pin = pin
+        self._oversleep_s = oversleep_s
+        self._linger_s = linger_s
+        self._clock = clock
+        self._stop_at = clock() + linger_s
+        self._playing: tuple[int, bool] | None = None
+        self.sound(0)
+
+    def sound(self, hertz: int) -> None:
+        now, pin = self._clock(), self._pin
+        if hertz:
+            self._stop_at = now + self._linger_s
+        lingering = not hertz and now < self._stop_at
+        if self._playing == (hertz, lingering):
+            return
+        self._playing = hertz, lingering
+        # In these orders the resting frequency is never heard.
+        if hertz:
+            pin.frequency, pin.state = hertz / (1 - 2 * self._oversleep_s * hertz), 0.5
+        else:
+            pin.state, pin.frequency = 0, _RESTING_HZ if lingering else None
+
+
+# Sensors of any kind and the dome, scanned over and over and debounced.
+
+# As slow as a 20 ms response allows on a small Pi. Every frame shares its wake-up with a scan.
+SCAN_RATE = 120
+DIMMED_SCAN_RATE = 20
+DEBOUNCE_MS = 3
+_RETRY_MS = 250
+
+
+class PolledSensors:
+    """Edge detection fails on kernel 6.6 and later, so nothing here waits for an edge."""
+
+    def __init__(self, scan: Callable[[], int], dome: Any, half_built: bool = False) -> None:
+        """`dome` is its pin, which reads low while it is pressed."""
+        self.problem: str | None = None
+        self._half_built = half_built
+        self.due = -inf
+        self._scan = scan
+        self._dome = dome
+        self._believed: int | None = None
+        self._unsure = 0
+
+    def confirming(self) -> bool:
+        return bool(self._unsure)
+
+    def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
+        if now < self.due:
+            return ()
+        try:
+            closed, self.problem = self._scan(), None
+        except PartlyRead as partly:
+            closed, self.problem = partly.closed, str(partly)
+            if not self._half_built:
+                self._believed, self._unsure, self.due = None, 0, now + _RETRY_MS
+                return ()
+        seen, before = closed << 1 | (not self._dome.state), self._believed
+        believed, self._unsure = debounce(seen, seen if before is None else before, self._unsure)
+        self._believed = believed
+        rate = DIMMED_SCAN_RATE if dimmed and believed == before else SCAN_RATE
+        self.due = now + DEBOUNCE_MS if self._unsure else next_tick(now, rate)
+        return () if believed == before else (Reading(now, believed >> 1, bool(believed & 1)),)
+
 
 Pause = Callable[[int, float], None]
 Load = Callable[[str], Any]

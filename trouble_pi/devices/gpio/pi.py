@@ -3,15 +3,16 @@
 import importlib
 import tempfile
 import time
-from contextlib import chdir
+from collections.abc import Iterable
+from contextlib import ExitStack, chdir
 from pathlib import Path
 from typing import Any
 
-from ...errors import Problem
-from ...pi_models import PI_5, family, model
+from ...common.errors import Problem
+from ...common.pi_models import PI_5, family, model
 from ..hardware import Hardware
 from ..pixels.strip import PixelProblem
-from ..roles import Devices
+from ..roles import Buzzer, Devices, Pixels
 from . import INSTALL
 from .pi_pixels import PiPixels
 
@@ -87,3 +88,40 @@ def open_gpio(hardware: Hardware, root: Path = Path("/")) -> Devices:
         raise
     except Exception as error:
         raise _no_pins(error) from None
+
+
+# A Pi's pixels and buzzer alone, for when the pins of its sensors may not be touched.
+
+
+def _pi(root: Path) -> str:
+    if (name := model(root)) is None:
+        raise Problem("this computer is not a Raspberry Pi.")
+    return name
+
+
+def open_buzzer(hardware: Hardware, claims: ExitStack, root: Path = Path("/")) -> Buzzer:
+    library = pin_library(hardware, _pi(root))
+    factory = open_factory(library, root)
+    claims.callback(factory.close)
+    from .header import HEADERS
+
+    try:
+        header = HEADERS[library](factory, claims, pause, importlib.import_module)
+        return header.buzzer(hardware.buzzer_pin)
+    except Exception as error:
+        raise Problem(f"cannot use the buzzer's pin: {error}.") from None
+
+
+def sound(hardware: Hardware, notes: Iterable[tuple[int, int]], root: Path = Path("/")) -> None:
+    """Play hertz and milliseconds to their end."""
+    with ExitStack() as claims:
+        buzzer = open_buzzer(hardware, claims, root)
+        for hertz, length in notes:
+            buzzer.sound(hertz)
+            time.sleep(length / 1000)
+
+
+def open_pixels(hardware: Hardware, claims: ExitStack, root: Path = Path("/")) -> Pixels:
+    pixels = PiPixels(hardware.strip, _pi(root), root, importlib.import_module).pixels
+    claims.callback(pixels.close)
+    return pixels

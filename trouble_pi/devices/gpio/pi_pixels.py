@@ -1,19 +1,49 @@
 """Choosing and opening a pixel library on a real Raspberry Pi."""
 
+import ctypes
+import importlib
 import logging
 import mmap
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ... import workers
-from ...pi_models import PI_5, family
+from ...common import workers
+from ...common.pi_models import PI_5, family
 from ..pins import SPI_DATA
 from ..pixels import Strip
 from ..pixels.strip import PixelProblem, StripPixels, open_strip
-from . import INSTALL, ws281x
+from . import INSTALL
+
+_MODULE = "_rpi_ws281x"
+
+
+def _function(name: str) -> Any:
+    """None if the library is missing, or was built without it."""
+    try:
+        spec = find_spec(_MODULE)
+        return getattr(ctypes.CDLL(spec.origin), name) if spec else None
+    except (OSError, AttributeError):
+        return None
+
+
+def refuses_this_pi() -> bool:
+    """It has a fixed list of revisions. Asking touches no pin, and is safe if the answer is no."""
+    if detect := _function("rpi_hw_detect"):
+        detect.restype = ctypes.c_void_p
+        return detect() is None
+    return False
+
+
+def release_gil_while_writing() -> None:
+    """Its own binding stops every thread for each frame, 4 ms for 97 pixels. ctypes does not."""
+    if render := _function("ws2811_render"):
+        binding: Any = importlib.import_module(_MODULE)
+        binding.ws2811_render = lambda strip: render(ctypes.c_void_p(int(strip)))
+
 
 logger = logging.getLogger(__name__)
 
@@ -26,14 +56,14 @@ def libraries(strip: Strip, model: str) -> list[str]:
     if strip.pin != SPI_DATA:
         return ["neopixel"]
     usual = ["neopixel", "neopixel_spi"]
-    if family(model) == PI_5 or ws281x.refuses_this_pi():
+    if family(model) == PI_5 or refuses_this_pi():
         usual.remove("neopixel")
     return usual if strip.library == "auto" else list(dict.fromkeys((strip.library, *usual)))
 
 
 def check(strip: Strip, library: str, model: str, root: Path) -> None:
     """Raises PixelProblem for what can be known without touching a pin."""
-    if library == "neopixel" and family(model) != PI_5 and ws281x.refuses_this_pi():
+    if library == "neopixel" and family(model) != PI_5 and refuses_this_pi():
         cure = 'Set library = "auto" under [pixels]'
         if strip.pin != SPI_DATA:
             cure = f"Move the pixels' wire to GPIO 10, and remove pixels from [pins]. {cure}"
@@ -95,7 +125,7 @@ class PiPixels:
         os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
         try:
             if library == "neopixel":
-                ws281x.release_gil_while_writing()
+                release_gil_while_writing()
             elif family(self._model) != PI_5:
                 _give_pin_to_spi(self._root)
             return open_strip(strip, library, self._load)

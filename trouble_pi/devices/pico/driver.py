@@ -1,20 +1,138 @@
 """The driver: it finds the Pico, keeps the conversation going, and starts again when it fails."""
 
+from binascii import b2a_base64
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from math import inf
 from select import select
 from typing import NamedTuple
 
-from ... import workers
-from ...errors import Problem
+from ...common import workers
+from ...common.errors import Problem
 from ..hardware import Hardware
 from ..roles import Devices, Reading, next_tick, sleep
-from .frames import Frames
-from .greeting import BROKEN, Greeting
 from .ports import Finder, Link, Port, Ports, SerialPorts
-from .reports import Reports
-from .wire import Lines, line
+from .protocol import BROKEN, Greeting, Lines, State, line
+from .settings import LINE_PIXELS, Plan
+
+_REFRESH_MS = 500
+_ACK_POLL_MS = 2
+_NUDGE_MS = 12
+_PING_MS = 60
+_LONGEST_PING_MS = 500
+
+
+class Frames:
+    def __init__(self, link: Link, pixel_order: str) -> None:
+        self._link = link
+        self._parts = ["RGB".index(letter) for letter in pixel_order[:3]]
+        self._number = 0
+        self._sent: tuple[bytes, int] | None = None
+        self._unsent: list[tuple[str, int, str]] = []
+        """The rest of that frame's lines."""
+        self._sent_at = -inf
+        self._nudge_due = inf
+        self._patience: float | None = None
+        """How long to wait for the acknowledgement, while one is owed."""
+
+    def hear(self, lines: list[list[str]]) -> None:
+        if ["ack", str(self._number)] in lines:
+            self._patience = None
+
+    def offer(self, now: float, chain: bytes, tone: int) -> float:
+        """Send it if there is room. Returns when to hear the Pico and offer it again."""
+        new = bool(self._unsent) or (chain, tone) != self._sent
+        if self._patience is None:
+            # An unchanged frame tells the Pico that the host lives, and heals an upset pixel.
+            if not new and now < self._sent_at + _REFRESH_MS:
+                return inf
+            if not self._unsent:
+                self._sent, self._unsent = (chain, tone), self._lines(chain, tone)
+            self._patience, self._nudge_due = _PING_MS, now + _NUDGE_MS
+            self._send(now, *self._unsent.pop(0))
+            return now + _ACK_POLL_MS if self._unsent else self._nudge_due
+        if now >= self._nudge_due:
+            # If the frame lost its line end, the Pico is waiting for one and is not scanning.
+            self._nudge_due = inf
+            self._link.send(b"\n")
+        if now >= self._sent_at + self._patience:
+            # The frame may be lost, or only unread. The answer to a ping shows there is room.
+            self._sent, self._patience = None, min(2 * self._patience, _LONGEST_PING_MS)
+            self._unsent = []
+            self._send(now, "ping")
+        return now + _ACK_POLL_MS if new and self._patience == _PING_MS else self._nudge_due
+
+    def _send(self, now: float, verb: str, *fields: object) -> None:
+        self._number, self._sent_at = (self._number + 1) & 0xFFFF, now
+        # A ping's own line end would be spent on finishing a frame that was cut short.
+        self._link.send(b"\n" * (verb == "ping") + line(verb, self._number, *fields))
+
+    def _lines(self, chain: bytes, tone: int) -> list[tuple[str, int, str]]:
+        levels = bytearray(len(chain))
+        for place, part in enumerate(self._parts):
+            levels[place::3] = chain[part::3]
+        size = 3 * LINE_PIXELS
+        *fills, last = (
+            b2a_base64(levels[at : at + size], newline=False).decode()
+            for at in range(0, len(levels), size)
+        )
+        return [*(("fill", n, text) for n, text in enumerate(fills)), ("frame", tone, last)]
+
+
+# The Pico's reports, put in order and on the host's clock.
+
+_TICKS = 1 << 30
+_DRIFT = 0.0005
+_ASK_AGAIN_MS = 25
+_CONFIRMING_MS = 6
+
+
+class Reports:
+    def __init__(self, now: float, link: Link, first: State, plan: Plan) -> None:
+        self._plan = plan
+        self._size = plan.contact_bytes
+        self._link = link
+        self._last = first
+        self._last_at = now
+        self._newest = 0
+        """How many changes the Pico is known to be ahead."""
+        self._asked = -inf
+        self.heard = now
+        """When the host last knew that it had missed nothing."""
+        self.confirming = False
+        """Whether the Pico has just said that it is looking twice at a change."""
+        self._confirmed_by = -inf
+
+    def take(self, now: float, lines: list[list[str]]) -> list[Reading]:
+        changes = []
+        for verb, *fields in lines:
+            if verb in ("unsure", "change"):
+                self._confirmed_by = now + _CONFIRMING_MS if verb == "unsure" else -inf
+            if verb not in ("change", "state") or not (state := State.parse(fields, self._size)):
+                continue
+            ahead = (state.sequence - self._last.sequence) & 0xFFFF
+            if ahead == (verb == "change"):
+                self._follow(state)
+                self.heard, self._newest = now, max(self._newest - ahead, 0)
+                if ahead:
+                    closed = self._plan.inputs(state.contacts)
+                    changes.append(Reading(self._last_at, closed, state.dome))
+            elif ahead < 0x8000:
+                self._newest = max(self._newest, ahead)
+        self.confirming = now < self._confirmed_by
+        if self._newest and now >= self._asked + _ASK_AGAIN_MS:
+            self._asked = now
+            self._link.send(line("again", self._last.sequence))
+        # No report comes from the future, so each prompt one pulls the two clocks together.
+        early = max(self._last_at - now, 0)
+        self._last_at -= early
+        return [change._replace(at=min(change.at - early, now)) for change in changes]
+
+    def _follow(self, state: State) -> None:
+        passed = (state.ticks - self._last.ticks + _TICKS // 2) % _TICKS - _TICKS // 2
+        # Reckoning the Pico's clock a little fast keeps a slow crystal from falling behind.
+        self._last, self._last_at = state, self._last_at + passed * (1 + _DRIFT)
+
 
 POLL_RATE = 120
 SLOW_POLL_RATE = 20

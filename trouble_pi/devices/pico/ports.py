@@ -7,7 +7,7 @@ from concurrent.futures import Executor, Future
 from contextlib import suppress
 from typing import Protocol
 
-from ...errors import Problem
+from ...common.errors import Problem
 
 _USB_ID = (0x2E8A, 0x0005)
 _WRITE_TIMEOUT_S = 0.5

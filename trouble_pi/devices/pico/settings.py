@@ -4,8 +4,8 @@ from binascii import crc32
 from math import ceil
 from typing import NamedTuple
 
-from ...errors import Problem
-from ...keys import Key
+from ...common.errors import Problem
+from ...common.keys import Key
 from ..pins import PICO_SPARE
 from ..pixels import PICO_TIMING_NS
 from ..sensors import SensorKind

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...errors import Problem
-from ...keys import Key, Keys, Values, choice, number, within
+from ...common.errors import Problem
+from ...common.keys import Key, Keys, Values, choice, number, within
 from ..pins import ROOT_DATA, SPI_DATA, pin_key
 
 ORDERS = ("GRB", "RGB", "BRG", "BGR", "RBG", "GBR")

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from math import inf
 from typing import Any
 
-from ...errors import Problem
+from ...common.errors import Problem
 from . import Strip
 
 _REFRESH_MS = 1000

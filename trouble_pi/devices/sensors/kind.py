@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
-from ...errors import Problem
-from ...keys import Key, Keys, Values, choice, number
+from ...common.errors import Problem
+from ...common.keys import Key, Keys, Values, choice, number
 from ..pins import PinUse
 from ..simulation import Circuit, Contacts
 
 if TYPE_CHECKING:
-    from .reed_test import ReedTest
+    from ..findings import ReedTest
 
 ACTIVE_KEY = choice(
     "low", "What a sensor's wire does under a peg. A reed to ground is low.", ("low", "high")
@@ -101,7 +101,7 @@ class SensorKind(ABC):
         """The simulated electronics that `scanner` can be run against."""
 
     def reed_test(self, reeds: Sequence[int], names: Sequence[str], pegs: int) -> "ReedTest":
-        from .reed_test import ReedTest
+        from ..findings import ReedTest
 
         return ReedTest(reeds, names, self.describe)
 

@@ -7,13 +7,12 @@ from concurrent.futures import Future
 from random import Random
 from typing import Any, TypeVar
 
-from ... import workers
+from ...common import workers
 from ...service import Controller, clock
 from ...service.commands import Command
 from ...web.source import Scene
 from ..simulator import Simulator
-from .pacing import Pacing
-from .tools import Tools
+from .tools import Pacing, Tools
 
 T = TypeVar("T")
 _FRAME_S = 1 / 60

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ... import __version__
-from ...bits import each
 from ...boards import Board
-from ...errors import Problem
+from ...common.bits import each
+from ...common.errors import Problem
 from ...referee.events import Popped, Seated
 from ...referee.game import Phase
 from ...referee.news import Played, Signal
@@ -15,8 +15,7 @@ from ...referee.settings import Settings
 from ...referee.view import View
 from ...service.announcements import Announcement
 from ...service.snapshot import snapshot
-from ...store.event_json import to_json
-from ...store.records import Record
+from ...store.records import Record, to_json
 from ..phrases import LONGEST_WAIT_MS
 from ..script import FILE_LIMIT
 

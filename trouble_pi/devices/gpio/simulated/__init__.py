@@ -1,1 +1,0 @@
-"""What stands in for a Pi under the real libraries."""

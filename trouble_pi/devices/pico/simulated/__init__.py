@@ -1,1 +1,0 @@
-"""A Pico for the simulator, which runs the real firmware's source, and its USB cable."""

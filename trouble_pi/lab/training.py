@@ -1,0 +1,111 @@
+"""The recipe for the shipped networks: one for any rules, and from it one for each edition.
+
+The networks for the family rules are made in the same way, beginning from the first of those.
+The two for a classic game of two colours begin from nothing, and play far more games.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from random import Random
+
+from ..players.expert import DUELS, FAMILY, GENERAL, HANDICAP, Expert, network_name
+from ..players.family_features import ALL_FEATURES, family_rules
+from ..players.features import TRAINED_ON
+from ..players.network import UNITS, Network
+from ..rules import SWITCHES, Engine, Rules
+from ..rules.editions import FIRST_EDITIONS, FIRST_SWITCHES
+from .duel import self_taught
+from .generated import random_rules
+from .learner import Learner, Lessons, lessons
+
+SHARES = {GENERAL: 40, "classic": 24, "hasbro": 12, "warp": 12, "power-die": 12}
+"""Each network's games, as a percentage of those asked for."""
+FAMILY_SHARES = {
+    FAMILY: (GENERAL, 48),
+    "headache": (GENERAL, 24),
+    "quick": (FAMILY, 24),
+    "two-dice": (FAMILY, 12),
+    HANDICAP: (FAMILY, 16),
+}
+"""Likewise, after the network that each begins from."""
+DUEL_SHARE = 800
+"""Likewise, for each of DUELS."""
+GENERAL_RATE, EDITION_RATE = 0.003, 0.001
+ROUND = 16
+"""Games between two improvements of the network."""
+REMEMBERED = 3 * ROUND
+
+# Turning the board changes nothing for the network, so these are all the ways to sit.
+_SEATINGS = {(0, 1): 1, (0, 2): 2, (0, 1, 2): 2, (0, 1, 2, 3): 5}
+
+
+def train(games: int, seed: int, advance: Callable[[int], None]) -> Iterator[tuple[str, Network]]:
+    """Yield each network with its name as it is finished, telling `advance` of every game."""
+    dice = Random(seed)
+    general = Learner(UNITS, dice.getrandbits(64))
+    for name, share in SHARES.items():
+        learner = general if name == GENERAL else deepcopy(general)
+        _practise(learner, name, games * share // 100, dice, advance)
+        yield name, learner.network()
+
+
+def train_for_family(
+    name: str, parent: Network, games: int, seed: int, advance: Callable[[int], None]
+) -> Network:
+    """One of FAMILY_SHARES. Each has dice of its own, so it can be made without the others."""
+    dice = Random(f"{seed} {name}")
+    learner = Learner(UNITS, dice.getrandbits(64), ALL_FEATURES)
+    learner.begin_from(parent)
+    _practise(learner, name, games * FAMILY_SHARES[name][1] // 100, dice, advance)
+    return learner.network()
+
+
+def train_for_duel(apart: int, games: int, seed: int, advance: Callable[[int], None]) -> Network:
+    """One of DUELS, which has dice of its own too."""
+    dice = Random(f"{seed} {DUELS[apart]}")
+    return self_taught(apart, games * DUEL_SHARE // 100, dice.getrandbits(64), advance)
+
+
+def _practise(
+    learner: Learner, name: str, games: int, dice: Random, advance: Callable[[int], None]
+) -> None:
+    rate = GENERAL_RATE if name in (GENERAL, "headache") else EDITION_RATE
+    recent: deque[Lessons] = deque(maxlen=REMEMBERED)
+    for played in range(0, games, ROUND):
+        network = learner.network()
+        for _ in range(min(ROUND, games - played)):
+            engine = _seated(_rules_for(name, dice), dice)
+            recent.append(Lessons.of(engine, lessons(engine, Expert(engine, network), dice)))
+            advance(1)
+        learner.study(list(recent), rate * (1 - played / games))
+
+
+def _rules_for(name: str, dice: Random) -> Rules:
+    """For the general networks, an edition with some of its switches drawn afresh."""
+    if name == GENERAL:
+        switches = {n: dice.choice(SWITCHES[n]) for n in FIRST_SWITCHES if dice.random() < 1 / 3}
+        return Rules.of(dice.choice(FIRST_EDITIONS), switches)
+    while name == FAMILY:
+        rules = random_rules(dice, TRAINED_ON, 1 / 3)
+        # Families add a rule or two to the classic game more often than to any other.
+        rules = (
+            Rules.fitting("classic", rules.house_rules, TRAINED_ON)
+            if dice.random() < 0.4
+            else rules
+        )
+        if any(family_rules(rules)) and not rules.safe_holes:
+            return rules
+    while name == HANDICAP:
+        common = _rules_for(dice.choice(("classic", "classic", "quick", FAMILY)), dice)
+        helped = dice.sample(TRAINED_ON.colours, dice.randint(1, 2))
+        goals = {f"{colour}.goal": dice.choice(SWITCHES["goal"]) for colour in helped}
+        rules = Rules.of(common.edition, common.switches | goals)
+        if network_name(rules) == HANDICAP:
+            return rules
+    return Rules.of(name)
+
+
+def _seated(rules: Rules, dice: Random) -> Engine:
+    (seats,) = dice.choices(list(_SEATINGS), list(_SEATINGS.values()))
+    return Engine(rules, range(4) if rules.partnered else seats)

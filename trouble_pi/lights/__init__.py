@@ -1,6 +1,0 @@
-"""The referee's view and the time in; a frame of pixels and a tone out. It does no I/O."""
-
-from .output import Look, milliamps
-from .show import FULL_RATE, Frame, Lights
-
-__all__ = ["FULL_RATE", "Frame", "Lights", "Look", "milliamps"]

@@ -1,0 +1,338 @@
+"""What shows under the dome: the die, whose turn it is, offers and choices."""
+
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import ceil, inf
+
+from ..common.bits import each, mask
+from ..referee.choices import BRIGHTNESS_STEPS, Choice, Topic, handicap_steps
+from ..referee.events import PERSON, Popped
+from ..referee.game import Game, Phase
+from ..referee.gestures import HOLD_MS, LONG_HOLD_MS
+from ..referee.offers import Offer, OfferKind
+from ..referee.playing import ROLL_MS
+from ..referee.reeds import STALE_MS
+from ..referee.view import View
+from ..rules.traits import ANOTHER_TURN
+from .canvas import AMBER, ICE, RED, VIOLET, WHITE, Canvas, Colour, breath, pale
+from .displays import DieDisplay
+
+TUMBLES_MS = (60, 115, 180, 260, 355, 465, 590)
+"""When the tumbling die turns over: less and less often."""
+FACE_MS = 1000
+_TURN_MS, _GAP_MS = 700, 120
+"""Two dice take turns, with a gap so that a double is seen as two."""
+_CROSS_MS = 600
+_FLASH_MS = 110
+_LEAN_MS = 1500
+_HURRIED_MS = 1400
+_SYMBOL_INKS = {"shield": ICE, "again": ICE, "dot": RED}
+_OFFERS = {
+    OfferKind.LEAVE: "house",
+    OfferKind.PEGS_ARE_RIGHT: "tick",
+    OfferKind.SHUT_DOWN: "power",
+    OfferKind.DROP_OUT: "minus",
+    OfferKind.JOIN: "newcomer",
+    OfferKind.LOST_PEG: "question",
+}
+
+
+@dataclass
+class Moments:
+    """When things last happened under the dome."""
+
+    popped: float = -inf
+    hurried: bool = False
+    """Whether that pop came hard on the heels of another."""
+    shown: float = -inf
+    missed: bool = False
+    """Whether the face that was shown had no move."""
+
+    def pop(self, now: float) -> None:
+        self.popped, self.hurried = now, now - self.popped < _HURRIED_MS
+
+
+class DomeCanvas(Canvas):
+    """One frame of the die's display."""
+
+    def __init__(
+        self, display: DieDisplay, turns: Sequence[float], colours: Sequence[Colour]
+    ) -> None:
+        """`turns` is how far round the board each seat is."""
+        super().__init__(display.pixel_count)
+        self._display = display
+        self._ring = display.ring
+        self._turns = turns
+        self._colours = colours
+        self._drawn: Sequence[int] = ()
+        self.facing: int | None = 0
+        """The seat that the picture is upright for; None if it points at one."""
+
+    def paint_view(self, now: float, view: View, moments: Moments) -> None:
+        if view.phase == Phase.ROLLING:
+            self._tumble(now - moments.popped, view.turn or 0, moments.hurried)
+            return
+        if view.game is None:
+            self._setup(now, view)
+        elif view.turn is None:
+            self._winner(now, view.game)
+        else:
+            self._pointer(view.turn, 0.7 + 0.3 * breath(now, 2000))
+            self._picture(*self._between_rolls(now, view, view.turn, moments))
+        if view.offer:
+            self._offer(now, view.offer, view.turn or 0)
+        elif view.waiting:
+            self._wait(now, min(1 - (view.waiting.ripe_at - now) / STALE_MS, 1), view.turn or 0)
+        if view.dome_fault:
+            self.paint(range(self._display.pixel_count), WHITE, 0)
+            self._picture("attention", 0, VIOLET, 0.7)
+            self._warn(VIOLET, 0.45 * breath(now, 2000))
+        # A press that popped lets the face be seen before the ring begins to fill.
+        if view.held_since is not None and max(view.held_since, now - _LEAN_MS) > moments.popped:
+            self._held(now - view.held_since)
+
+    def paint_warning(self, now: float) -> None:
+        """A game is not being saved, or was not resumed: the ring's spare pixels swell amber."""
+        if now % 3000 < 1000:
+            self._warn(AMBER, 0.45 * breath(now, 1000))
+
+    def _offer(self, now: float, offer: Offer, turn: int) -> None:
+        self.paint(self._drawn, WHITE, 0)
+        facing = turn if offer.seat is None else offer.seat
+        self._picture(_OFFERS[offer.kind], facing, AMBER, 0.5 + 0.4 * breath(now, 800))
+
+    def _wait(self, now: float, share: float, turn: int) -> None:
+        """The ring fills as the minute passes. An hourglass takes turns with the usual picture."""
+        self.paint(self._ring[: max(int(share * len(self._ring)), 1)], VIOLET, 0.45)
+        if now % 2400 > 1200:
+            self.paint(self._drawn, WHITE, 0)
+            self._picture("hourglass", turn, WHITE, 0.7)
+
+    def _warn(self, colour: Colour, level: float) -> None:
+        for pixel in self._ring:
+            self.glow(pixel, colour, level)
+
+    def _mark_computer(self, seat: int) -> None:
+        self.paint(self._arc(seat, (0,)), WHITE, 0.6)
+
+    def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
+        self._drawn = self._display.picture(name, self._turns[seat])
+        self.facing = None if name.startswith(("arrow", "tries")) else seat
+        self.paint(self._drawn, colour, level)
+
+    def _place_of(self, seat: int) -> int:
+        return round(self._turns[seat] * len(self._ring))
+
+    def _arc(self, seat: int, steps: Iterable[int]) -> list[int]:
+        """The ring's pixels at these steps clockwise from a seat."""
+        ring, place = self._ring, self._place_of(seat)
+        return [ring[(place + step) % len(ring)] for step in steps]
+
+    def _pointer(self, seat: int, level: float) -> None:
+        before, own, after = self._arc(seat, (-1, 0, 1))
+        self.paint((before, after), self._colours[seat], level * 0.6)
+        self.paint((own,), pale(self._colours[seat], 0.25), level)
+
+    def _tumble(self, elapsed: float, seat: int, hurried: bool) -> None:
+        """The same for every roll, so that it tells nothing of the result."""
+        colour, size, self.facing = self._colours[seat], len(self._ring), seat
+        flash, turn = max(0.0, 1 - elapsed / _FLASH_MS), max(bisect(TUMBLES_MS, elapsed) - 1, 0)
+        if hurried:
+            # With the last pop's flashes, the full show would make more than three in a second.
+            flash, turn = 0, max(turn, 5)
+        self.paint(range(self._display.pixel_count), pale(colour, 0.62), 0.85 * flash)
+        for pixel in self._display.picture(f"tumble{turn}", self._turns[seat]):
+            self.glow(pixel, pale(colour, 0.62), 0.85)
+        # One lap, slowing to rest at the player; it goes on while a slow disk holds up the face.
+        laps, through = divmod(elapsed / ROLL_MS, 1)
+        head = self._place_of(seat) + size * (laps + 1 - (1 - through) ** 1.6)
+        tail = 3 / 8 * size
+        for place, pixel in enumerate(self._ring):
+            behind = (head - place + 1) % size
+            self.glow(pixel, colour, min(behind, (tail - behind) / (tail - 1)))
+
+    def _between_rolls(
+        self, now: float, view: View, turn: int, moments: Moments
+    ) -> tuple[str, int, Colour, float]:
+        """The picture, whom it faces, and how it is lit."""
+        roll, since = view.roll, now - moments.shown
+        if view.to_confirm and now % 1600 > 800:
+            return "tick", turn, AMBER, 0.8
+        game, face_ms = view.game, 2 * _TURN_MS if roll and roll.second else FACE_MS
+        assert game is not None
+        if roll and (view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or since < face_ms):
+            return self._face(
+                since if since < inf else now, view, roll, game.dice_left or roll.dice
+            )
+        if roll and moments.missed and since < face_ms + _CROSS_MS:
+            if roll.symbol in ANOTHER_TURN:
+                return roll.symbol, roll.player, _SYMBOL_INKS[roll.symbol], 0.5
+            return "cross", roll.player, WHITE, 0.5
+        if not view.in_place:
+            return "attention", turn, WHITE, 0.45
+        name = f"tries{game.tries_left}" if game.tries_left else "arrow"
+        name = "robot" if game.is_computer(turn) else name
+        return name, turn, self._colours[turn], 0.45 + 0.3 * breath(now, 2000)
+
+    def _face(
+        self, elapsed: float, view: View, roll: Popped, numbers: Sequence[int]
+    ) -> tuple[str, int, Colour, float]:
+        """A symbol takes turns with the number, and so does a second die, which is white."""
+        if roll.symbol in _SYMBOL_INKS and elapsed % 2000 > 1200:
+            return roll.symbol, roll.player, _SYMBOL_INKS[roll.symbol], 0.7
+        which, into = divmod(elapsed % (len(numbers) * _TURN_MS), _TURN_MS)
+        number, dark = numbers[int(which)], len(numbers) > 1 and into > _TURN_MS - _GAP_MS
+        ink = WHITE if which else pale(self._colours[roll.player], 0.62)
+        return f"{'dots' * view.rules.dots}{number}", roll.player, ink, 0 if dark else 0.85
+
+    def _winner(self, now: float, game: Game) -> None:
+        places = game.state.places
+        ink = pale(self._colours[places[0]], 0.25)
+        self._picture("crown", places[0], ink, 0.6 + 0.2 * breath(now, 2000))
+        for player in places:
+            self._pointer(player, 1.25 - 0.25 * (game.engine.place(game.state, player) or 1))
+
+    def _setup(self, now: float, view: View) -> None:
+        settings = view.settings
+        if view.choice:
+            self._choice(view, view.choice)
+            return
+        for seat in view.seats:
+            by_rule = settings.rules.first == "chosen" and seat == view.turn
+            chosen = settings.first == seat or by_rule
+            self._pointer(seat, 0.7 + 0.3 * breath(now, 2000) if chosen else 0.45)
+            if settings.players[seat] != PERSON:
+                self._mark_computer(seat)
+        if view.in_place:
+            self._picture("play", 0, WHITE, 0.4 + 0.3 * breath(now, 2000))
+        else:
+            self._picture("house", 0, WHITE, 0.4)
+
+    def _choice(self, view: View, choice: Choice) -> None:
+        """A picture of the setting; the ring is a gauge of its value."""
+        settings, seat = view.settings, choice.seat
+        match choice.topic:
+            case Topic.FIRST:
+                name, share = "1", float(settings.first == seat)
+            case Topic.PLAYER:
+                share = settings.kinds.index(settings.players[seat]) / (len(settings.kinds) - 1)
+                name = "robot" if share else "person"
+            case Topic.EDITION:
+                mixes = {mix: str(number) for number, mix in enumerate(settings.mixes, 1)}
+                name, share = mixes.get(settings.chosen, settings.chosen), 1
+            case Topic.HANDICAP:
+                steps, step = handicap_steps(settings.rules, seat)
+                name, share = "stairs", step / max(len(steps) - 1, 1)
+            case Topic.BRIGHTNESS:
+                name, share = "sun", settings.brightness / 100
+            case Topic.SOUND:
+                name, share = "note", not settings.mute
+            case Topic.HINTS:
+                name, share = "question", settings.hints
+        ink = self._colours[seat] if choice.topic.by_seat else WHITE
+        self._picture(name, seat, ink, 0.8 if share or name == "person" else 0.3)
+        self.paint(self._arc(seat, range(ceil(share * len(self._ring)))), ink, 0.5)
+
+    def _held(self, elapsed: float) -> None:
+        """A press lights the ring; a hold fills it, white to three seconds, then amber to eight."""
+        ring = self._ring
+        for pixel in ring:
+            self.glow(pixel, WHITE, 0.25)
+        self.paint(ring[: int(len(ring) * elapsed / HOLD_MS)], WHITE, 0.6)
+        beyond = max(0.0, elapsed - HOLD_MS) / (LONG_HOLD_MS - HOLD_MS)
+        self.paint(ring[: int(len(ring) * beyond)], AMBER, 0.7)
+
+
+# The dome's messages on a die that can only count: what it cannot draw goes on the holes.
+
+
+_LAP_MS = 1500
+_ON_HOLES = 0.5
+"""Of a picture's level, to stay fainter than the cues."""
+_INVITING = ("play", "arrow", "robot", "crown", "tick", "house", "power", "question")
+"""Pictures that mean that a press will do something."""
+
+
+class PlainDomeCanvas(DomeCanvas):
+    def __init__(
+        self,
+        display: DieDisplay,
+        turns: Sequence[float],
+        colours: Sequence[Colour],
+        holes: Canvas,
+        now: float,
+        view: View,
+    ) -> None:
+        super().__init__(display, turns, colours)
+        self._holes, self._now, self._view = holes, now, view
+
+    def _on_holes(self, holes: int, colour: Colour, level: float) -> None:
+        """Behind any cue, which matters more."""
+        for hole in each(holes):
+            if hole not in self._view.cues:
+                self._holes.glow(hole, colour, level)
+
+    def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
+        view, board = self._view, self._view.board
+        if name == "cross" and view.roll:
+            name, colour, level = str(view.roll.dice[-1]), WHITE, 0.3
+        super()._picture(name, seat, colour, level)
+        if name.startswith("tries"):
+            counted = board.ways(board.start(seat), int(name[-1]))[0]
+            self._on_holes(mask(counted), colour, level)
+            name = "arrow"
+        if name in _INVITING and (view.offer or name != "house"):
+            # It never rests, so it cannot be taken for a 1.
+            self._drawn = [self._ring[int(self._now / _LAP_MS * len(self._ring)) % len(self._ring)]]
+            self.paint(self._drawn, WHITE if name == "robot" else colour, 0.5)
+        if name in ANOTHER_TURN:
+            self._on_holes(board.track_holes, colour, _ON_HOLES * level)
+        elif name == "shield":
+            self._on_holes(board.home_holes[seat] | board.finish_holes[seat], colour, 0.5)
+        elif name in ("tick", "power") or (name == "house" and view.offer):
+            # An offer, or a move to confirm. It is brief, and must show over the cues.
+            holes = {"house": sum(board.home_holes), "power": board.track_holes}
+            self._holes.paint(
+                each(holes.get(name, 0 if view.offer else view.faulty)), AMBER, 0.7 * level
+            )
+
+    def _offer(self, now: float, offer: Offer, turn: int) -> None:
+        """One that a peg accepts shows only in its hole, since a press would say no."""
+        if not offer.answers:
+            super()._offer(now, offer, turn)
+
+    def _wait(self, now: float, share: float, turn: int) -> None:
+        """The track fills as the minute passes, since the die's lights would look like a roll."""
+        filled = max(int(share * self._view.board.track), 1)
+        self._on_holes((1 << filled) - 1, VIOLET, 0.3)
+
+    def _pointer(self, seat: int, level: float) -> None:
+        view = self._view
+        # While a move is lit, its cues say whose it is, and nothing should compete with them.
+        if not (view.game and view.game.to_move):
+            own = view.board.finish_holes[seat] or view.board.home_holes[seat]
+            self._on_holes(own, self._colours[seat], _ON_HOLES * level)
+
+    def _mark_computer(self, seat: int) -> None:
+        self._on_holes(1 << self._view.board.start(seat), WHITE, 0.35)
+
+    def _choice(self, view: View, choice: Choice) -> None:
+        """The value as a number, along the track and up to six on the die. On is six; off, none."""
+        settings, seat = view.settings, choice.seat
+        number = {
+            Topic.FIRST: 6 * (settings.first == seat),
+            Topic.PLAYER: settings.kinds.index(settings.players[seat]) + 1,
+            Topic.EDITION: list(settings.games).index(settings.chosen) + 1,
+            Topic.HANDICAP: handicap_steps(settings.rules, seat)[1],
+            Topic.BRIGHTNESS: ceil(settings.brightness / 100 * len(BRIGHTNESS_STEPS)),
+            Topic.SOUND: 6 * (not settings.mute),
+            Topic.HINTS: 6 * settings.hints,
+        }[choice.topic]
+        ink = self._colours[seat] if choice.topic.by_seat else WHITE
+        self._picture(str(number), seat, ink, 0.8)
+        self._on_holes((1 << min(number, view.board.hole_count)) - 1, ink, 0.5)
+
+    def _warn(self, colour: Colour, level: float) -> None:
+        board = self._view.board
+        self._on_holes(mask(map(board.start, board.seats)), colour, level)

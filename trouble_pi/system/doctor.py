@@ -1,0 +1,222 @@
+"""Everything about this computer that could stop the board, each with its cure.
+
+No check touches a pin or pauses the service, so it is safe in the middle of a game.
+"""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import config
+from ..common import pi_models
+from ..common.errors import Problem
+from ..store import database, folders
+from . import checks, service, start
+from .checks import Computer, Result, fail, ids, note, ok
+
+_UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_EARLIER = 1 << 0, 1 << 16
+_ROOM = 20 << 20
+_SUPPLY = "Use a better supply and cable, and give the pixels their own 5 V."
+
+
+def model(computer: Computer) -> Iterator[Result]:
+    if computer.model and pi_models.family(computer.model):
+        yield ok(computer.model)
+    elif computer.hardware.build == "pico":
+        yield ok(f"{computer.model or 'not a Raspberry Pi'}, which will do for the Pico build")
+    else:
+        yield fail(
+            f"this is {f'a {computer.model}' if computer.model else 'not a Raspberry Pi'}",
+            f'Use {pi_models.SUPPORTED}; or a Pico, with build = "pico" under [board]; or '
+            "`trouble-pi sim`.",
+        )
+
+
+def _throttled() -> int | None:
+    try:
+        said = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, timeout=5).stdout
+        return int(said.partition(b"=")[2], 16)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return None
+
+
+def power(computer: Computer) -> Iterator[Result]:
+    if computer.model is None:
+        return
+    flags = _throttled()
+    for name in computer.root.glob("sys/class/hwmon/*/name"):
+        if name.read_text().strip() == "rpi_volt":
+            flags = (flags or 0) | (name.with_name("in0_lcrit_alarm").read_text().strip() == "1")
+    if flags is None:
+        yield note(
+            "the supply cannot be checked", "That needs vcgencmd, and `sudo trouble-pi doctor`."
+        )
+    elif flags & _UNDER_VOLTAGE_NOW:
+        yield fail("under-voltage now", _SUPPLY)
+    elif flags & _UNDER_VOLTAGE_EARLIER:
+        yield fail("under-voltage since the Pi started", _SUPPLY)
+    else:
+        yield ok("no under-voltage")
+
+
+def pico(computer: Computer) -> Iterator[Result]:
+    if computer.hardware.build != "pico":
+        return
+    if computer.service == "active":
+        yield ok("the service has its port, and reports on it below")
+        return
+    from ..devices.pico.protocol import probe
+
+    try:
+        yield ok(probe(computer.hardware.port, plan=computer.hardware.pico))
+    except Problem as problem:
+        yield fail(str(problem), "")
+
+
+def installed(computer: Computer) -> Iterator[Result]:
+    if computer.service is None:
+        if computer.model:
+            yield note(
+                "not installed, so the board will not start by itself",
+                "Install the package: see docs/install.md.",
+            )
+    elif computer.service == "active":
+        status = service.status()
+        yield ok("running") if status in ("", service.WELL) else fail(f"running, but: {status}", "")
+    elif computer.service == "inactive" and (computer.root / start.REBOOT).exists():
+        yield fail("waiting for the new boot settings", "Run: sudo reboot")
+    elif computer.service == "inactive":
+        yield fail("stopped", f"Run: sudo systemctl start {service.NAME}")
+    else:
+        cure = f"Mend what is named above, or read why: journalctl -u {service.NAME} -n 20"
+        yield fail(f"not running ({computer.service})", cure)
+
+
+def store(computer: Computer, count_games: Callable[[], int] | None = None) -> Iterator[Result]:
+    """With `count_games`, the store is not opened."""
+    folder = computer.data_dir.absolute()
+    if why := folders.why_lost(folder):
+        yield fail(why, "Follow “A read-only card” in docs/install.md.")
+    services = (
+        computer.service is not None
+        and folder == computer.root / database.SYSTEM_DIR.relative_to("/")
+    )
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if services and nearest == folder and not os.access(folder, os.R_OK):
+        yield note(f"only the service can read {folder}", "Run this again with sudo.")
+        return
+    failures = []
+    if shutil.disk_usage(nearest).free < _ROOM:
+        failures.append(fail(f"the disk under {folder} is full", "Free some space."))
+    if not nearest.is_dir() or not (
+        os.access(nearest, os.W_OK) or (services and nearest != folder)
+    ):
+        cure = "Check its owner, and that the disk is not read-only."
+        failures.append(fail(f"{nearest} is not a folder that can be written to", cure))
+    if services and nearest == folder:
+        owner = ids(computer.root, "passwd").get(service.NAME)
+        if any(path.lstat().st_uid != owner for path in (folder, *folder.iterdir())):
+            cure = f"Run: sudo chown -R {service.NAME}: {folder}"
+            failures.append(fail(f"not all of {folder} belongs to the service", cure))
+    yield from failures or [_games(computer.data_dir, count_games)]
+
+
+def _games(folder: Path, count_games: Callable[[], int] | None) -> Result:
+    if not (folder / database.FILE_NAME).exists():
+        return ok(f"no games yet in {folder}")
+    try:
+        if count_games:
+            return ok(f"games in {folder}: {count_games()}")
+        with database.reading(folder) as archive:
+            if archive.db.execute("PRAGMA integrity_check(1)").fetchone()[0] != b"ok":
+                cure = "The board rescues what it can when it meets the damage. Check the SD card."
+                return fail(f"the store in {folder} is damaged", cure)
+            return ok(f"games in {folder}: {sum(1 for _ in archive.summaries())}")
+    except Problem as problem:
+        return fail(str(problem), "")
+
+
+__all__ = ["InPlay", "Result", "examine", "examine_in_play"]
+
+_Check = Callable[[Computer], Iterator[Result]]
+_CHECKS: dict[str, _Check] = {
+    "model": model,
+    "libraries": checks.libraries,
+    "groups": checks.groups,
+    "devices": checks.devices,
+    "boot settings": checks.boot_settings,
+    "pins": checks.conflicts,
+    "power": power,
+    "Pico": pico,
+    "service": installed,
+    "store": store,
+}
+
+
+class InPlay(NamedTuple):
+    """A board that is running in this process."""
+
+    config: config.Config
+    warning: str | None
+    count_games: Callable[[], int]
+    """Through the journal, since a long look from beside it would hold up the saving of a roll."""
+    data_dir: Path | None
+    board: str | None
+    simulated: bool
+
+
+def examine(
+    config_file: Path | None, data_dir: Path, root: Path = Path("/"), board: str | None = None
+) -> Iterator[tuple[str, Result]]:
+    try:
+        loaded = config.load(config_file, board)
+        yield "configuration", _described(loaded)
+    except Problem as problem:
+        loaded = config.load()
+        yield "configuration", fail(str(problem), "Until then, the checks below use the defaults.")
+    computer = Computer(root, loaded.hardware, pi_models.model(root), service.state(), data_dir)
+    if computer.service and config_file == config.SYSTEM_PATH:
+        for path in filter(None, (config_file, None if board else loaded.board_path)):
+            yield from (("configuration", result) for result in checks.readable(path))
+    yield from _findings(_CHECKS, computer)
+
+
+def examine_in_play(it: InPlay, root: Path = Path("/")) -> Iterator[tuple[str, Result]]:
+    """The same from inside, where the Pico's port and the store are in use."""
+    yield "configuration", _as_it_is_now(it)
+    yield "board", fail(it.warning, "") if it.warning else ok("no warnings")
+    checks = {} if it.simulated else dict(_CHECKS)
+    for topic in ("Pico", "service", "store"):
+        checks.pop(topic, None)
+    if it.data_dir:
+        checks["store"] = partial(store, count_games=it.count_games)
+    state = "active" if service.is_this_process() else None
+    computer = Computer(root, it.config.hardware, pi_models.model(root), state, it.data_dir or root)
+    yield from _findings(checks, computer)
+
+
+def _described(loaded: config.Config) -> Result:
+    built = f"the {loaded.board.title} board, on the {loaded.hardware.build} build"
+    return ok(f"{loaded.path or 'no file, so the defaults'}: {built}")
+
+
+def _as_it_is_now(it: InPlay) -> Result:
+    try:
+        loaded = config.load(it.config.path, it.board)
+    except Problem as problem:
+        return fail(str(problem), "Mend it now, or the board will not play after a restart.")
+    if loaded.path and not it.simulated and loaded != it.config:
+        return note(f"{loaded.path} has changed since the board started", "Restart to use it.")
+    return _described(it.config)
+
+
+def _findings(checks: Mapping[str, _Check], computer: Computer) -> Iterator[tuple[str, Result]]:
+    for topic, check in checks.items():
+        try:
+            yield from ((topic, result) for result in check(computer))
+        except OSError as error:
+            yield topic, fail(f"cannot be checked: {error}", "Run `sudo trouble-pi doctor`.")
