@@ -5,10 +5,10 @@ A catalogue is a TOML file beside this one. An entry is a whole sentence or labe
 argument `count` chooses between them.
 """
 
-import pkgutil
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 Entry = str | dict[str, str]
@@ -45,8 +45,9 @@ class Message:
 @cache
 def catalogue() -> dict[str, Entry]:
     """By dotted name, such as `status.rolling`."""
-    sources = (pkgutil.get_data(__name__, name) or b"" for name in ("en.toml", "pages.toml"))
-    return dict(_entries(tomllib.loads(b"\n".join(sources).decode()), ""))
+    files = Path(__file__).parent.glob("*.toml")
+    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
+    return dict(entry for table in tables for entry in _entries(table, ""))
 
 
 def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Entry]]:
