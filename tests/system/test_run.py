@@ -182,6 +182,9 @@ def test_the_service_says_what_is_wrong_with_its_file_and_plays_once_that_is_men
     start, port, tmp_path
 ):
     good = f"[companion]\nport = {port}\n[seats]\nred = 'expert' # Gran\n"
+    first = start(good, **INSTALLED)
+    first.hear("READY=1")
+    first.end()
     board = start(f"{good}[light]\nbrightness = 300", **INSTALLED)
     (ready,) = board.hear("READY=1")
     assert "STATUS=Not playing: " in ready and "light.brightness cannot be 300" in ready

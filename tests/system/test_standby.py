@@ -7,10 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from trouble_pi import config, web
-from trouble_pi.boards.file import shipped
 from trouble_pi.cli import main, run, standby
-from trouble_pi.common.errors import Problem
-from trouble_pi.config.salvage import salvage
 from trouble_pi.devices.gpio import pi
 from trouble_pi.devices.pixels.strip import PixelProblem
 from trouble_pi.show import lights, milliamps
@@ -19,81 +16,6 @@ from trouble_pi.sim.tabletop import Electronics
 from trouble_pi.store.database import SYSTEM_DIR, Database
 
 BAD = "[light]\nbrightness = 300\n"
-STARTER = shipped()["starter"].read_text(encoding="utf-8")
-
-
-def salvaged(tmp_path, source, board=""):
-    (tmp_path / "ours.toml").write_text(board, encoding="utf-8")
-    (path := tmp_path / "config.toml").write_text(source, encoding="utf-8")
-    with pytest.raises(Problem):
-        config.load(path)
-    return salvage(path)
-
-
-@pytest.mark.parametrize(
-    ("source", "buzzer"),
-    [
-        (BAD, 18),
-        ("[lights]\nbrightness = 10", 18),
-        ("this is not TOML", 18),
-        ("[rules\nedition = hasbro\n[PINS]\nBuzzer = 14", 14),
-        ("pins.buzzer = 14\n[board]\nxx = [\n  'T99',\n]", 14),
-        ("[pins]\nrows = [4, 5, 6, 12, 13, 19, 20]", 18),
-        (f"{BAD}[pins]\nbuzzer = 3\ndome = 18", 3),
-        ("[wiring.pixels]\nT0 = 18", 18),
-        ("[pins]\ndome = 18", None),
-        ("[pins]\nrows = [4,\n  10]", None),
-        ("[pins]\nbuzzer = 14,", None),
-        ("[pins]\nbuzzer = 14\nbuzzer = 15", None),
-        ("[pins]\nbuzer = 14", None),
-        ("[pin]\nbuzzer = 14", None),
-        ("[pin]\ndome = 18", None),
-        ("[sound]\nbuzzer = 14", None),
-        ("[pins]\ndome = 3\n- buzzer = 14", None),
-        ("[board]\nbuild = pico", None),
-        ("[bord]\nbuild = 'pico'", None),
-        ("[board]\nfile = 'nowhere.toml'", None),
-        ('[board]\nfile = "\\u0000"', None),
-        ("[board]\nfile = '~no-such-user/ours.toml'", None),
-        ("board = {file = 'nowhere.toml'}", None),
-        ("\0" * 100, None),
-        ("#" * 70_000, None),
-    ],
-    ids=lambda value: str(value)[:40],
-)
-def test_a_pin_is_driven_only_if_the_mistake_cannot_be_about_it(tmp_path, source, buzzer):
-    hardware = salvaged(tmp_path, source).hardware
-    assert (hardware and hardware.buzzer_pin) == buzzer
-
-
-@pytest.mark.parametrize(
-    ("board", "buzzer"),
-    [
-        (STARTER.replace("[places]", "[places]\nT99 = [0, 0]") + "[pins]\nbuzzer = 14", 14),
-        (STARTER + "[pins]\nbuzzer = fourteen", None),
-        (STARTER.replace("track = 8", "track = 7"), None),
-    ],
-    ids=["a place", "the buzzer", "its size"],
-)
-def test_a_bad_board_file_is_held_to_the_same(tmp_path, board, buzzer):
-    hardware = salvaged(tmp_path, "board.file = 'ours.toml'", board).hardware
-    assert (hardware and hardware.buzzer_pin) == buzzer
-
-
-@pytest.mark.parametrize(
-    ("lines", "companion"),
-    [
-        ("port = 80\nnames = [\n 'A.box',\n 'b.box', # ours\n]", (True, 80, ("a.box", "b.box"))),
-        ("port = 0\nnames = ['*', 'a.box']", (True, 8080, ("a.box",))),
-        ("enabled = True", (True, 8080, ())),
-        ("enabled = false", (False, 8080, ())),
-        ("enabled = no", (False, 8080, ())),
-        ("on = false", (False, 8080, ())),
-        ("enabeld = false", (False, 8080, ())),
-    ],
-)
-def test_the_companion_keeps_what_can_be_read_and_stays_off_if_in_doubt(tmp_path, lines, companion):
-    assert salvaged(tmp_path, f"[rules\n[companion]\n{lines}\n{BAD}")[1:] == companion
 
 
 class Played(Exception):
@@ -106,7 +28,7 @@ class Service:
     def __init__(self, tmp_path, monkeypatch):
         self.file, self.games = tmp_path / "config.toml", tmp_path / "games"
         self.file.write_text("")
-        self.pixels_work = True
+        self.pixels_work, self.opens_the_store = True, False
         self.edits = {}
         pulse = SimpleNamespace(beat=self._beat)
         monkeypatch.setenv("STATE_DIRECTORY", str(SYSTEM_DIR))
@@ -143,7 +65,7 @@ class Service:
 
     def _open_devices(self, hardware, _):
         self._open_pixels()
-        if not self.games.exists():
+        if not self.opens_the_store:
             raise Played(hardware)
         loaded = config.load()
         return RIGS["ideal"](Electronics(loaded), loaded).power_on()
@@ -154,8 +76,8 @@ class Service:
             raise PixelProblem("no SPI")
         return self
 
-    def _start_page(self, reason, port, *_):
-        self.pages.append((reason, port))
+    def _start_page(self, reason, port, names, _):
+        self.pages.append((reason, port, names))
         return lambda: None
 
     def sound(self, hertz):
@@ -170,32 +92,48 @@ def service(tmp_path, monkeypatch):
     return Service(tmp_path, monkeypatch)
 
 
-def test_a_bad_file_is_sounded_once_and_the_lights_settle_to_a_glow(service):
-    service.file.write_text(f"companion.port = 81\n{BAD}")
+def test_a_bad_file_drives_no_pin_and_is_told_of_on_the_settings_that_last_loaded(service):
+    service.file.write_text("[companion]\nport = 81\nnames = ['a.box']")
+    service.start()
+    service.file.write_text(f"companion.port = 82\n{BAD}")
     assert service.start(stop_ms=125_000) == 0
-    ((reason, port),) = service.pages
-    assert "brightness" in reason and port == 81
+    ((reason, port, names),) = service.pages
+    assert "brightness" in reason and (port, names) == (81, ("a.box",))
     assert set(service.statuses) == {f"Not playing: {reason}"}
-    assert service.notes == [660, 440] * 3
-    assert len(set(service.frames[:40])) > 5
-    (glow,) = set(service.frames[-40:])
-    assert any(glow[:3]) and not any(glow[3:9]) and len(glow) == 3 * 97
+    assert (service.tones, service.openings) == ([], 0)
 
 
-def test_a_restart_does_not_sound_it_again_but_another_mistake_does(service):
+def test_the_page_follows_from_one_mistake_to_the_next(service):
+    service.start()
     service.file.write_text(BAD)
-    service.start(stop_ms=100)
     service.edits = {5000: BAD.replace("300", "200")}
     service.start(stop_ms=15_000)
-    assert service.notes == [660, 440] * 3 and not any(service.tones[:100])
-    assert ["be 200" in reason for reason, _ in service.pages] == [False, True]
+    assert ["be 200" in reason for reason, *_ in service.pages] == [False, True]
 
 
-def test_with_pins_in_doubt_and_the_companion_off_only_systemd_is_told(service):
-    service.file.write_text("companion.enabled = false\npins.dome = 18")
+@pytest.mark.parametrize("disk_full", [False, True])
+def test_a_companion_that_was_turned_off_stays_off(service, monkeypatch, disk_full):
+    def refuse(*_):
+        raise OSError(28, "No space left on device")
+
+    service.start()
+    if disk_full:
+        monkeypatch.setattr(standby.files, "replace", refuse)
+    service.file.write_text("companion.enabled = false")
+    assert service.start().buzzer_pin == 18
+    service.file.write_text(BAD)
+    assert (service.start(stop_ms=1000), service.pages) == (0, [])
+
+
+@pytest.mark.parametrize("record", [None, b"", b"\xff\0", b'{"port": 80}'])
+def test_with_no_settings_on_record_only_systemd_is_told(service, record):
+    if record is not None:
+        service.games.mkdir()
+        (service.games / "companion.json").write_bytes(record)
+    service.file.write_text(BAD)
     assert service.start(stop_ms=1000) == 0
     assert (service.tones, service.openings, service.pages) == ([], 0, [])
-    assert "both have pin 18" in service.statuses[0]
+    assert "brightness cannot be 300" in service.statuses[0]
 
 
 def test_it_plays_the_mended_file_and_not_one_that_is_half_saved(service):
@@ -204,30 +142,35 @@ def test_it_plays_the_mended_file_and_not_one_that_is_half_saved(service):
     assert service.start().buzzer_pin == 14
 
 
-def test_pixels_that_failed_in_standby_are_left_to_the_next_process(service):
-    service.file.write_text(BAD)
-    service.pixels_work, service.edits = False, {1000: ""}
-    assert (service.start(), service.openings) == (0, 1)
-    assert service.now < 10_000
-
-
 def test_pixels_that_cannot_be_opened_are_beeped_once_and_tried_again_by_systemd(service):
     service.pixels_work = False
     for notes, waited in (([330] * 6, 10_000), ([], 60_000)):
         assert service.start() == 2
         assert (service.notes, service.now, service.openings) == (notes, waited, 1)
-        assert service.pages == [("no SPI", 8080)]
+        assert service.pages == [("no SPI", 8080, ())]
 
 
-def test_a_store_that_is_in_use_is_told_of_on_the_board_and_the_page(service):
+@pytest.fixture
+def store_in_use(service):
+    service.start()
+    service.opens_the_store = True
     with closing(Database(service.games)) as other:
         other.use(lambda _: None)
-        assert service.start() == 2
+        yield
+
+
+def test_a_store_that_is_in_use_is_sounded_once_and_the_lights_settle_to_a_glow(
+    service, store_in_use
+):
+    assert service.start() == 2
     assert "another trouble-pi is using" in service.pages[0][0]
-    assert service.notes and any(map(any, service.frames))
+    assert service.notes == [660, 440] * 3 and len(set(service.frames[:40])) > 5
+    assert service.start() == 2
+    (glow,) = set(service.frames)
+    assert not service.notes and any(glow[:3]) and not any(glow[3:9])
 
 
-def test_a_pico_is_given_the_whole_tune_however_late_it_answers(service, monkeypatch):
+def test_a_pico_is_given_the_whole_tune_however_late_it_answers(service, store_in_use, monkeypatch):
     source = "board.build = 'pico'\n"
     electronics = Electronics(loaded := config.parse(source))
     rig, sleep, heard = RIGS["pico"](electronics, loaded), service._sleep, []
@@ -241,7 +184,7 @@ def test_a_pico_is_given_the_whole_tune_however_late_it_answers(service, monkeyp
 
     monkeypatch.setattr(standby, "open_devices", lambda *_: rig.power_on())
     monkeypatch.setattr(standby.time, "sleep", pass_time)
-    service.file.write_text(source + BAD)
+    service.file.write_text(source)
     service.start(stop_ms=7000)
     assert [hertz for hertz, _ in groupby(tone for tone, _ in heard) if hertz] == [660, 440] * 3
     assert any(lit for _, lit in heard)

@@ -41,10 +41,9 @@ class _Pulse:
         self.notifier = Notifier()
         self._stopping = False
         for name in ("SIGTERM", "SIGINT", "SIGHUP"):
+            number = getattr(signal, name, None)
             # Under nohup, SIGHUP is to stay ignored.
-            if (number := getattr(signal, name, None)) and signal.getsignal(
-                number
-            ) != signal.SIG_IGN:
+            if number and signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, self._stop)
 
     def _stop(self, *_: object) -> None:
@@ -60,7 +59,10 @@ class _Pulse:
 def run(args: argparse.Namespace) -> int:
     service.start(logging.INFO)
     with suppress(_Stopped):
-        (_as_the_service if service.is_this_process() else _by_hand)(args, _Pulse())
+        if service.is_this_process():
+            _as_the_service(args, _Pulse())
+        else:
+            _by_hand(args, _Pulse())
     return 0
 
 
@@ -78,18 +80,13 @@ def _by_hand(args: argparse.Namespace, pulse: _Pulse) -> None:
 def _as_the_service(args: argparse.Namespace, pulse: _Pulse) -> None:
     """Nobody is reading a terminal, so it stands by to tell of any problem. If this ends, systemd
     starts it again."""
-    standby = Standby(args.config, args.board, pulse.beat)
-    while not standby.pixels_failed:
-        try:
-            loaded = config.load(config.find(args.config), args.board)
-        except Problem:
-            standby.until_edited()
-            continue
-        try:
-            _run_board(args, loaded, pulse)
-        except Problem as problem:
-            standby.for_a_while(problem, loaded)
-            raise
+    standby = Standby(args.config, args.board, args.data_dir or user_dir(), pulse.beat)
+    loaded = standby.until_loaded()
+    try:
+        _run_board(args, loaded, pulse)
+    except Problem as problem:
+        standby.for_a_while(problem, loaded)
+        raise
 
 
 def _run_board(args: argparse.Namespace, loaded: config.Config, pulse: _Pulse) -> NoReturn:

@@ -1,4 +1,4 @@
-"""What the installed service does when it cannot play: it says why, in every way that is left."""
+"""What the installed service does when it cannot play: it says why, and waits."""
 
 import logging
 import os
@@ -7,12 +7,13 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from math import inf
 from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from .. import config, web
-from ..common import text
 from ..common.errors import Problem
-from ..common.keyfile import SIZE_LIMIT
-from ..config.salvage import Salvaged, salvage
+from ..config import Config
 from ..devices import Buzzer, Hardware, Pixels, Sensors, open_devices
 from ..devices.findings import Code
 from ..devices.gpio import pi
@@ -20,7 +21,7 @@ from ..devices.pixels.strip import PixelProblem
 from ..service import clock
 from ..show import lights
 from ..show.sound import Tune, tone_of
-from ..system import service
+from ..system import files, service
 
 logger = logging.getLogger("trouble_pi")
 PIXEL_BEEPS: Tune = (*Code.PIXELS.beeps, (0, 700)) * 2
@@ -30,96 +31,123 @@ _SAME_SPELL_S = 300
 _FRAME_S = 0.05
 
 
+class _Companion(NamedTuple):
+    """Its settings. They are recorded beside the games, for when the file no longer loads."""
+
+    enabled: bool
+    port: int
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, loaded: Config) -> "_Companion":
+        return cls(loaded.companion, loaded.companion_port, loaded.companion_names)
+
+
 class Standby:
-    def __init__(self, given: Path | None, board: str | None, beat: Callable[[str], None]) -> None:
+    def __init__(
+        self, given: Path | None, board: str | None, data_dir: Path, beat: Callable[[str], None]
+    ) -> None:
         """`beat` tells systemd the status, and raises if the service is to stop."""
         self._given, self._board, self._beat = given, board, beat
-        self.pixels_failed = False
-        """If so, this process must not open them again: rpi_ws281x would crash it."""
+        self._record = data_dir / "companion.json"
 
-    def until_edited(self) -> None:
-        """For a configuration or a board file that does not load."""
-        reason, _ = before = self._files()
-        if reason:
-            known = salvage(config.find(self._given), self._board)
-            self._stand_by(reason, known, before, lights.STANDBY_TUNE * _is_news(reason), inf)
+    def until_loaded(self) -> Config:
+        """No pin is driven meanwhile, since the mistake could be about any of them."""
+        while isinstance(found := self._load(), str):
+            with self._saying(found, self._recorded(), in_a_file=True):
+                self._wait(found, found, inf)
+        self._keep(_Companion.of(found))
+        return found
 
-    def for_a_while(self, problem: Problem, loaded: config.Config) -> None:
-        """For what only a new process can try again."""
-        self.pixels_failed |= isinstance(problem, PixelProblem)
-        known = Salvaged(
-            loaded.hardware, loaded.companion, loaded.companion_port, loaded.companion_names
-        )
-        tune = PIXEL_BEEPS if isinstance(problem, PixelProblem) else lights.STANDBY_TUNE
-        news = _is_news(type(problem).__name__)
-        wait = FIRST_WAIT_MS if news else LATER_WAIT_MS
-        self._stand_by(str(problem), known, self._files(), tune * news, wait)
+    def for_a_while(self, problem: Problem, loaded: Config) -> None:
+        """For hardware or a store that only a new process can try again."""
+        pixels_failed = isinstance(problem, PixelProblem)
+        if _is_news(problem):
+            tune, wait_ms = PIXEL_BEEPS if pixels_failed else lights.STANDBY_TUNE, FIRST_WAIT_MS
+        else:
+            tune, wait_ms = (), LATER_WAIT_MS
+        with self._saying(str(problem), _Companion.of(loaded), in_a_file=False) as claims:
+            alarm = _Alarm(tune, loaded.hardware, pixels_failed, claims)
+            self._wait(str(problem), loaded, wait_ms, alarm)
 
-    def _files(self) -> tuple[str | None, bytes | None]:
-        """What is wrong with them, and what the configuration holds."""
-        path, held = config.find(self._given), None
+    def _load(self) -> Config | str:
+        """Or else what is wrong with it."""
         try:
-            held = text.read_bytes(path, SIZE_LIMIT) if path else None
-            config.load(path, self._board)
+            return config.load(config.find(self._given), self._board)
         except Problem as problem:
-            return str(problem), held
-        return None, held
+            return str(problem)
 
-    def _stand_by(
-        self, reason: str, known: Salvaged, before: object, tune: Tune, wait_ms: float
+    def _recorded(self) -> _Companion | None:
+        try:
+            return msgspec.json.decode(self._record.read_bytes(), type=_Companion)
+        except (OSError, ValueError, msgspec.DecodeError):
+            return None
+
+    def _keep(self, companion: _Companion) -> None:
+        if companion == self._recorded():
+            return
+        try:
+            files.replace(self._record, msgspec.json.encode(companion))
+        except OSError as error:
+            logger.warning("Cannot write %s: %s.", self._record, error.strerror)
+            # The older record could turn on a companion that is now off.
+            with suppress(OSError):
+                self._record.unlink()
+
+    def _saying(self, reason: str, companion: _Companion | None, in_a_file: bool) -> ExitStack:
+        """With no settings known there is no page, since its owner may have turned it off."""
+        logger.error("%s%s", service.NOT_PLAYING, reason)
+        self._beat(service.NOT_PLAYING + reason)
+        stack = ExitStack()
+        if companion and companion.enabled:
+            stop = web.start_standby_page(reason, companion.port, companion.names, in_a_file)
+            stack.callback(stop)
+        return stack
+
+    def _wait(
+        self, reason: str, before: Config | str, wait_ms: float, alarm: "_Alarm | None" = None
     ) -> None:
-        status = f"{service.NOT_PLAYING}{reason}"
-        logger.error("%s", status)
-        self._beat(status)
-        with ExitStack() as stack:
-            if known.companion:
-                port, names = known.companion_port, known.companion_names
-                stack.callback(web.start_standby_page(reason, port, names, wait_ms == inf))
-            signal = _Signal(tune, self.pixels_failed)
-            if known.hardware:
-                signal.open(known.hardware, stack)
-            else:
-                logger.warning("The lights and the buzzer stay off, since their pins are in doubt.")
-            last, began = before, (looked := clock())
-            while (now := clock()) < began + wait_ms:
-                self._beat(status)
-                signal.step(now)
-                if now >= looked + LOOK_MS:
-                    # A file that is half saved can be valid, and name the wrong pins.
-                    if before != (seen := self._files()) == last:
-                        break
-                    last, looked = seen, now
-                time.sleep(_FRAME_S)
-        self.pixels_failed = signal.pixels_failed
+        """Until the time is up, or the files no longer load as they did `before`."""
+        began = looked = clock()
+        last = before
+        while (now := clock()) < began + wait_ms:
+            self._beat(service.NOT_PLAYING + reason)
+            if alarm:
+                alarm.step(now)
+            if now >= looked + LOOK_MS:
+                found = self._load()
+                # A file that is half saved can be valid, and name the wrong pins.
+                if found != before and found == last:
+                    return
+                last, looked = found, now
+            time.sleep(_FRAME_S)
 
 
-def _is_news(what: str) -> bool:
+def _is_news(problem: Problem) -> bool:
     """systemd starts the service again and again, and nobody wants to hear each attempt."""
     if not (folder := os.environ.get("RUNTIME_DIRECTORY")):
         return True
-    note, said, known = Path(folder, "standby"), what.encode(errors="replace"), False
+    note, kind, known = Path(folder, "standby"), type(problem).__name__.encode(), False
     with suppress(OSError):
-        known = note.read_bytes() == said and time.time() < note.stat().st_mtime + _SAME_SPELL_S
+        known = note.read_bytes() == kind and time.time() < note.stat().st_mtime + _SAME_SPELL_S
     with suppress(OSError):
-        note.write_bytes(said)
+        note.write_bytes(kind)
     return not known
 
 
-class _Signal:
+class _Alarm:
     """The lights and the buzzer, or whichever of them can be had."""
 
-    def __init__(self, tune: Tune, pixels_failed: bool) -> None:
+    def __init__(
+        self, tune: Tune, hardware: Hardware, pixels_failed: bool, claims: ExitStack
+    ) -> None:
         """With no tune, the lights are calm from the start."""
-        self.pixels_failed = pixels_failed
         self._tune = tune
         self._began: float | None = None if tune else -inf
-        self._count = 0
+        self._count = hardware.strip.count
         self._pico: Sensors | None = None
         self._pixels: Pixels | None = None
         self._buzzer: Buzzer | None = None
-
-    def open(self, hardware: Hardware, claims: ExitStack) -> None:
-        self._count = hardware.strip.count
         if hardware.build == "pico":
             devices = open_devices(hardware, lights.standby_budget_ma(self._count))
             self._pico, self._pixels, self._buzzer = devices.sensors, devices.pixels, devices.buzzer
@@ -127,10 +155,10 @@ class _Signal:
             return
         with suppress(Problem):
             self._buzzer = pi.open_buzzer(hardware, claims)
-        try:
-            self._pixels = None if self.pixels_failed else pi.open_pixels(hardware, claims)
-        except Problem as problem:
-            self.pixels_failed = isinstance(problem, PixelProblem)
+        # rpi_ws281x crashes a process that uses it again after a failure.
+        if not pixels_failed:
+            with suppress(Problem):
+                self._pixels = pi.open_pixels(hardware, claims)
 
     def step(self, now: float) -> None:
         # A Pico's first reading is the sign that it is listening.
@@ -145,4 +173,4 @@ class _Signal:
             if self._pixels:
                 self._pixels.show(now, lights.standby_pixels(now - self._began, self._count))
         except PixelProblem:
-            self._pixels, self.pixels_failed = None, True
+            self._pixels = None
