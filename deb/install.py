@@ -94,8 +94,6 @@ def uninstall(target: Target) -> None:
     if not target.live:
         for path in build.SYSTEM_FILES:
             target.remove(root / path)
-    if setup.remove_first_release(target):
-        target.run("systemctl", "daemon-reload")
     setup.remove(target)
     print(
         f"\n{'Nothing was changed' if target.dry else 'Removed'}. The games and the configuration "

@@ -34,25 +34,25 @@ def _for_pi(release: Release) -> list[str]:
     return [f"--python-version={release.python}", platform, "--only-binary=:all:", *sources]
 
 
-def pins(checkout: Path, release: Release, cache: Path) -> list[str]:
+def _pins(checkout: Path, release: Release, cache: Path) -> list[str]:
     """NAME==VERSION for all that the project and its `pi` extra need."""
     project = (checkout / "pyproject.toml", "--extra", "pi", "--no-annotate", "--no-header")
     return _uv(cache, "pip", "compile", *project, *_for_pi(release)).split()
 
 
-def is_source(pin: str) -> bool:
+def _is_source(pin: str) -> bool:
     return pin.partition("==")[0] in _COMPILED
 
 
 def install(checkout: Path, release: Release, root: Path, site: Path, cache: Path) -> None:
     """`root` holds the release's arm64 headers."""
     # colorzero asks for setuptools, and never imports it.
-    wanted = [pin for pin in pins(checkout, release, cache) if not pin.startswith("setuptools==")]
-    wheels = [pin for pin in wanted if not is_source(pin)]
+    wanted = [pin for pin in _pins(checkout, release, cache) if not pin.startswith("setuptools==")]
+    wheels = [pin for pin in wanted if not _is_source(pin)]
     target = ("--target", site, "--no-deps", "--link-mode=copy", "--refresh-package=trouble-pi")
     _uv(cache, "pip", "install", *_for_pi(release), *target, *wheels, checkout)
-    for pin in filter(is_source, wanted):
-        with zipfile.ZipFile(compiled(pin, release, root, cache)) as wheel:
+    for pin in filter(_is_source, wanted):
+        with zipfile.ZipFile(_compiled(pin, release, root, cache)) as wheel:
             wheel.extractall(site)
     # These name folders on this computer, or are Blinka's programs for parts that no board has.
     shutil.rmtree(site / "bin")
@@ -61,7 +61,7 @@ def install(checkout: Path, release: Release, root: Path, site: Path, cache: Pat
             path.unlink()
 
 
-def compiled(pin: str, release: Release, root: Path, cache: Path) -> Path:
+def _compiled(pin: str, release: Release, root: Path, cache: Path) -> Path:
     """The wheel of a library written in C, built against the release's own headers and libc."""
     folder = cache / f"wheels-{release.name}" / pin
     if not any(folder.glob("*.whl")):

@@ -13,7 +13,6 @@ from trouble_pi.common.errors import Problem
 
 from .. import build, debian
 from ..debian import RELEASES, Release, run
-from . import released
 from .guest import Guest, boot
 
 _TOOLS = ("qemu-system-aarch64", "qemu-aarch64-static", "mmdebstrap", "arch-test", "fdtput")
@@ -24,7 +23,7 @@ _TOKEN = "check"
 _PAIR = f"""
 systemctl stop trouble-pi
 runuser -u trouble-pi -- /usr/lib/trouble-pi/bin/python -I - <<'PYTHON'
-from trouble_pi import workers
+from trouble_pi.common import workers
 from trouble_pi.store.database import SYSTEM_DIR, Database
 from trouble_pi.store.journal import Journal
 journal = Journal(Database(SYSTEM_DIR), workers.thread("journal"))
@@ -141,30 +140,27 @@ def _keep_mounts(guest: Guest, path: Path) -> None:
 def upgrade(guest: Guest, release: Release) -> None:
     drop_in = "/etc/systemd/system/trouble-pi.service.d"
     guest.do(f"""
+        {_MOUNT}
         printf '[companion]\\nport = 80\\n' >>{_CONFIG}
         mkdir {drop_in}; printf '[Service]\\nNice=-3\\n' >{drop_in}/override.conf
         systemctl daemon-reload; {_PLAY}""")
     before, settings = game(guest, 80), guest.do(f"cat {_CONFIG}")
-    old = show(guest, "FragmentPath").startswith("/etc/") and "T5" in str(before)
-    shown(f"the install of {released.COMMIT} is running, with a game in progress", old, before)
+    shown("a game is in progress", "T5" in str(before), before)
 
     def kept() -> bool:
-        ours = "/usr/bin/trouble-pi" in guest.do(f"cat /proc/{show(guest, 'MainPID')}/cmdline")
         same = game(guest, 80) == before and guest.do(f"cat {_CONFIG}") == settings
         enabled = show(guest, "UnitFileState") == "enabled"
-        return ours and same and enabled and show(guest, "Nice") == "-3"
+        return same and enabled and show(guest, "Nice") == "-3"
 
-    said = install(guest, release)
-    shown("the package takes over, and keeps the game, the settings and a drop-in", kept(), said)
-    commands = guest.do("type -ap trouble-pi | head -1; /opt/trouble-pi/bin/trouble-pi --version")
-    shown("the old command hides nothing", commands.startswith("/usr/bin/trouble-pi"), commands)
     pid = show(guest, "MainPID")
     said = guest.do("/mnt/trouble-pi/systemd/install")
     again = kept() and show(guest, "MainPID") != pid
-    shown("systemd/install upgrades the package, and keeps them too", again, said)
+    shown(
+        "systemd/install upgrades it, and keeps the game, the settings and a drop-in", again, said
+    )
 
     said = guest.do("/mnt/trouble-pi/systemd/install --uninstall")
-    left = guest.attempt("ls -d /usr/lib/trouble-pi /opt/trouble-pi /usr/bin/trouble-pi 2>&-")[1]
+    left = guest.attempt("ls -d /usr/lib/trouble-pi /usr/bin/trouble-pi 2>&-")[1]
     gone = not left and show(guest, "ActiveState") == "inactive"
     shown("removing it stops the service and leaves no program", gone, said + left)
     said = guest.do(f"apt-get install -y /mnt/trouble-pi/dist/{release.name}/*.deb")
@@ -189,31 +185,17 @@ def _share(folder: Path) -> Path:
     return disk
 
 
-def _card(folder: Path, name: str) -> Path:
-    run("cp", "--sparse=always", folder / name, folder / "card.img")
-    return folder / "card.img"
-
-
-def _make_disks(release: Release, folder: Path, with_released: bool) -> None:
-    print("Making the guest's disks, once", flush=True)
-    script = Path(__file__).with_name("make-disks")
-    with tempfile.TemporaryDirectory() as share:
-        if with_released:
-            released.fetch(release, Path(share))
-        run("nice", script, release.name, debian.mirror(), folder, *[share] * with_released)
-
-
 def check(release: Release) -> None:
     folder = build.CACHE / f"guest-{release.name}"
     folder.mkdir(parents=True, exist_ok=True)
-    share, stick = _share(folder), folder / "stick.img"
-    # Taking over from the first release is the same on both, and its installer is slow here.
-    upgrades = release.name == "bookworm"
-    if not (folder / ("released.img" if upgrades else "plain.img")).exists():
-        _make_disks(release, folder, upgrades)
+    card, share, stick = folder / "card.img", _share(folder), folder / "stick.img"
+    if not (folder / "plain.img").exists():
+        print("Making the guest's disk, once", flush=True)
+        run("nice", Path(__file__).with_name("make-disks"), release.name, debian.mirror(), folder)
+    run("cp", "--sparse=always", folder / "plain.img", card)
     stick.write_bytes(b"")
     os.truncate(stick, 64 << 20)
-    disks = [_card(folder, "plain.img"), share, stick]
+    disks = [card, share, stick]
     with boot(folder, disks) as guest:
         first_install(guest, release)
         in_its_sandbox(guest)
@@ -222,9 +204,8 @@ def check(release: Release) -> None:
         last = guest.ends_with(curl("upkeep/restart", "POST"))
         shown("the companion restarts the computer", "Restarting system" in last, last)
     read_only_card(folder, disks)
-    if upgrades:
-        with boot(folder, [_card(folder, "released.img"), share]) as guest:
-            upgrade(guest, release)
+    with boot(folder, disks) as guest:
+        upgrade(guest, release)
 
 
 def main() -> int:

@@ -44,10 +44,7 @@ def install(monkeypatch, capsys, program, tmp_path):
 def put(root, files):
     for name, content in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, Path):
-            (root / name).symlink_to(content)
-        else:
-            (root / name).write_text(content)
+        (root / name).write_text(content)
 
 
 def reboot(root):
@@ -61,7 +58,6 @@ CLOCKS = {
     "Raspberry Pi 4 Model B Rev 1.5": {"core_freq": "500", "core_freq_min": "500"},
     "Raspberry Pi 5 Model B Rev 1.0": {},
 }
-OLD_UNIT = "etc/systemd/system/trouble-pi.service"
 OLD_BLOCK = """
 # trouble-pi: begin (the installer rewrites this block)
 [all]
@@ -72,19 +68,10 @@ core_freq_min=500
 [all]
 # trouble-pi: end
 """
-FIRST_RELEASE = {
-    OLD_UNIT: "ExecStart=/opt/trouble-pi/bin/trouble-pi run\n",
-    "etc/systemd/system/multi-user.target.wants/trouble-pi.service": Path("/", OLD_UNIT),
-    "etc/udev/rules.d/70-trouble-pi.rules": "rules",
-    "etc/polkit-1/rules.d/50-trouble-pi.rules": "rules",
-    "etc/sysusers.d/trouble-pi.conf": "users",
-    "opt/trouble-pi/pyvenv.cfg": "",
-    "usr/local/bin/trouble-pi": Path("/opt/trouble-pi/bin/trouble-pi"),
-}
 OWNERS = {
     str(CONFIG): "[companion]\nport = 80\n",
     f"{SYSTEM_DIR}/games.sqlite"[1:]: "games",
-    f"{OLD_UNIT}.d/override.conf": "[Service]\nNice=0\n",
+    "etc/systemd/system/trouble-pi.service.d/override.conf": "[Service]\nNice=0\n",
 }
 
 
@@ -139,38 +126,15 @@ def test_the_fingerprint_follows_the_source_and_not_its_byte_code(tmp_path):
     assert build.fingerprint(tmp_path) != first
 
 
-def test_the_package_takes_over_from_the_first_release_and_keeps_what_is_the_owners(
-    make_pi, capsys
-):
+def test_an_upgrade_keeps_what_is_the_owners_and_needs_no_reboot(make_pi, capsys):
     root = make_pi()
-    put(root, {**FIRST_RELEASE, **OWNERS, BOOT: OLD_BLOCK, start.SPI: ""})
+    put(root, {**OWNERS, BOOT: OLD_BLOCK, start.SPI: ""})
     assert setup.main("configure", root) == 0
     after = tree(root)
-    assert not FIRST_RELEASE.keys() & after.keys()
     assert {name: after[name].decode() for name in OWNERS} == OWNERS
-    assert after[f"{OLD_UNIT}.1.bak"].decode() == FIRST_RELEASE[OLD_UNIT]
-    assert after["opt/trouble-pi"] == setup.PROGRAM
     printed = capsys.readouterr().out
     assert "kitchen.local:80/" in printed and "reboot" not in printed
     assert start.main(root) == 0
-
-
-def test_a_unit_or_a_folder_of_the_owners_is_not_taken_for_the_first_release(make_pi):
-    root = make_pi()
-    mine = {OLD_UNIT: "ExecStart=/usr/bin/trouble-pi run\n", "opt/trouble-pi/README.md": "a clone"}
-    put(root, mine)
-    for action in ("configure", "remove"):
-        assert setup.main(action, root) == 0
-        assert {name: (root / name).read_text() for name in mine} == mine
-
-
-def test_the_first_release_can_be_uninstalled_too(make_pi, install):
-    root = make_pi()
-    put(root, {**FIRST_RELEASE, **OWNERS, BOOT: OLD_BLOCK})
-    install(root, "--uninstall")
-    after = tree(root)
-    assert not FIRST_RELEASE.keys() & after.keys() and OWNERS.keys() <= after.keys()
-    assert after[BOOT] == b""
 
 
 @pytest.mark.parametrize("stock", [b"[pi5]\nx=1\n", b"x=1", b"# caf\xe9\r\nx=1\r\n", b""])

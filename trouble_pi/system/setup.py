@@ -12,8 +12,20 @@ from ..common import pi_models
 from ..common.errors import Problem
 from . import boot, files, start
 
+PROGRAM = Path("/usr/lib/trouble-pi")
+_GAMES = "var/lib/trouble-pi"
+_NEW_CONFIG = """\
+# trouble-pi's configuration. `trouble-pi config` prints every key.
+# After a change: sudo systemctl restart trouble-pi
+
+[board]
+build = "{}"
+"""
+
 
 class Target:
+    """The system that is changed. Each change is printed."""
+
     def __init__(self, root: Path, dry: bool) -> None:
         """Under any root but /, files are written but commands are only printed."""
         self.root = root
@@ -21,13 +33,13 @@ class Target:
         self.live = root == Path("/") and not dry
 
     def _will(self, verb: str, what: object) -> bool:
-        print(f"  {'would ' * self.dry}{verb} {what}", flush=True)
+        print(f"  would {verb} {what}" if self.dry else f"  {verb} {what}", flush=True)
         return not self.dry
 
     def run(self, *words: str | Path, cure: str | None = None) -> None:
         """With no cure, a failure is of no consequence."""
         command = shlex.join(map(str, words))
-        print(f"  {'would ' * (not self.live)}run {command}", flush=True)
+        print(f"  run {command}" if self.live else f"  would run {command}", flush=True)
         if not self.live:
             return
         env = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
@@ -39,10 +51,6 @@ class Target:
         if failed and cure:
             raise Problem(f"`{command}` failed. {cure}, then run the installer again.")
 
-    def back_up(self, path: Path) -> None:
-        if self._will("back up", path):
-            print(f"    as {files.back_up(path)}")
-
     def write(self, path: Path, text: str) -> None:
         data = text.encode(errors="surrogateescape")
         try:
@@ -51,15 +59,10 @@ class Target:
             old = None
         if old == data:
             return
-        if old is not None:
-            self.back_up(path)
+        if old is not None and self._will("back up", path):
+            print(f"    as {files.back_up(path)}")
         if self._will("write", path):
             files.replace(path.resolve(), data)
-
-    def link(self, path: Path, to: Path) -> None:
-        if self._will("link", f"{path} to {to}"):
-            path.parent.mkdir(exist_ok=True)
-            path.symlink_to(to)
 
     def remove(self, path: Path) -> None:
         if os.path.lexists(path) and self._will("remove", path):
@@ -67,28 +70,6 @@ class Target:
                 shutil.rmtree(path)
             else:
                 path.unlink()
-
-
-PROGRAM = Path("/usr/lib/trouble-pi")
-_GAMES = "var/lib/trouble-pi"
-_NEW_CONFIG = """\
-# trouble-pi's configuration. `trouble-pi config` prints every key.
-# After a change: sudo systemctl restart trouble-pi
-
-[board]
-build = "{}"
-"""
-# Where the first release's installer put things. Each would hide the package's own.
-_OLD_PROGRAM = "opt/trouble-pi"
-_OLD_UNIT = "etc/systemd/system/trouble-pi.service"
-_OLD_COMMAND = "usr/local/bin/trouble-pi"
-_OLD_FILES = (
-    _OLD_UNIT,
-    "etc/udev/rules.d/70-trouble-pi.rules",
-    "etc/polkit-1/rules.d/50-trouble-pi.rules",
-    "etc/sysusers.d/trouble-pi.conf",
-)
-_ENABLED = "etc/systemd/system/multi-user.target.wants/trouble-pi.service"
 
 
 def configure(target: Target, pico: bool = False) -> None:
@@ -102,15 +83,14 @@ def configure(target: Target, pico: bool = False) -> None:
         target.write(root / start.CONFIG, settings)
     pico = pico or start.on_pico(settings)
     reboot = bool(boot_file and not pico and _set_boot(target, boot_file))
-    if remove_first_release(target) and (target.dry or not (root / _OLD_PROGRAM).exists()):
-        # A drop-in or a cron job may still name the program there.
-        target.link(root / _OLD_PROGRAM, PROGRAM)
     if (root / _GAMES).is_dir():
         target.run("chown", "-R", "trouble-pi:trouble-pi", f"/{_GAMES}")
-    steps = ["sudo reboot"] * reboot + ["sudo trouble-pi flash  (once)"] * pico
     print("Nothing was changed. After a real run:" if target.dry else "Next:")
-    for step in (*steps, "sudo trouble-pi doctor", "sudo trouble-pi selftest"):
-        print(f"  {step}")
+    if reboot:
+        print("  sudo reboot")
+    if pico:
+        print("  sudo trouble-pi flash  (once)")
+    print("  sudo trouble-pi doctor\n  sudo trouble-pi selftest")
     print(f"The board's address is {_address(root, settings)}")
 
 
@@ -132,30 +112,6 @@ def _set_boot(target: Target, path: Path) -> bool:
     return (target.root / start.REBOOT).exists()
 
 
-def remove_first_release(target: Target) -> bool:
-    """Whether it was there. Its files are kept as backups, in case they were edited."""
-    root = target.root
-    program, command, enabled = root / _OLD_PROGRAM, root / _OLD_COMMAND, root / _ENABLED
-    unit, venv = root / _OLD_UNIT, (program / "pyvenv.cfg").exists()
-    # A unit that names the package's program is its owner's, from `systemctl edit --full`.
-    old_unit = unit.is_file() and f"/{_OLD_PROGRAM}/" in boot.text_of(unit)
-    if program.is_symlink() or not (venv or old_unit):
-        return False
-    target.run("systemctl", "stop", "trouble-pi")
-    for path in (root / name for name in _OLD_FILES):
-        # A link there is its owner's mask.
-        if path.is_file() and not path.is_symlink():
-            target.back_up(path)
-            target.remove(path)
-    for link, to in ((enabled, _OLD_UNIT), (command, f"{_OLD_PROGRAM}/bin/trouble-pi")):
-        if link.is_symlink() and link.readlink() == Path("/", to):
-            target.remove(link)
-    target.remove(root / "var/cache/trouble-pi")
-    if venv:
-        target.remove(program)
-    return True
-
-
 def _address(root: Path, settings: str) -> str:
     named = root / "etc/hostname"
     words = re.findall(r"(?m)^[\w-]+", boot.text_of(named)) if named.exists() else []
@@ -164,8 +120,6 @@ def _address(root: Path, settings: str) -> str:
 
 
 def remove(target: Target) -> None:
-    if (target.root / _OLD_PROGRAM).is_symlink():
-        target.remove(target.root / _OLD_PROGRAM)
     if boot_file := boot.find(target.root):
         target.write(boot_file, boot.without_block(boot.text_of(boot_file)))
 
