@@ -17,8 +17,12 @@ from .keys import Key, Keys
 SIZE_LIMIT = 64 * 1024
 LINE_LIMIT = 2000
 _DEEPEST = 3
-_SPELLINGS = {"rpi.gpio": "rpigpio", "neopixel-spi": "neopixel_spi"} | {
-    word.replace("-", "_"): word for word in ("free-entry", "roll-off", "one-or-six")
+_SPELLINGS = {
+    "rpi.gpio": "rpigpio",
+    "neopixel-spi": "neopixel_spi",
+    "free_entry": "free-entry",
+    "roll_off": "roll-off",
+    "one_or_six": "one-or-six",
 }
 
 
@@ -96,7 +100,9 @@ class KeyFile:
             home = by_word[near[0]].rpartition(".")[0]
             if home:
                 return f"did you mean {near[0]} under [{home}]"
-            return f"did you mean {near[0]}" + ", above every [section]" * bool(section)
+            if section:
+                return f"did you mean {near[0]}, above every [section]"
+            return f"did you mean {near[0]}"
         return f"`{self._example}` shows what a file can hold"
 
     def _parsed(self, source: str) -> dict[str, Any]:

@@ -46,7 +46,8 @@ def all_different(uses: Iterable[tuple[str, str]], cure: str) -> None:
     """Each use is a key, and the thing that it claims."""
     users: dict[str, str] = {}
     for key, thing in uses:
+        if users.get(thing) == key:
+            raise Problem(f"{key} has {thing} twice; {cure}.")
         if thing in users:
-            who = f"{key} has" if users[thing] == key else f"{users[thing]} and {key} both have"
-            raise Problem(f"{who} {thing}{' twice' * (users[thing] == key)}; {cure}.")
+            raise Problem(f"{users[thing]} and {key} both have {thing}; {cure}.")
         users[thing] = key

@@ -1,6 +1,5 @@
 """The one optional configuration file, on top of a board file."""
 
-from .file import SYSTEM_PATH, find, for_board, load, parse, template
-from .value import Config
+from .file import SYSTEM_PATH, Config, find, for_board, load, parse, template
 
 __all__ = ["SYSTEM_PATH", "Config", "find", "for_board", "load", "parse", "template"]

@@ -1,20 +1,33 @@
-"""Finding the configuration file, and reading it on top of the board that it names."""
+"""The configuration file: finding it, reading it on top of its board, and printing one."""
 
 import json
 import textwrap
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..boards import Board
 from ..boards import file as board_files
 from ..boards.file import BoardFile, hole_cure, printed, printing_keys
+from ..boards.layout import Layout
 from ..common import text
 from ..common.errors import Problem, RulesError
 from ..common.keyfile import SIZE_LIMIT, KeyFile
 from ..common.keys import Key, Keys, Values
+from ..devices import Hardware, Wiring
+from ..referee.settings import Settings
+from ..show import Look
+from ..show.displays import DieDisplay
 from .keys import Parts, general_keys, hooks_of, host_names, look_of, settings_of
-from .value import Config
 
+SYSTEM_PATH = Path("/etc/trouble-pi/config.toml")
+_EXAMPLE = "trouble-pi config"
+_BOARD_KEY = Key(
+    str,
+    board_files.DEFAULT,
+    "The board. A file is looked for beside this one.",
+    "the name of one that `trouble-pi boards` lists, or a board file's path",
+    keeps_case=True,
+)
 _HEAD = """\
 # trouble-pi's configuration. Every key is optional and shown at its default:
 # to change one, remove the # before it. Check the file with `trouble-pi config --check FILE`."""
@@ -22,40 +35,51 @@ _ORDER = ("rules", "seats", "board", "sensors", "die", "pins", "pixels")
 _BY_HOLE = ("wiring.reeds", "wiring.pixels")
 
 
-def _note(key: Key, more: str = "") -> list[str]:
-    note = key.about + ("" if key.kind is bool else f" Use {key.allowed}.") + more
-    return textwrap.wrap(note, 100, initial_indent="## ", subsequent_indent="## ")
+@dataclass(frozen=True)
+class Config:
+    """A board, how it is built, and how it is to be played."""
 
+    settings: Settings
+    layout: Layout
+    die: DieDisplay
+    hardware: Hardware
+    wiring: Wiring
+    look: Look
+    companion: bool
+    companion_port: int
+    companion_names: tuple[str, ...] = ()
+    board_path: Path | None = None
+    """The board's file, unless it is a shipped one."""
+    keys: Keys = field(default_factory=dict, compare=False, repr=False)
+    """Every key that a configuration may have on this board."""
+    parts: Values = field(default_factory=dict, compare=False, repr=False)
+    """Those that it set to say how the board is built, but for the wiring."""
+    path: Path | None = field(default=None, compare=False)
+    """The file that it was read from."""
+    hooks: tuple[Path, ...] = ()
 
-def template(keys: Keys, chosen: Values | None = None) -> str:
-    """What is `chosen` is set if it is not the default, since other keys may depend on it."""
-    sections: dict[str, Keys] = {section: {} for section in _ORDER}
-    for name, key in keys.items():
-        section, _, word = name.rpartition(".")
-        sections.setdefault(section, {})[word] = key
-    lines = [_HEAD]
-    for section, its_keys in sections.items():
-        lines += ["", f"[{section}]"]
-        if section in _BY_HOLE:
-            lines += _note(next(iter(its_keys.values())), " `trouble-pi calibrate` writes these.")
-            lines += [f"# {hole.upper()} = {key.default}" for hole, key in its_keys.items()]
-            continue
-        for word, key in its_keys.items():
-            value = (chosen or {}).get(f"{section}.{word}", key.default)
-            setting = f"{word} = {json.dumps(value, ensure_ascii=False)}"
-            lines += [*_note(key), f"# {setting}" if value == key.default else setting]
-    return "\n".join(lines) + "\n"
+    @property
+    def board(self) -> Board:
+        return self.settings.board
 
+    @property
+    def folder(self) -> Path:
+        """Where the files that it names are looked for."""
+        return (self.path.parent if self.path else Path()).absolute()
 
-SYSTEM_PATH = Path("/etc/trouble-pi/config.toml")
-_EXAMPLE = "trouble-pi config"
-BOARD_KEY = Key(
-    str,
-    board_files.DEFAULT,
-    "The board. A file is looked for beside this one.",
-    "the name of one that `trouble-pi boards` lists, or a board file's path",
-    keeps_case=True,
-)
+    @property
+    def ring(self) -> list[int]:
+        """Where in the chain the die's ring is."""
+        return [self.wiring.pixels[self.board.hole_count + pixel] for pixel in self.die.ring]
+
+    def picture(self, name: str) -> list[int]:
+        """The pixels of a frame that show a picture to the first seat; or else the whole die."""
+        drawn = self.die.picture(name) or range(self.die.pixel_count)
+        return [self.board.hole_count + pixel for pixel in drawn]
+
+    def wired(self, wiring: Wiring, pixel_order: str) -> "Config":
+        strip = replace(self.hardware.strip, order=pixel_order)
+        return replace(self, wiring=wiring, hardware=replace(self.hardware, strip=strip))
 
 
 def user_path() -> Path:
@@ -88,24 +112,24 @@ def parse(
 ) -> Config:
     file = KeyFile(name, source, _EXAMPLE)
     with file.blamed():
-        named = file.get("board.file", BOARD_KEY)
+        named = file.get("board.file", _BOARD_KEY)
     if board is not None:
-        return configured(file, board_files.load(board), folder)
+        return _configured(file, board_files.load(board), folder)
     try:
         chosen = board_files.load(named, folder)
     except Problem as problem:
         raise Problem(f"{name}: board.file: {problem}") from None
-    return configured(file, chosen, folder)
+    return _configured(file, chosen, folder)
 
 
 def for_board(board: Board) -> Config:
     """Every default, on a board whose file is not at hand."""
     chosen = board_files.stand_in(board)
-    config = configured(KeyFile("the configuration", "", _EXAMPLE), chosen)
+    config = _configured(KeyFile("the configuration", "", _EXAMPLE), chosen)
     return replace(config, settings=replace(config.settings, board=board))
 
 
-def configured(file: KeyFile, chosen: BoardFile, folder: Path = Path()) -> Config:
+def _configured(file: KeyFile, chosen: BoardFile, folder: Path = Path()) -> Config:
     with chosen.parts.blamed():
         own = Parts(chosen.parts, chosen.board)
         chosen.parts.refuse_others(
@@ -116,7 +140,7 @@ def configured(file: KeyFile, chosen: BoardFile, folder: Path = Path()) -> Confi
         board = _reprinted(chosen.board, file.values(printing))
         parts = Parts(file, board, own)
         shared = general_keys(board)
-        keys = {**shared, "board.file": BOARD_KEY, **printing, **parts.keys}
+        keys = {**shared, "board.file": _BOARD_KEY, **printing, **parts.keys}
         file.refuse_others(keys, lambda key: hole_cure(key, board) or parts.cure_for(key))
         values = file.values(shared)
         return Config(
@@ -147,3 +171,28 @@ def _reprinted(board: Board, given: Values) -> Board:
         return printed(values, board.title, board.track, board.pegs, board.paths)
     except RulesError as error:
         raise Problem(f"board.{error}.") from None
+
+
+def _note(key: Key, more: str = "") -> list[str]:
+    note = key.about + ("" if key.kind is bool else f" Use {key.allowed}.") + more
+    return textwrap.wrap(note, 100, initial_indent="## ", subsequent_indent="## ")
+
+
+def template(keys: Keys, chosen: Values | None = None) -> str:
+    """What is `chosen` is set if it is not the default, since other keys may depend on it."""
+    sections: dict[str, Keys] = {section: {} for section in _ORDER}
+    for name, key in keys.items():
+        section, _, word = name.rpartition(".")
+        sections.setdefault(section, {})[word] = key
+    lines = [_HEAD]
+    for section, its_keys in sections.items():
+        lines += ["", f"[{section}]"]
+        if section in _BY_HOLE:
+            lines += _note(next(iter(its_keys.values())), " `trouble-pi calibrate` writes these.")
+            lines += [f"# {hole.upper()} = {key.default}" for hole, key in its_keys.items()]
+            continue
+        for word, key in its_keys.items():
+            value = (chosen or {}).get(f"{section}.{word}", key.default)
+            setting = f"{word} = {json.dumps(value, ensure_ascii=False)}"
+            lines += [*_note(key), f"# {setting}" if value == key.default else setting]
+    return "\n".join(lines) + "\n"

@@ -1,4 +1,4 @@
-"""The keys that say how a board is built. Both a board file and the configuration give them."""
+"""The configuration's keys, and what their values become."""
 
 import json
 import re
@@ -28,43 +28,18 @@ from ..rules.switches import Switch
 from ..show import Look
 from ..show.displays import DISPLAYS, DieDisplay
 
-KEY = Key(
+_ADDRESS = re.compile(r"(?:https?://)?(?P<name>[^/:?#]+?)\.?(?::[0-9]{1,5})?(?:[/?#].*)?")
+_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
+_CURE = "give each its own, or run `trouble-pi calibrate`"
+_PLACE = within(0, CHAIN_LIMIT - 1)
+_LEAST_LIT_MA = 100
+_SETTINGS, _LOOK = Settings(), Look()
+_NAMES = Key(
     list[str] | str,
     [],
     "Further host names that it answers to, such as the one that your router gives the Pi.",
     'a list of names, as ["trouble.speedport.ip"]',
 )
-_ADDRESS = re.compile(r"(?:https?://)?(?P<name>[^/:?#]+?)\.?(?::[0-9]{1,5})?(?:[/?#].*)?")
-_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
-
-
-def host_name(typed: str) -> str | None:
-    """As a browser would send it, without the port. A whole address may have been pasted."""
-    if found := _ADDRESS.fullmatch(typed.lower()):
-        with suppress(UnicodeError):
-            if _NAME.fullmatch(name := found["name"].encode("idna").decode()):
-                return name
-    return None
-
-
-def host_names(given: list[str] | str) -> tuple[str, ...]:
-    names = []
-    for entry in [given] if isinstance(given, str) else given:
-        for typed in filter(None, map(str.strip, re.split("[,;]", entry))):
-            if not (name := host_name(typed)):
-                raise Problem(
-                    f"companion.names cannot have {json.dumps(typed[:60], ensure_ascii=False)}; "
-                    f"use {KEY.allowed}, each written in full."
-                )
-            names.append(name)
-    return tuple(names)
-
-
-# The keys that belong to no device: the rules, the seats, the light and the companion.
-
-
-_LEAST_LIT_MA = 100
-_SETTINGS, _LOOK = Settings(), Look()
 _SEAT = Key(
     str,
     PLAYERS[0],
@@ -118,12 +93,12 @@ _KEYS: Keys = {
     "sound.reminders": flag(_SETTINGS.reminders, "Chime softly when a turn is forgotten."),
     "companion.enabled": flag(True, "Serve the phone companion on the home network."),
     "companion.port": number(8080, "Its port.", 1, 65535),
-    "companion.names": KEY,
+    "companion.names": _NAMES,
 }
 
 
 def general_keys(board: Board) -> Keys:
-    """With those that depend on the board."""
+    """Those that belong to no device: the rules, the seats, the light and the companion."""
     edition = _KEYS["rules.edition"]._replace(default=editions_for(board)[0])
     handicaps = {
         f"rules.{colour}.{name}": _KEYS[f"rules.{name}"]._replace(
@@ -184,6 +159,28 @@ def hooks_of(values: Values, folder: Path) -> tuple[Path, ...]:
         raise Problem(f"hooks.files: {problem}") from None
 
 
+def host_name(typed: str) -> str | None:
+    """As a browser would send it, without the port. A whole address may have been pasted."""
+    if found := _ADDRESS.fullmatch(typed.lower()):
+        with suppress(UnicodeError):
+            if _NAME.fullmatch(name := found["name"].encode("idna").decode()):
+                return name
+    return None
+
+
+def host_names(given: list[str] | str) -> tuple[str, ...]:
+    names = []
+    for entry in [given] if isinstance(given, str) else given:
+        for typed in filter(None, map(str.strip, re.split("[,;]", entry))):
+            if not (name := host_name(typed)):
+                raise Problem(
+                    f"companion.names cannot have {json.dumps(typed[:60], ensure_ascii=False)}; "
+                    f"use {_NAMES.allowed}, each written in full."
+                )
+            names.append(name)
+    return tuple(names)
+
+
 def look_of(values: Values, chain: int) -> Look:
     if (budget := values["light.current_ma"]) < chain + _LEAST_LIT_MA:
         raise Problem(
@@ -195,20 +192,8 @@ def look_of(values: Values, chain: int) -> Look:
     return Look(colours, values["light.gamma"], budget, chain)
 
 
-_CURE = "give each its own, or run `trouble-pi calibrate`"
-_PLACE = within(0, CHAIN_LIMIT - 1)
-
-
-def _kind_keys() -> Keys:
-    return {
-        "sensors.kind": choice(next(iter(SENSORS)), "How the reeds are wired.", SENSORS),
-        "die.kind": choice(next(iter(DISPLAYS)), "The pixels under the dome.", DISPLAYS),
-        "board.build": BUILD_KEY,
-    }
-
-
 class Parts:
-    """What one file makes of them. Where it is silent, what the `earlier` file gave stands."""
+    """How a board is built, by one file. Where that is silent, the `earlier` file stands."""
 
     def __init__(self, file: KeyFile, board: Board, earlier: "Parts | None" = None) -> None:
         self._file = file
@@ -217,7 +202,14 @@ class Parts:
         self.keys: Keys = {}
         """Which keys there are depends on the board, and on the kinds that are chosen."""
         self.given: dict[str, Any] = {}
-        kinds, holes = self._read(_kind_keys()), board.hole_count
+        holes = board.hole_count
+        kinds = self._read(
+            {
+                "sensors.kind": choice(next(iter(SENSORS)), "How the reeds are wired.", SENSORS),
+                "die.kind": choice(next(iter(DISPLAYS)), "The pixels under the dome.", DISPLAYS),
+                "board.build": BUILD_KEY,
+            }
+        )
         kind, display = SENSORS[kinds["sensors.kind"]], DISPLAYS[kinds["die.kind"]]
         sensors = kind.configured(kinds | self._read(kind.keys(holes)), holes)
         self.die: DieDisplay = display.configured(self._read(display.keys()))
@@ -225,10 +217,12 @@ class Parts:
         # The earlier wiring goes by hole, not by name, since the colours may be in another order.
         self._inherited = {}
         usual = Wiring.in_order(sensors.usual_reeds(holes), self.die.pixel_count)
-        same_reeds = earlier and _arrangement(earlier.hardware.sensors) == _arrangement(sensors)
-        reeds = self._reeds(sensors, (earlier.wiring if earlier and same_reeds else usual).reeds)
-        same_die = earlier and earlier.die.pixel_count == self.die.pixel_count
-        pixels = self._pixels((earlier.wiring if earlier and same_die else usual).pixels)
+        reeds, pixels = usual.reeds, usual.pixels
+        if earlier and _arrangement(earlier.hardware.sensors) == _arrangement(sensors):
+            reeds = earlier.wiring.reeds
+        if earlier and earlier.die.pixel_count == self.die.pixel_count:
+            pixels = earlier.wiring.pixels
+        reeds, pixels = self._reeds(sensors, reeds), self._pixels(pixels)
         dead = self._dead(earlier.wiring.dead if earlier else 0)
         self.wiring: Wiring = Wiring(reeds, pixels, self._length(pixels), dead)
         self.hardware: Hardware = Hardware.configured(values, sensors, self.wiring.length)

@@ -22,7 +22,7 @@ _ALSO = {
 }
 
 
-class Settings(NamedTuple):
+class BootSettings(NamedTuple):
     values: dict[str, str]
     """Plain settings, and each dtparam as `dtparam=NAME`."""
     overlays: list[tuple[str, dict[str, str]]]
@@ -51,10 +51,10 @@ def _lines(path: Path, depth: int = 0) -> Iterator[str]:
             yield line.lower()
 
 
-def read(path: Path, name: str, family: Family) -> Settings:
+def read(path: Path, name: str, family: Family) -> BootSettings:
     """What applies to this model. A section for a screen or a pin's level is taken to apply."""
     ours = {family.section, *(s for part, also in _ALSO.items() if part in name for s in also)}
-    settings, applies, never = Settings({}, []), True, False
+    settings, applies, never = BootSettings({}, []), True, False
     for line in _lines(path):
         key, equals, value = (part.strip() for part in line.partition("="))
         if line.startswith("["):

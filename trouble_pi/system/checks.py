@@ -1,4 +1,4 @@
-"""What config.txt does to the pixels' timing, and to the board's pins."""
+"""`doctor`'s checks of the way to the board's pins: groups, devices, libraries and config.txt."""
 
 import os
 import re
@@ -21,10 +21,57 @@ from .service import NAME
 
 I2C_CURE = "Run `sudo raspi-config nonint do_i2c 0`, and reboot."
 REINSTALL = "Install the package, or run `sudo dpkg-reconfigure trouble-pi` if it is there"
+_HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
+"""By the unit's ProtectHome and PrivateTmp."""
+
+# Any one of the distributions will do, from this version on.
+_NEEDS: dict[str, list[tuple[tuple[str, ...], str]]] = {
+    "pico": [(("pyserial",), "3.5"), (("mpremote",), "1.24")],
+    "gpio": [(("gpiozero",), "2.0.1.post3"), (("Adafruit-Blinka",), "8"), (("gpiod",), "2.2")],
+    "rpigpio": [(("RPi.GPIO", "rpi-lgpio"), "0")],
+    "lgpio": [(("lgpio", "adafruit-lgpio"), "0.2")],
+    "neopixel": [(("adafruit-circuitpython-neopixel",), "6.3"), (("rpi-ws281x",), "4")],
+    "i2c": [(("adafruit-circuitpython-mcp230xx",), "2.5")],
+    "neopixel_spi": [(("adafruit-circuitpython-neopixel-spi",), "1")],
+}
+# The second of each pair installs a module with the same name as the first one's.
+_CLASHES = (
+    ("RPi.GPIO", "rpi-lgpio"),
+    ("lgpio", "adafruit-lgpio"),
+    ("Adafruit-Blinka", "board"),
+    ("pyserial", "serial"),
+)
+
+_I2C = ("i2c_arm", "i2c", "i2c1")
+_I2S = (18, 19, 20, 21)
+_PARAMETERS = {
+    _I2C: ("I²C", I2C_PINS),
+    ("i2s",): ("I²S sound", _I2S),
+    ("spi",): ("SPI", (7, 8, 9, 11)),
+    ("enable_uart", "uart0"): ("the serial port", (14, 15)),
+}
+# An overlay's pins, and for those that can be moved, the parameter that moves each.
+_OVERLAYS: dict[str, dict[int, str]] = {
+    "w1-gpio": {4: "gpiopin"},
+    "gpio-shutdown": {3: "gpio_pin"},
+    "gpio-poweroff": {26: "gpiopin"},
+    "gpio-fan": {12: "gpiopin"},
+    "gpio-ir-tx": {18: "gpio_pin"},
+    "gpio-ir": {18: "gpio_pin"},
+    "pps-gpio": {18: "gpiopin"},
+    "pwm-2chan": {18: "pin", 19: "pin2"},
+    "pwm": {18: "pin"},
+    "i2c-gpio": {23: "i2c_gpio_sda", 24: "i2c_gpio_scl"},
+    "spi1": dict.fromkeys(_I2S, ""),
+    "hifiberry": dict.fromkeys(_I2S, ""),
+    "iqaudio": dict.fromkeys(_I2S, ""),
+}
 
 
 @dataclass(frozen=True)
 class Computer:
+    """What is examined."""
+
     root: Path
     hardware: Hardware
     model: str | None
@@ -38,29 +85,22 @@ class Computer:
         return self.model if self.hardware.build == "gpio" else None
 
 
-class Result(NamedTuple):
+class Observation(NamedTuple):
     verdict: Literal["ok", "note", "FAIL"]
     what: str
     cure: str = ""
 
 
-def ok(what: str) -> Result:
-    return Result("ok", what)
+def ok(what: str) -> Observation:
+    return Observation("ok", what)
 
 
-def note(what: str, cure: str) -> Result:
-    return Result("note", what, cure)
+def note(what: str, cure: str) -> Observation:
+    return Observation("note", what, cure)
 
 
-def fail(what: str, cure: str) -> Result:
-    return Result("FAIL", what, cure)
-
-
-# Whether the user who runs the board may open its devices.
-
-
-_HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
-"""By the unit's ProtectHome and PrivateTmp."""
+def fail(what: str, cure: str) -> Observation:
+    return Observation("FAIL", what, cure)
 
 
 def ids(root: Path, table: str) -> dict[str, int]:
@@ -70,15 +110,17 @@ def ids(root: Path, table: str) -> dict[str, int]:
     return {row[0]: int(row[2]) for row in rows if len(row) > 2 and row[2].isdecimal()}
 
 
-def groups(computer: Computer) -> Iterator[Result]:
+def groups(computer: Computer) -> Iterator[Observation]:
     on_pico = computer.hardware.build == "pico"
     if sys.platform != "linux" or not (on_pico or computer.model):
         return
-    known, i2c = ids(computer.root, "group"), ["i2c"] * computer.hardware.sensors.on_i2c
+    known = ids(computer.root, "group")
+    for_pins = ["gpio", "spi", "i2c"] if computer.hardware.sensors.on_i2c else ["gpio", "spi"]
     if computer.service:
-        ours = ["gpio", "spi", *i2c, "dialout"]
+        ours = [*for_pins, "dialout"]
         absent = [f"the group {name}" for name in ours if name not in known]
-        absent += [f"the user {NAME}"] * (NAME not in ids(computer.root, "passwd"))
+        if NAME not in ids(computer.root, "passwd"):
+            absent.append(f"the user {NAME}")
         if absent:
             yield fail(f"the service lacks {' and '.join(absent)}", REINSTALL)
         else:
@@ -86,7 +128,7 @@ def groups(computer: Computer) -> Iterator[Result]:
         return
     # Arch and its like call the serial ports' group uucp.
     serial = "uucp" if "dialout" not in known and "uucp" in known else "dialout"
-    wanted = [serial] if on_pico else ["gpio", "spi", *i2c]
+    wanted = [serial] if on_pico else for_pins
     outside = [name for name in wanted if known.get(name) not in (*os.getgroups(), os.getegid())]
     if os.geteuid() == 0:
         yield ok("root needs none")
@@ -97,7 +139,7 @@ def groups(computer: Computer) -> Iterator[Result]:
         yield ok(f"you are in {' and '.join(wanted)}")
 
 
-def devices(computer: Computer) -> Iterator[Result]:
+def devices(computer: Computer) -> Iterator[Observation]:
     name, hardware, root = computer.gpio_model, computer.hardware, computer.root
     if name is None:
         return
@@ -136,7 +178,7 @@ def _open_to(path: Path, group: int | None) -> bool:
     return allowed & 0o6 == 0o6
 
 
-def readable(path: Path) -> Iterator[Result]:
+def readable(path: Path) -> Iterator[Observation]:
     """Whether the service, in its sandbox, can read this file."""
     if any(path.resolve().is_relative_to(folder) for folder in _HIDDEN):
         cure = f"Move it to {SYSTEM_PATH.parent}, and name it there as file under [board]."
@@ -150,28 +192,6 @@ def _owners(path: Path) -> tuple[str, ...]:
         return path.owner(), path.group()
     except KeyError:
         return ()
-
-
-# The libraries, judged by their records: importing one can crash, or seize the pins.
-
-
-# Any one of the distributions will do, from this version on.
-_NEEDS: dict[str, list[tuple[tuple[str, ...], str]]] = {
-    "pico": [(("pyserial",), "3.5"), (("mpremote",), "1.24")],
-    "gpio": [(("gpiozero",), "2.0.1.post3"), (("Adafruit-Blinka",), "8"), (("gpiod",), "2.2")],
-    "rpigpio": [(("RPi.GPIO", "rpi-lgpio"), "0")],
-    "lgpio": [(("lgpio", "adafruit-lgpio"), "0.2")],
-    "neopixel": [(("adafruit-circuitpython-neopixel",), "6.3"), (("rpi-ws281x",), "4")],
-    "i2c": [(("adafruit-circuitpython-mcp230xx",), "2.5")],
-    "neopixel_spi": [(("adafruit-circuitpython-neopixel-spi",), "1")],
-}
-# The second of each pair installs a module with the same name as the first one's.
-_CLASHES = (
-    ("RPi.GPIO", "rpi-lgpio"),
-    ("lgpio", "adafruit-lgpio"),
-    ("Adafruit-Blinka", "board"),
-    ("pyserial", "serial"),
-)
 
 
 def version(distribution: str) -> str | None:
@@ -190,23 +210,24 @@ def _place(distribution: str) -> int:
 def _in_use(distribution: str) -> str | None:
     """Its version, unless a rival in an earlier folder hides it, as ours do the system's."""
     rivals = (one for pair in _CLASHES if distribution in pair for one in pair)
-    return (
-        None if any(_place(one) < _place(distribution) for one in rivals) else version(distribution)
-    )
+    hidden = any(_place(one) < _place(distribution) for one in rivals)
+    return None if hidden else version(distribution)
 
 
 def _numbers(release: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d+", release)]
 
 
-def libraries(computer: Computer) -> Iterator[Result]:
+def libraries(computer: Computer) -> Iterator[Observation]:
+    """Judged by their records, since importing one can crash, or seize the pins."""
     hardware, name = computer.hardware, computer.gpio_model
     uses = ["pico"] if hardware.build == "pico" else []
     failures = []
     if name:
         pixels = pi_pixels.libraries(hardware.strip, name)[0]
         uses = ["gpio", pi.pin_library(hardware, name), pixels]
-        uses += ["i2c"] * hardware.sensors.on_i2c
+        if hardware.sensors.on_i2c:
+            uses.append("i2c")
     if name and family(name) == PI_5:
         if "rpigpio" in uses and not _in_use("rpi-lgpio"):
             cure = 'Set library = "auto" under [pins].'
@@ -232,39 +253,13 @@ def libraries(computer: Computer) -> Iterator[Result]:
     yield from failures or ([ok(", ".join(found))] if found else [])
 
 
-_I2C = ("i2c_arm", "i2c", "i2c1")
-_I2S = (18, 19, 20, 21)
-_PARAMETERS = {
-    _I2C: ("I²C", I2C_PINS),
-    ("i2s",): ("I²S sound", _I2S),
-    ("spi",): ("SPI", (7, 8, 9, 11)),
-    ("enable_uart", "uart0"): ("the serial port", (14, 15)),
-}
-# An overlay's pins, and for those that can be moved, the parameter that moves each.
-_OVERLAYS: dict[str, dict[int, str]] = {
-    "w1-gpio": {4: "gpiopin"},
-    "gpio-shutdown": {3: "gpio_pin"},
-    "gpio-poweroff": {26: "gpiopin"},
-    "gpio-fan": {12: "gpiopin"},
-    "gpio-ir-tx": {18: "gpio_pin"},
-    "gpio-ir": {18: "gpio_pin"},
-    "pps-gpio": {18: "gpiopin"},
-    "pwm-2chan": {18: "pin", 19: "pin2"},
-    "pwm": {18: "pin"},
-    "i2c-gpio": {23: "i2c_gpio_sda", 24: "i2c_gpio_scl"},
-    "spi1": dict.fromkeys(_I2S, ""),
-    "hifiberry": dict.fromkeys(_I2S, ""),
-    "iqaudio": dict.fromkeys(_I2S, ""),
-}
-
-
-def _settings(computer: Computer) -> boot.Settings | None:
+def _settings(computer: Computer) -> boot.BootSettings | None:
     name, path = computer.gpio_model or "", boot.find(computer.root)
     kind = family(name)
     return boot.read(path, name, kind) if path and kind else None
 
 
-def boot_settings(computer: Computer) -> Iterator[Result]:
+def boot_settings(computer: Computer) -> Iterator[Observation]:
     settings, kind = _settings(computer), family(computer.gpio_model or "")
     if kind is None:
         return
@@ -274,7 +269,7 @@ def boot_settings(computer: Computer) -> Iterator[Result]:
     if computer.hardware.sensors.on_i2c:
         yield ok("I²C is on") if settings.is_on(*_I2C) else fail("I²C is off", I2C_CURE)
     if computer.hardware.strip.pin == 10:
-        wrong = ["SPI is off"] * (not settings.is_on("spi"))
+        wrong = [] if settings.is_on("spi") else ["SPI is off"]
         wrong += [
             f"{key} is {settings.values.get(key, 'not set')}, and the pixels need {value}"
             for key, value in kind.clock.items()
@@ -288,7 +283,7 @@ def boot_settings(computer: Computer) -> Iterator[Result]:
         yield fail(what, "Set dtparam=audio=off in config.txt, and reboot.")
 
 
-def _taken(settings: boot.Settings) -> Iterator[tuple[int, str, str]]:
+def _taken(settings: boot.BootSettings) -> Iterator[tuple[int, str, str]]:
     """Each pin that the kernel will take, what for, and the line that says so."""
     for names, (purpose, pins) in _PARAMETERS.items():
         if settings.is_on(*names):
@@ -301,7 +296,7 @@ def _taken(settings: boot.Settings) -> Iterator[tuple[int, str, str]]:
             yield int(moved) if moved.isdecimal() else usual, overlay, f"dtoverlay={overlay}"
 
 
-def conflicts(computer: Computer) -> Iterator[Result]:
+def conflicts(computer: Computer) -> Iterator[Observation]:
     settings, hardware = _settings(computer), computer.hardware
     if settings is None:
         return

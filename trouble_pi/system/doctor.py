@@ -16,14 +16,14 @@ from ..common import pi_models
 from ..common.errors import Problem
 from ..store import database, folders
 from . import checks, service, start
-from .checks import Computer, Result, fail, ids, note, ok
+from .checks import Computer, Observation, fail, ids, note, ok
 
 _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_EARLIER = 1 << 0, 1 << 16
 _ROOM = 20 << 20
 _SUPPLY = "Use a better supply and cable, and give the pixels their own 5 V."
 
 
-def model(computer: Computer) -> Iterator[Result]:
+def _model(computer: Computer) -> Iterator[Observation]:
     if computer.model and pi_models.family(computer.model):
         yield ok(computer.model)
     elif computer.hardware.build == "pico":
@@ -44,7 +44,7 @@ def _throttled() -> int | None:
         return None
 
 
-def power(computer: Computer) -> Iterator[Result]:
+def _power(computer: Computer) -> Iterator[Observation]:
     if computer.model is None:
         return
     flags = _throttled()
@@ -63,7 +63,7 @@ def power(computer: Computer) -> Iterator[Result]:
         yield ok("no under-voltage")
 
 
-def pico(computer: Computer) -> Iterator[Result]:
+def _pico(computer: Computer) -> Iterator[Observation]:
     if computer.hardware.build != "pico":
         return
     if computer.service == "active":
@@ -77,7 +77,7 @@ def pico(computer: Computer) -> Iterator[Result]:
         yield fail(str(problem), "")
 
 
-def installed(computer: Computer) -> Iterator[Result]:
+def _service(computer: Computer) -> Iterator[Observation]:
     if computer.service is None:
         if computer.model:
             yield note(
@@ -96,28 +96,28 @@ def installed(computer: Computer) -> Iterator[Result]:
         yield fail(f"not running ({computer.service})", cure)
 
 
-def store(computer: Computer, count_games: Callable[[], int] | None = None) -> Iterator[Result]:
+def _store(
+    computer: Computer, count_games: Callable[[], int] | None = None
+) -> Iterator[Observation]:
     """With `count_games`, the store is not opened."""
     folder = computer.data_dir.absolute()
     if why := folders.why_lost(folder):
         yield fail(why, "Follow “A read-only card” in docs/install.md.")
-    services = (
-        computer.service is not None
-        and folder == computer.root / database.SYSTEM_DIR.relative_to("/")
-    )
+    system_dir = computer.root / database.SYSTEM_DIR.relative_to("/")
+    for_service = computer.service is not None and folder == system_dir
     nearest = next(path for path in (folder, *folder.parents) if path.exists())
-    if services and nearest == folder and not os.access(folder, os.R_OK):
+    owned_by_service = for_service and nearest == folder
+    if owned_by_service and not os.access(folder, os.R_OK):
         yield note(f"only the service can read {folder}", "Run this again with sudo.")
         return
     failures = []
     if shutil.disk_usage(nearest).free < _ROOM:
         failures.append(fail(f"the disk under {folder} is full", "Free some space."))
-    if not nearest.is_dir() or not (
-        os.access(nearest, os.W_OK) or (services and nearest != folder)
-    ):
+    made_by_systemd = for_service and nearest != folder
+    if not nearest.is_dir() or not (made_by_systemd or os.access(nearest, os.W_OK)):
         cure = "Check its owner, and that the disk is not read-only."
         failures.append(fail(f"{nearest} is not a folder that can be written to", cure))
-    if services and nearest == folder:
+    if owned_by_service:
         owner = ids(computer.root, "passwd").get(service.NAME)
         if any(path.lstat().st_uid != owner for path in (folder, *folder.iterdir())):
             cure = f"Run: sudo chown -R {service.NAME}: {folder}"
@@ -125,7 +125,7 @@ def store(computer: Computer, count_games: Callable[[], int] | None = None) -> I
     yield from failures or [_games(computer.data_dir, count_games)]
 
 
-def _games(folder: Path, count_games: Callable[[], int] | None) -> Result:
+def _games(folder: Path, count_games: Callable[[], int] | None) -> Observation:
     if not (folder / database.FILE_NAME).exists():
         return ok(f"no games yet in {folder}")
     try:
@@ -140,20 +140,18 @@ def _games(folder: Path, count_games: Callable[[], int] | None) -> Result:
         return fail(str(problem), "")
 
 
-__all__ = ["InPlay", "Result", "examine", "examine_in_play"]
-
-_Check = Callable[[Computer], Iterator[Result]]
+_Check = Callable[[Computer], Iterator[Observation]]
 _CHECKS: dict[str, _Check] = {
-    "model": model,
+    "model": _model,
     "libraries": checks.libraries,
     "groups": checks.groups,
     "devices": checks.devices,
     "boot settings": checks.boot_settings,
     "pins": checks.conflicts,
-    "power": power,
-    "Pico": pico,
-    "service": installed,
-    "store": store,
+    "power": _power,
+    "Pico": _pico,
+    "service": _service,
+    "store": _store,
 }
 
 
@@ -171,7 +169,7 @@ class InPlay(NamedTuple):
 
 def examine(
     config_file: Path | None, data_dir: Path, root: Path = Path("/"), board: str | None = None
-) -> Iterator[tuple[str, Result]]:
+) -> Iterator[tuple[str, Observation]]:
     try:
         loaded = config.load(config_file, board)
         yield "configuration", _described(loaded)
@@ -185,7 +183,7 @@ def examine(
     yield from _findings(_CHECKS, computer)
 
 
-def examine_in_play(it: InPlay, root: Path = Path("/")) -> Iterator[tuple[str, Result]]:
+def examine_in_play(it: InPlay, root: Path = Path("/")) -> Iterator[tuple[str, Observation]]:
     """The same from inside, where the Pico's port and the store are in use."""
     yield "configuration", _as_it_is_now(it)
     yield "board", fail(it.warning, "") if it.warning else ok("no warnings")
@@ -193,18 +191,18 @@ def examine_in_play(it: InPlay, root: Path = Path("/")) -> Iterator[tuple[str, R
     for topic in ("Pico", "service", "store"):
         checks.pop(topic, None)
     if it.data_dir:
-        checks["store"] = partial(store, count_games=it.count_games)
+        checks["store"] = partial(_store, count_games=it.count_games)
     state = "active" if service.is_this_process() else None
     computer = Computer(root, it.config.hardware, pi_models.model(root), state, it.data_dir or root)
     yield from _findings(checks, computer)
 
 
-def _described(loaded: config.Config) -> Result:
+def _described(loaded: config.Config) -> Observation:
     built = f"the {loaded.board.title} board, on the {loaded.hardware.build} build"
     return ok(f"{loaded.path or 'no file, so the defaults'}: {built}")
 
 
-def _as_it_is_now(it: InPlay) -> Result:
+def _as_it_is_now(it: InPlay) -> Observation:
     try:
         loaded = config.load(it.config.path, it.board)
     except Problem as problem:
@@ -214,7 +212,9 @@ def _as_it_is_now(it: InPlay) -> Result:
     return _described(it.config)
 
 
-def _findings(checks: Mapping[str, _Check], computer: Computer) -> Iterator[tuple[str, Result]]:
+def _findings(
+    checks: Mapping[str, _Check], computer: Computer
+) -> Iterator[tuple[str, Observation]]:
     for topic, check in checks.items():
         try:
             yield from ((topic, result) for result in check(computer))

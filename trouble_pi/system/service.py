@@ -1,4 +1,4 @@
-"""The installed service: whether it is running, pausing it, and stopping the Pi from it."""
+"""The installed service: its state, pausing it, stopping the Pi, its watchdog and its log."""
 
 import logging
 import os
@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from ..common.errors import Problem
 from ..store.database import SYSTEM_DIR
+from ..words import Message
 
 NAME = "trouble-pi"
 """Of the service, and of its user."""
@@ -26,6 +27,10 @@ WELL = "Running"
 """The status of a service with nothing to warn of."""
 NOT_PLAYING = "Not playing: "
 """How its status begins while it stands by."""
+_FEED_MS = 1000
+_KEPT_LINES = 200
+_LONGEST = 2000
+_QR_CODE = re.compile(r"\n[ ▀▄█\n]+\Z")
 
 
 def _systemctl(*words: str, may_be_stopped: bool = False) -> tuple[bool, str]:
@@ -111,29 +116,24 @@ def _power_off_or_warn() -> None:
 
 
 def power_off() -> None:
-    _ask_for("poweroff", "shut down")
+    _ask_for("poweroff", "system.would-not-shut-down")
 
 
 def restart() -> None:
-    _ask_for("reboot", "restart")
+    _ask_for("reboot", "system.would-not-restart")
 
 
-def _ask_for(command: str, words: str) -> None:
+def _ask_for(command: str, if_refused: str) -> None:
     """A refusal is logged, and raised as a Problem."""
     allowed, said = _systemctl(command, may_be_stopped=True)
     if not allowed:
-        refusal = f"The Pi would not {words} ({said}). Install the package again to allow it."
+        refusal = Message(if_refused, reason=said)
         logging.getLogger("trouble_pi").warning("%s", refusal)
         raise Problem(refusal)
 
 
-# Telling systemd that the board is ready, and then that its loop is still going round.
-
-_FEED_MS = 1000
-
-
 class Notifier:
-    """Outside systemd it does nothing."""
+    """Tells systemd, if it is there, that the board is ready and its loop is going round."""
 
     def __init__(self) -> None:
         # Taken out of the environment, so that no program that we run speaks for us.
@@ -147,10 +147,13 @@ class Notifier:
     def alive(self, now: float, status: str) -> None:
         """Call on each pass of the loop that scans. The first call says that we are ready."""
         if status != self._status:
-            ready = "READY=1\n" * (self._status is None)
+            line = f"STATUS={' '.join(status.split())}"
+            if self._status is None:
+                self._send(f"READY=1\n{line}", wait=True)
+            else:
+                self._send(line)
             self._status = status
-            self._send(f"{ready}STATUS={' '.join(status.split())}", wait=bool(ready))
-        if now - self._fed >= self._every != inf:
+        if self._every != inf and now - self._fed >= self._every:
             self._fed = now
             self._send("WATCHDOG=1")
 
@@ -164,20 +167,13 @@ class Notifier:
                 line.sendto(message.encode(errors="replace"), self._address)
 
 
-# This process's newest log lines, since the service may not read the system's journal.
-
-LINES = 200
-_LONGEST = 2000
-_QR_CODE = re.compile(r"\n[ ▀▄█\n]+\Z")
-
-
-class Line(NamedTuple):
+class KeptLine(NamedTuple):
     at: str
     level: str
     text: str
 
 
-_lines: deque[Line] = deque(maxlen=LINES)
+_lines: deque[KeptLine] = deque(maxlen=_KEPT_LINES)
 
 
 class _Keeper(logging.Handler):
@@ -191,14 +187,14 @@ class _Keeper(logging.Handler):
             # A traceback ends with its cause.
             text = f"{text[: _LONGEST // 4]}\n…\n{text[-_LONGEST // 2 :]}"
         at = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="seconds")
-        _lines.append(Line(at, record.levelname.lower(), text))
+        _lines.append(KeptLine(at, record.levelname.lower(), text))
 
 
 def start(level: int) -> None:
-    """Log to standard error, and keep a copy."""
+    """Log to standard error, and keep the newest lines: the service may not read the journal."""
     handlers = [logging.StreamHandler(), _Keeper()]
     logging.basicConfig(level=level, format="%(message)s", handlers=handlers)
 
 
-def lines() -> list[Line]:
+def lines() -> list[KeptLine]:
     return list(_lines.copy())
