@@ -8,9 +8,10 @@ from machine import WDT, reset
 
 from .contacts import Contacts
 from .outputs import DARK, Outputs
-from .settings import BUILD, CAP_MA, SETTLE_US, TIMING_NS, VERSION
+from .settings import BUILD, CAP_MA, SETTLE_US, TIMING_NS
 from .wire import Wire
 
+_VERSION = 2
 _LINE_BYTES = 3 * 97
 _LAST_LINE = (len(DARK) - 1) // _LINE_BYTES
 _SCAN_MS = 2
@@ -153,17 +154,15 @@ class Loop:
 
     def _greet(self, fields: list[bytes], now: int) -> None:
         version, nonce = fields[:2]
-        answer = f"pico {VERSION} {_number(nonce, 0, 0xFFFFFF)}"
+        answer = f"pico {_VERSION} {_number(nonce, 0, 0xFFFFFF)}"
         lines = []
-        if _number(version, 0, 0xFFFF) == VERSION:
+        if _number(version, 0, 0xFFFF) == _VERSION:
             pixel_bytes, budget_ma, settle_us = fields[2:]
             asked = _number(pixel_bytes, 3, 4), _number(budget_ma, 0, 100_000)
             self._contacts.settle_us = max(_number(settle_us, 0, 500), SETTLE_US)
             self._asked, self._linked, self._heard, self._stated = asked, True, now, now
             self._watchdog = self._watchdog or WDT(timeout=_WATCHDOG_MS)
-            answer += f" {CAP_MA} {self._state(now)}"
-            if VERSION > 1:
-                answer += f" {BUILD}"
+            answer += f" {CAP_MA} {self._state(now)} {BUILD}"
             lines.append(_about())
         lines.append(answer)
         # The line end finishes whatever a reset or the REPL left half said.

@@ -9,7 +9,6 @@ from tests.tables import configured
 from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
-from trouble_pi.devices.pico.settings import FIRST
 from trouble_pi.lab import soak
 from trouble_pi.sim.rigs import GpioRig, PicoRig
 from trouble_pi.sim.tabletop import Electronics
@@ -121,23 +120,11 @@ def test_unused_pixels_count_against_the_current_budget(make_table, wiring):
     assert 590 < 512 + sum(table.sim.electronics.chain.colours) * 20 / 255 <= 620
 
 
-def test_boards_that_the_first_protocol_can_serve_still_use_it():
-    assert configured().hardware.pico == FIRST._replace(scan=(8, 8, 30))
-    assert (
-        configured("sensors.kind = 'matrix'; die.kind = 'ring'", "starter").hardware.pico.version
-        == 1
-    )
-
-
-@pytest.mark.parametrize(
-    ("flashed", "complaint"),
-    [("", "speaks version '1'"), ("pixels.count = 99", "flashed for other sensors or another")],
-)
-def test_a_pico_flashed_for_another_board_says_so(make_table, flashed, complaint):
+def test_a_pico_flashed_for_another_board_says_so(make_table):
     table = make_table("pico", configured("pixels.count = 98"))("power off")
-    table.sim.rig.pico.files = PicoRig(table.sim.electronics, configured(flashed)).pico.files
+    table.sim.rig.pico.files = PicoRig(table.sim.electronics, configured()).pico.files
     warning = table("power on; wait 500").state["warning"]
-    assert complaint in warning and warning.endswith("Run `trouble-pi flash`.")
+    assert "flashed for other sensors or another" in warning and "`trouble-pi flash`" in warning
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.tables import CLASSIC
 from tests.tools import missing
 from trouble_pi.common.workers import Inline
 from trouble_pi.devices.pico import firmware, settings
@@ -39,7 +40,7 @@ def raw_pty():
     return master, slave
 
 
-def environment(plan=settings.FIRST, **more):
+def environment(plan=CLASSIC.hardware.pico, **more):
     others = (settings.DOME_PIN, settings.PIXEL_PIN, settings.BUZZER_PIN)
     pins = ";".join(" ".join(map(str, some)) for some in (plan.row_pins, plan.column_pins, others))
     return {"MICROPYPATH": str(_FAKES), "PINS": pins, **more}

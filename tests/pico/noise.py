@@ -17,7 +17,7 @@ def odd_lines(random, count):
         fields = random.choices(_FIELDS, k=random.randrange(7))
         verb = random.choice(_VERBS)
         if verb == b"hello" and random.random() < 0.7:
-            fields = [b"1", *random.choices(_FIELDS[:7], k=4)]
+            fields = [b"2", *random.choices(_FIELDS[:7], k=4)]
         if verb == b"frame" and random.random() < 0.7:
             levels = random.randbytes(random.choice([0, 290, 291, 291, 292]))
             fields = [*random.choices(_FIELDS[:8], k=2), b2a_base64(levels, newline=False)]

@@ -3,13 +3,14 @@ from random import Random
 
 import pytest
 
+from tests.pico import old_firmware
 from tests.pico.link import Link
 from tests.tables import CLASSIC
 from trouble_pi.common.workers import Inline
 from trouble_pi.devices import open_devices
-from trouble_pi.devices.pico.driver import PicoDriver, Reports
+from trouble_pi.devices.pico.driver import PicoDriver, ReportFollower
 from trouble_pi.devices.pico.ports import SerialPorts
-from trouble_pi.devices.pico.protocol import State
+from trouble_pi.devices.pico.protocol import ContactReport
 
 
 def shade(level):
@@ -149,14 +150,18 @@ def test_a_pico_without_firmware_says_to_flash():
     assert "trouble-pi flash" in link.wait(1700).driver.problem
 
 
-def test_firmware_of_another_version_says_to_flash():
+def test_old_firmware_says_to_flash_again_and_plays_once_that_is_done():
     link = Link()
-    board = link.pico.files["trouble/settings.py"].replace("VERSION = 1", "VERSION = 2")
-    link.pico.files = link.pico.files | {"trouble/settings.py": board}
+    new, link.pico.files = link.pico.files, old_firmware.FILES
     link.pico.reset()
-    assert "version '2'" in link.wait(100).driver.problem
-    assert "trouble-pi flash" in link.wait(3000).driver.problem
+    for ms in (100, 3000):
+        assert (
+            "another release of this program. Flash the Pico again" in link.wait(ms).driver.problem
+        )
     assert link.seen == [None]
+    link.pico.files = new
+    link.pico.reset()
+    assert looked_afresh(link.wait(1200))
 
 
 @pytest.mark.parametrize("linked", [False, True])
@@ -212,7 +217,7 @@ def test_changes_do_not_fall_behind_when_the_picos_crystal_is_slow():
     def report(verb, sequence, ms):
         return [verb, str(sequence), str(int(ms * 0.9999)), "0" * 18]
 
-    reports = Reports(0, None, State.parse(report("", 0, 0)[1:], 8), CLASSIC.hardware.pico)
+    reports = ReportFollower(0, None, ContactReport(0, 0, 0, False), CLASSIC.hardware.pico)
     hour = 3_600_000
     for now in range(1000, hour, 1000):
         reports.take(now, [report("state", 0, now)])

@@ -53,13 +53,13 @@ def test_the_pixels_get_their_own_colour_order(order):
 
 def test_the_flashed_cap_holds_whatever_the_host_asks():
     link = Link(current_ma=800)
-    tell(link, b"hello 1 7 3 6000 30", b"frame 1 0 " + b2a_base64(WHITE, newline=False))
+    tell(link, b"hello 2 7 3 6000 30", b"frame 1 0 " + b2a_base64(WHITE, newline=False))
     assert 750 < milliamps(link.chain.colours) <= 800
 
 
 def test_the_host_can_lower_the_cap():
     link = Link()
-    tell(link, b"hello 1 7 3 400 30", b"frame 1 0 " + b2a_base64(WHITE, newline=False))
+    tell(link, b"hello 2 7 3 400 30", b"frame 1 0 " + b2a_base64(WHITE, newline=False))
     assert 350 < milliamps(link.chain.colours) <= 400
 
 
@@ -70,7 +70,7 @@ def test_a_frame_just_within_the_budget_is_not_touched(link):
 
 
 def test_a_host_of_another_version_is_told_ours_and_no_more():
-    assert tell(Link(), b"hello 2 7 new fields", b"ping 1") == [b"pico 1 7", b"waiting"]
+    assert tell(Link(), b"hello 3 7 new fields", b"ping 1") == [b"pico 2 7", b"waiting"]
 
 
 def test_the_watchdog_waits_for_a_handshake():

@@ -4,8 +4,11 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from tests.pico import old_firmware
 from tests.pico.desktop import DesktopPico
+from tests.tables import CLASSIC
 from trouble_pi.cli import main
+from trouble_pi.common.errors import Problem
 from trouble_pi.devices.pico import firmware
 from trouble_pi.devices.pico.ports import SerialPorts
 from trouble_pi.devices.pico.protocol import probe
@@ -47,15 +50,27 @@ def test_flashing_keeps_the_owners_program_and_works_again_over_the_watchdog(
     with closing(DesktopPico(tmp_path)) as pico:
         assert flash("--port", pico.port) == 0
         assert "kept on it as main.py.old" in capsys.readouterr().out
-        assert "capped at 1500 mA" in probe(pico.port)
+        assert "capped at 1500 mA" in probe(pico.port, CLASSIC.hardware.pico)
         assert flash("--port", pico.port, settings="[light]\ncurrent_ma = 900") == 0
         assert "capped at 900 mA" in capsys.readouterr().out
-        assert "MicroPython 1.29 on an rp2040" in probe(pico.port)
+        assert "MicroPython 1.29 on an rp2040" in probe(pico.port, CLASSIC.hardware.pico)
         assert pico.boots == 4
     assert [path.read_text() for path in tmp_path.glob("*.old")] == ["mine = 1\n"]
     for source in firmware.folder().rglob("*.py"):
         assert (tmp_path / source.relative_to(firmware.folder())).read_text() == source.read_text()
     assert pauses == ["paused", "resumed"] * 2
+
+
+def test_old_firmware_is_replaced(flash, tmp_path):
+    (tmp_path / "trouble").mkdir()
+    for name, text in old_firmware.FILES.items():
+        (tmp_path / name).write_text(text)
+    with closing(DesktopPico(tmp_path)) as pico:
+        with pytest.raises(Problem, match=r"another release.*Flash the Pico again"):
+            probe(pico.port, CLASSIC.hardware.pico)
+        assert flash("--port", pico.port) == 0
+        assert "protocol 2" in probe(pico.port, CLASSIC.hardware.pico)
+    assert not list(tmp_path.glob("*.old"))
 
 
 def test_another_kind_of_board_is_left_alone(flash, tmp_path, capsys):

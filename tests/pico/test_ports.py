@@ -22,6 +22,7 @@ from trouble_pi.lab.bench.live_pico import LivePico
 from trouble_pi.service import clock
 from trouble_pi.sim.tabletop import Electronics
 
+PLAN = CLASSIC.hardware.pico
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
 
 
@@ -59,18 +60,18 @@ def read_until(driver, done):
 def test_only_micropythons_usb_id_is_tried(live, listed, tmp_path):
     listed(str(tmp_path / "modem"), vid=0x12D1)
     listed(str(tmp_path / "debug-probe"), pid=0x000C)
-    with pytest.raises(Problem, match="no Pico is connected"):
-        probe("auto")
+    with pytest.raises(Problem, match="No Pico is connected"):
+        probe("auto", PLAN)
     listed(live.pico.port)
-    assert probe("auto").startswith(f"Pico on {live.pico.port}: ")
-    assert "16 reeds closed" in probe("auto")
+    assert probe("auto", PLAN).startswith(f"Pico on {live.pico.port}: ")
+    assert "16 reeds closed" in probe("auto", PLAN)
 
 
 def test_a_probe_is_refused_a_port_that_the_driver_holds(live):
     with closing(live.pico.open_devices().sensors) as driver:
         read_until(driver, bool)
-        with pytest.raises(Problem, match="another program is using"):
-            probe(live.pico.port)
+        with pytest.raises(Problem, match="Another program is using"):
+            probe(live.pico.port, PLAN)
         live.electronics.tabletop.press(True)
         read_until(driver, lambda readings: readings and readings[-1].dome)
 
@@ -87,7 +88,7 @@ def test_what_is_no_serial_port_is_named_and_left_alone(tmp_path, name):
     (tmp_path / "file").write_text("mine")
     port = f"{tmp_path}/{name}"
     with pytest.raises(Problem, match="as a serial port"):
-        probe(port)
+        probe(port, PLAN)
     with closing(open_pico(replace(CLASSIC.hardware, port=port), 1500).sensors) as driver:
         read_until(driver, lambda _: "as a serial port" in (driver.problem or ""))
     assert (tmp_path / "file").read_text() == "mine"

@@ -54,7 +54,9 @@ def test_only_a_pico_2_needs_micropython_1_25(chip, minor, plays):
 
 
 @pytest.mark.parametrize("instead", [b"", sealed(b"about rp2350 1 x"), sealed(b"about")])
-def test_firmware_that_says_nothing_sound_about_itself_still_plays(instead):
-    link = Link(more=SHORTER)
+def test_a_pico_is_not_trusted_until_it_has_said_what_it_runs(instead):
+    link = Link()
     link.usb.noise_out = lambda data: instead if data.startswith(b"about") else data
-    assert [reading.dome for reading in link.connect().tap(30).seen] == [True, False]
+    assert link.wait(600).seen == []
+    link.usb.noise_out = bytes
+    assert [reading[1:] for reading in link.wait(300).seen] == [link.truth]

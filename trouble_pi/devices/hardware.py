@@ -57,7 +57,7 @@ class Hardware:
                     f"{key} has pin {number}, which SPI takes for the pixels; use another."
                 )
         if hardware.build == "pico":
-            Plan.of(sensors, pixel_count)
+            Plan.of(sensors, strip)
         return hardware
 
     @property
@@ -73,7 +73,7 @@ class Hardware:
     @property
     def pico(self) -> Plan:
         """Raises Problem if the Pico cannot serve this board."""
-        return Plan.of(self.sensors, self.strip.count)._replace(timing_ns=self.strip.timing_ns)
+        return Plan.of(self.sensors, self.strip)
 
     @property
     def dome_wire(self) -> str:

@@ -9,20 +9,34 @@ from typing import NamedTuple
 
 from ...common import workers
 from ...common.errors import Problem
+from ...words import Message
 from ..hardware import Hardware
 from ..roles import Devices, Reading, next_tick, sleep
 from .ports import Finder, Link, Port, Ports, SerialPorts
-from .protocol import BROKEN, Greeting, Lines, State, line
-from .settings import LINE_PIXELS, Plan
+from .protocol import ContactReport, Greeting, LineReader, line
+from .settings import Plan
 
+_POLL_RATE = 120
+_SLOW_POLL_RATE = 20
+_SILENCE_MS = 600
+_SEARCH_MS = 1000
+
+_LINE_PIXELS = 97
 _REFRESH_MS = 500
 _ACK_POLL_MS = 2
 _NUDGE_MS = 12
 _PING_MS = 60
 _LONGEST_PING_MS = 500
 
+_TICKS = 1 << 30
+_DRIFT = 0.0005
+_ASK_AGAIN_MS = 25
+_CONFIRMING_MS = 6
 
-class Frames:
+
+class FrameSender:
+    """Sends the newest frame, one acknowledged line at a time."""
+
     def __init__(self, link: Link, pixel_order: str) -> None:
         self._link = link
         self._parts = ["RGB".index(letter) for letter in pixel_order[:3]]
@@ -65,13 +79,14 @@ class Frames:
     def _send(self, now: float, verb: str, *fields: object) -> None:
         self._number, self._sent_at = (self._number + 1) & 0xFFFF, now
         # A ping's own line end would be spent on finishing a frame that was cut short.
-        self._link.send(b"\n" * (verb == "ping") + line(verb, self._number, *fields))
+        start = b"\n" if verb == "ping" else b""
+        self._link.send(start + line(verb, self._number, *fields))
 
     def _lines(self, chain: bytes, tone: int) -> list[tuple[str, int, str]]:
         levels = bytearray(len(chain))
         for place, part in enumerate(self._parts):
             levels[place::3] = chain[part::3]
-        size = 3 * LINE_PIXELS
+        size = 3 * _LINE_PIXELS
         *fills, last = (
             b2a_base64(levels[at : at + size], newline=False).decode()
             for at in range(0, len(levels), size)
@@ -79,18 +94,11 @@ class Frames:
         return [*(("fill", n, text) for n, text in enumerate(fills)), ("frame", tone, last)]
 
 
-# The Pico's reports, put in order and on the host's clock.
+class ReportFollower:
+    """Puts the Pico's reports in order, and on the host's clock."""
 
-_TICKS = 1 << 30
-_DRIFT = 0.0005
-_ASK_AGAIN_MS = 25
-_CONFIRMING_MS = 6
-
-
-class Reports:
-    def __init__(self, now: float, link: Link, first: State, plan: Plan) -> None:
+    def __init__(self, now: float, link: Link, first: ContactReport, plan: Plan) -> None:
         self._plan = plan
-        self._size = plan.contact_bytes
         self._link = link
         self._last = first
         self._last_at = now
@@ -108,15 +116,15 @@ class Reports:
         for verb, *fields in lines:
             if verb in ("unsure", "change"):
                 self._confirmed_by = now + _CONFIRMING_MS if verb == "unsure" else -inf
-            if verb not in ("change", "state") or not (state := State.parse(fields, self._size)):
+            state = ContactReport.parse(fields, self._plan)
+            if not state or verb not in ("change", "state"):
                 continue
             ahead = (state.sequence - self._last.sequence) & 0xFFFF
-            if ahead == (verb == "change"):
+            if ahead == (1 if verb == "change" else 0):
                 self._follow(state)
                 self.heard, self._newest = now, max(self._newest - ahead, 0)
                 if ahead:
-                    closed = self._plan.inputs(state.contacts)
-                    changes.append(Reading(self._last_at, closed, state.dome))
+                    changes.append(Reading(self._last_at, state.closed, state.dome))
             elif ahead < 0x8000:
                 self._newest = max(self._newest, ahead)
         self.confirming = now < self._confirmed_by
@@ -128,23 +136,16 @@ class Reports:
         self._last_at -= early
         return [change._replace(at=min(change.at - early, now)) for change in changes]
 
-    def _follow(self, state: State) -> None:
+    def _follow(self, state: ContactReport) -> None:
         passed = (state.ticks - self._last.ticks + _TICKS // 2) % _TICKS - _TICKS // 2
         # Reckoning the Pico's clock a little fast keeps a slow crystal from falling behind.
         self._last, self._last_at = state, self._last_at + passed * (1 + _DRIFT)
 
 
-POLL_RATE = 120
-SLOW_POLL_RATE = 20
-_SILENCE_MS = 600
-_SEARCH_MS = 1000
-_INTERRUPTED = "the Pico lost touch, and is being called again. If this recurs, check its cable."
-
-
 class _Talk(NamedTuple):
-    lines: Lines
-    reports: Reports
-    frames: Frames
+    lines: LineReader
+    reports: ReportFollower
+    frames: FrameSender
 
 
 class PicoDriver:
@@ -181,7 +182,7 @@ class PicoDriver:
         except Problem as problem:
             self._give_up(now, str(problem))
         slowly = (dimmed and not readings) or not (self._link or self._opening)
-        self.due = next_tick(now, SLOW_POLL_RATE if slowly or self._woken_by_data else POLL_RATE)
+        self.due = next_tick(now, _SLOW_POLL_RATE if slowly or self._woken_by_data else _POLL_RATE)
         self._woken_by_data = False
         # A change is about to be drawn, and its frame should not queue behind a stale one.
         if not readings:
@@ -193,7 +194,7 @@ class PicoDriver:
         self._hertz = hertz
 
     def show(self, now: float, chain: bytes) -> None:
-        self._chain = chain.ljust(len(self._chain), b"\0")
+        self._chain = chain
         self._offer(now)
 
     def close(self) -> None:
@@ -238,12 +239,13 @@ class PicoDriver:
         welcome = greeting.advance(now)
         if welcome is None:
             return []
-        first, self.problem = welcome.state, None
-        frames = Frames(link, self._order)
-        self._stage = talk = _Talk(greeting.lines, Reports(now, link, first, self._plan), frames)
+        first, self.problem = welcome.report, None
+        frames = FrameSender(link, self._order)
+        self._stage = talk = _Talk(
+            greeting.lines, ReportFollower(now, link, first, self._plan), frames
+        )
         later = self._listen(now, link, talk, welcome.later)
-        closed = self._plan.inputs(first.contacts)
-        return [Reading(later[0].at if later else now, closed, first.dome), *later]
+        return [Reading(later[0].at if later else now, first.closed, first.dome), *later]
 
     def _listen(self, now: float, link: Link, talk: _Talk, lines: list[list[str]]) -> list[Reading]:
         hung_up = ["waiting"] in lines
@@ -252,10 +254,10 @@ class PicoDriver:
         readings = talk.reports.take(now, lines)
         talk.frames.hear(lines)
         if link.broken:
-            self._give_up(now, BROKEN)
+            self._give_up(now, str(Message("devices.pico.broken")))
         elif hung_up or now >= talk.reports.heard + _SILENCE_MS:
             self._stage = None
-            self._report(_INTERRUPTED)
+            self.problem = str(Message("devices.pico.interrupted"))
         return readings
 
     def _give_up(self, now: float, why: str) -> None:
@@ -266,10 +268,7 @@ class PicoDriver:
             self._link.close()
         self._link = self._stage = None
         self._search_due = now + _SEARCH_MS
-        self._report(why)
-
-    def _report(self, why: str) -> None:
-        self.problem = why[0].upper() + why[1:]
+        self.problem = why
 
 
 def open_pico(hardware: Hardware, current_ma: int) -> Devices:

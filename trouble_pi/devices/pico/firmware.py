@@ -1,4 +1,4 @@
-"""The files that go on a Pico."""
+"""The files that go on a Pico, and putting them there with mpremote."""
 
 import re
 import subprocess
@@ -13,52 +13,12 @@ from ...common.errors import Problem
 from .. import debounce
 from ..hardware import Hardware
 from . import settings
-from .ports import Finder, Ports
-from .protocol import check_version, probe
+from .ports import Finder, SerialPorts
+from .protocol import check_micropython, probe
 from .settings import Plan
 
-_PACKAGE = Path(__file__).parents[2]
-
-
-def folder() -> Path:
-    """Inside the package in a wheel, and beside it in a clone."""
-    inside = _PACKAGE / "firmware"
-    return inside if inside.is_dir() else _PACKAGE.parent / "firmware"
-
-
-def files(hardware: Hardware, ring: Sequence[int], current_ma: int) -> dict[str, str]:
-    """Each file's text by its path on the Pico, with main.py last.
-
-    `ring` has the places in the chain that the waiting pattern goes round.
-    """
-    plan = hardware.pico
-    values = {
-        "VERSION": plan.version,
-        "BUILD": plan.build,
-        "ROW_PINS": plan.row_pins,
-        "COLUMN_PINS": plan.column_pins,
-        "ACTIVE_HIGH": plan.active_high,
-        "DOME_PIN": settings.DOME_PIN,
-        "PIXEL_PIN": settings.PIXEL_PIN,
-        "BUZZER_PIN": settings.BUZZER_PIN,
-        "SETTLE_US": plan.scan.settle_us,
-        "PIXEL_COUNT": plan.pixels,
-        "PIXEL_BYTES": len(hardware.strip.order),
-        "TIMING_NS": plan.timing_ns,
-        "RING": tuple(ring),
-        "CAP_MA": current_ma,
-    }
-    root = folder()
-    found = {"trouble/settings.py": "".join(f"{k} = {v!r}\n" for k, v in values.items())}
-    found["trouble/debounce.py"] = Path(debounce.__file__).read_text(encoding="utf-8")
-    for path in (*sorted(root.glob("trouble/*.py")), root / "main.py"):
-        found[path.relative_to(root).as_posix()] = path.read_text(encoding="utf-8")
-    return found
-
-
-# Putting the firmware on a Pico, with mpremote.
-
 T = TypeVar("T")
+_PACKAGE = Path(__file__).parents[2]
 _RETURN_S = 8
 _MPREMOTE_S = 40
 
@@ -83,9 +43,43 @@ if 'trouble' not in names:
 """
 
 
-def upload(
-    files: Mapping[str, str], port: str, ports: Ports, say: Callable[[str], None], plan: Plan
-) -> None:
+def folder() -> Path:
+    """Inside the package in a wheel, and beside it in a clone."""
+    inside = _PACKAGE / "firmware"
+    return inside if inside.is_dir() else _PACKAGE.parent / "firmware"
+
+
+def files(hardware: Hardware, ring: Sequence[int], current_ma: int) -> dict[str, str]:
+    """Each file's text by its path on the Pico, with main.py last.
+
+    `ring` has the places in the chain that the waiting pattern goes round.
+    """
+    plan = hardware.pico
+    values = {
+        "BUILD": plan.build,
+        "ROW_PINS": plan.row_pins,
+        "COLUMN_PINS": plan.column_pins,
+        "ACTIVE_HIGH": plan.active_high,
+        "DOME_PIN": settings.DOME_PIN,
+        "PIXEL_PIN": settings.PIXEL_PIN,
+        "BUZZER_PIN": settings.BUZZER_PIN,
+        "SETTLE_US": plan.settle_us,
+        "PIXEL_COUNT": plan.pixels,
+        "PIXEL_BYTES": len(hardware.strip.order),
+        "TIMING_NS": plan.timing_ns,
+        "RING": tuple(ring),
+        "CAP_MA": current_ma,
+    }
+    root = folder()
+    found = {"trouble/settings.py": "".join(f"{k} = {v!r}\n" for k, v in values.items())}
+    found["trouble/debounce.py"] = Path(debounce.__file__).read_text(encoding="utf-8")
+    for path in (*sorted(root.glob("trouble/*.py")), root / "main.py"):
+        found[path.relative_to(root).as_posix()] = path.read_text(encoding="utf-8")
+    return found
+
+
+def upload(files: Mapping[str, str], port: str, plan: Plan, say: Callable[[str], None]) -> None:
+    ports = SerialPorts()
     names = Finder(port, ports).names()
     if len(names) > 1:
         raise Problem(
@@ -113,14 +107,14 @@ def upload(
         mpremote(*copies, "reset")
     # The reset comes a moment after mpremote has gone.
     time.sleep(0.5)
-    say(_once_it_is_back(lambda: probe(finder.names()[0], ports, plan)))
+    say(_once_it_is_back(lambda: probe(finder.names()[0], plan)))
 
 
 def _check(identity: str) -> None:
     found = re.search(r"is (\S+) (\d+) (\d+)(.*)", identity)
     if found is None or found[1] != "rp2":
         raise Problem("that device is not a Raspberry Pi Pico. Name the Pico's port with --port.")
-    check_version(found[4], int(found[2]), int(found[3]))
+    check_micropython(found[4], int(found[2]), int(found[3]))
 
 
 def _once_it_is_back(attempt: Callable[[], T]) -> T:

@@ -8,13 +8,10 @@ from contextlib import suppress
 from typing import Protocol
 
 from ...common.errors import Problem
+from ...words import Message
 
 _USB_ID = (0x2E8A, 0x0005)
 _WRITE_TIMEOUT_S = 0.5
-NOT_FOUND = (
-    "no Pico is connected. Plug it in with a USB cable that carries data. A new Pico first needs "
-    "MicroPython, from micropython.org/download, and then `trouble-pi flash`."
-)
 
 
 class Port(Protocol):
@@ -56,27 +53,19 @@ class SerialPorts:
             # The lock is taken before anything is set or flushed, so its holder is undisturbed.
             return Serial(name, 115200, timeout=0, write_timeout=_WRITE_TIMEOUT_S, exclusive=True)
         except Exception as error:
-            raise _cannot_open(name, error) from None
+            raise Problem(_why_not_opened(name, error)) from None
 
 
-def _cannot_open(name: str, error: Exception) -> Problem:
+def _why_not_opened(name: str, error: Exception) -> Message:
     number = getattr(error, "errno", None)
     # On Windows pyserial keeps only the text of the error, and a port in use is "denied".
     denied_on_windows = sys.platform == "win32" and "PermissionError" in str(error)
     if number in (errno.EAGAIN, errno.EBUSY) or denied_on_windows:
-        return Problem(
-            f"another program is using the Pico on {name}. Stop it first: it may be "
-            "`trouble-pi run`, the trouble-pi service, Thonny or mpremote."
-        )
+        return Message("devices.pico.in_use", port=name)
     if number == errno.EACCES:
-        return Problem(
-            f"this user may not open the Pico's port, {name}. Join the group with "
-            "`sudo usermod -aG dialout $USER` and log in again."
-        )
-    return Problem(
-        f"cannot open {name} as a serial port: {os.strerror(number) if number else error}. "
-        'Plug the Pico in, or set port = "auto" under [board] in the configuration.'
-    )
+        return Message("devices.pico.forbidden", port=name)
+    reason = os.strerror(number) if number else str(error)
+    return Message("devices.pico.cannot_open", port=name, error=reason)
 
 
 class Finder:
@@ -92,7 +81,7 @@ class Finder:
         picos = self._ports.picos()
         if self._port.lower() == "auto":
             if not picos:
-                raise Problem(NOT_FOUND)
+                raise Problem(Message("devices.pico.not_found"))
             return list(picos)
         # A Pico that is plugged in again can come back under another name.
         self._serial_number = self._serial_number or picos.get(self._port)

@@ -11,9 +11,14 @@ from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
 from ...common.errors import Problem
+from ...words import Message
 from ..simulation import Wires
-from . import settings
-from .settings import Plan
+from .settings import BUZZER_PIN, DOME_PIN, PIXEL_PIN, Plan
+
+TICKS = 1 << 30
+_IN, _OUT, _OPEN_DRAIN, _PULL_UP, _PULL_DOWN = 0, 1, 2, 1, 2
+_CTRL_C, _CTRL_D = b"\x03", b"\x04"
+_PROMPT = b"\r\n>>> "
 
 Noise = Callable[[bytes], bytes]
 """What becomes of each write on its way."""
@@ -41,7 +46,7 @@ class Usb:
         )
         """What MicroPython says of itself."""
         self.name: str | None = None
-        self._port: _Port | None = None
+        self._port: _UsbPort | None = None
         self._arrivals = 0
         self._reading = 0
 
@@ -57,10 +62,10 @@ class Usb:
     def picos(self) -> dict[str, str | None]:
         return {self.name: "simulated"} if self.name else {}
 
-    def open(self, name: str) -> "_Port":
+    def open(self, name: str) -> "_UsbPort":
         if name != self.name or self._port:
-            raise Problem(f"cannot open {name} as a serial port. Plug the Pico in.")
-        self._port = _Port(self)
+            raise Problem(Message("devices.pico.cannot_open", port=name, error="no such port"))
+        self._port = _UsbPort(self)
         return self._port
 
     def modules(self) -> dict[str, object]:
@@ -104,7 +109,7 @@ def _take(buffer: bytearray, size: int) -> bytes:
     return data
 
 
-class _Port:
+class _UsbPort:
     def __init__(self, usb: Usb) -> None:
         self._usb = usb
         self.unread = bytearray()
@@ -134,22 +139,14 @@ class _Port:
             self._usb._port = None
 
 
-# MicroPython's `machine` and `time`, joined to the simulated electronics.
-
-TICKS = 1 << 30
-_IN, _OUT, _OPEN_DRAIN, _PULL_UP, _PULL_DOWN = 0, 1, 2, 1, 2
-
-
 class Reset(BaseException):
     """The firmware has called `machine.reset`."""
 
 
 class Machine:
-    """One run of the processor, from reset to reset."""
+    """MicroPython's `machine` and `time` on the simulated electronics, from reset to reset."""
 
-    def __init__(
-        self, wires: Wires, plan: settings.Plan, clock: Callable[[], float], ticks: int
-    ) -> None:
+    def __init__(self, wires: Wires, plan: Plan, clock: Callable[[], float], ticks: int) -> None:
         self._wires = wires
         self._plan = plan
         self._clock = clock
@@ -157,8 +154,7 @@ class Machine:
         self._hertz = self._duty = 0
         self.bites_at = inf
         """When the watchdog will reset the processor, unless it is fed."""
-        self._lines = {number: line for line, number in enumerate(plan.lines)}
-        for line in self._lines.values():
+        for line in range(len(plan.row_pins)):
             wires.circuit.drive(line, False)
         wires.tone = 0
 
@@ -182,28 +178,24 @@ class Machine:
 
     def _pin(self, number: int, mode: int = _IN, pull: int = 0, value: int = 0) -> SimpleNamespace:
         """A pin that is not set up as its wiring needs has no `value` to call."""
-        circuit, pin = self._wires.circuit, SimpleNamespace(number=number, mode=mode)
-        line, pulled_up = self._lines.get(number), (mode, pull) == (_IN, _PULL_UP)
-        if number in self._plan.row_pins and mode != _IN:
-            pin.value = (lambda _: None) if line is None else partial(self._set_row, line, mode)
+        circuit, plan = self._wires.circuit, self._plan
+        pin = SimpleNamespace(number=number, mode=mode)
+        if number in plan.row_pins and mode == _OPEN_DRAIN:
+            line = plan.row_pins.index(number)
+            pin.value = lambda high: circuit.drive(line, not high)
             pin.value(value)
-        elif number in self._plan.column_pins and mode == _IN:
-            bit = 0 if line is None else 1 << line
-            if self._plan.active_high and pull == _PULL_DOWN:
+        elif number in plan.column_pins and mode == _IN:
+            bit = 1 << len(plan.row_pins) + plan.column_pins.index(number)
+            if plan.active_high and pull == _PULL_DOWN:
                 pin.value = lambda: 1 if circuit.active & bit else 0
-            elif pulled_up and not self._plan.active_high:
+            elif not plan.active_high and pull == _PULL_UP:
                 pin.value = lambda: 0 if circuit.active & bit else 1
-        elif number == settings.DOME_PIN and pulled_up:
+        elif number == DOME_PIN and (mode, pull) == (_IN, _PULL_UP):
             pin.value = lambda: int(not self._wires.dome_closed)
         return pin
 
-    def _set_row(self, line: int, mode: int, high: int) -> None:
-        if mode == _OUT:
-            self._wires.circuit.push(line, bool(high))
-        self._wires.circuit.drive(line, not high)
-
     def _bitstream(self, pin: SimpleNamespace, encoding: int, timing: object, data: bytes) -> None:
-        if (pin.number, pin.mode) == (settings.PIXEL_PIN, _OUT):
+        if (pin.number, pin.mode) == (PIXEL_PIN, _OUT):
             self._wires.send_pixels(data)
 
     def _pwm(self, pin: SimpleNamespace) -> SimpleNamespace:
@@ -215,7 +207,7 @@ class Machine:
 
         def duty_u16(duty: int) -> None:
             self._duty = duty
-            if pin.number == settings.BUZZER_PIN:
+            if pin.number == BUZZER_PIN:
                 self._wires.tone = self._hertz if duty else 0
 
         return SimpleNamespace(freq=freq, duty_u16=duty_u16)
@@ -229,13 +221,6 @@ class Machine:
 
     def _reset(self) -> None:
         raise Reset
-
-
-# The firmware's source, run by this Python as a Pico would run it.
-
-
-_CTRL_C, _CTRL_D = b"\x03", b"\x04"
-_PROMPT = b"\r\n>>> "
 
 
 @cache
@@ -258,6 +243,8 @@ def _load(name: str, files: Mapping[str, str], given: dict[str, object]) -> Any:
 
 
 class Processor:
+    """Runs the firmware's source in this Python, as a Pico would run it."""
+
     def __init__(
         self,
         files: Mapping[str, str],
