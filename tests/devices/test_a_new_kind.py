@@ -10,7 +10,7 @@ from trouble_pi.cli import main
 from trouble_pi.common.keys import Key
 from trouble_pi.devices.pins import PIN, PinUse
 from trouble_pi.devices.sensors import SENSORS, SensorKind
-from trouble_pi.devices.simulation import Circuit
+from trouble_pi.devices.sensors.simulated import Circuit
 
 CLOCK_AND_DATA = [4, 5]
 

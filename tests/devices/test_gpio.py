@@ -9,7 +9,7 @@ from tests.tables import CLASSIC, configured
 from trouble_pi.common.workers import Inline
 from trouble_pi.devices import Reading, Wiring
 from trouble_pi.devices.gpio.header import PwmBuzzer
-from trouble_pi.devices.gpio.simulated import loader
+from trouble_pi.devices.gpio.simulated import _ActiveLowPin, loader
 from trouble_pi.devices.pixels.simulated import Chain
 from trouble_pi.devices.pixels.strip import PixelProblem, StripPixels, open_strip
 from trouble_pi.sim.rigs import GpioRig
@@ -238,19 +238,17 @@ def test_a_lingering_buzzer_keeps_its_pwm_running_in_silence_and_then_stops_it()
     assert seen == [(440, 0.5), (250, 0), (250, 0), (None, 0), (880, 0.5)]
 
 
-@pytest.mark.parametrize("wiring", ["gpio", "pico"])
-@pytest.mark.parametrize(("fault", "where"), [("missing-diode", [0]), ("joined-rows", [0, 1])])
-def test_a_fault_in_the_matrix_shorts_no_pins(make_table, wiring, fault, where):
-    table = make_table(wiring)
-    circuit = table.sim.electronics.circuit
-    circuit.plant(fault, where)
-    table.sim.tabletop.arrange(dict.fromkeys(range(60), 0))
-    table("wait 100")
-    assert circuit.shorts == 0
-    # The same board does tell of a row that is driven high.
-    circuit.push(0, True)
-    circuit.drive(1, True)
-    assert circuit.shorts == 1
+def test_no_row_is_ever_driven_high_so_no_fault_can_short_two_pins(make_table, monkeypatch):
+    driven, change = set(), _ActiveLowPin._change_state
+
+    def noting(pin, level):
+        if pin.function == "output":
+            driven.add(bool(level))
+        return change(pin, level)
+
+    monkeypatch.setattr(_ActiveLowPin, "_change_state", noting)
+    make_table("gpio")("wait 100")
+    assert driven == {False}
 
 
 def test_nothing_is_drawn_while_a_change_is_being_confirmed(gpio):
@@ -268,7 +266,7 @@ def test_nothing_is_drawn_while_a_change_is_being_confirmed(gpio):
 
 def test_a_reed_that_never_settles_does_not_stop_the_frames(gpio):
     controller, drawn = gpio(MOVE + "wait 2000").sim.controller, []
-    controller._devices = controller._devices._replace(confirming=lambda: True)
+    controller._devices.confirming = lambda: True
     controller.watchers.append(lambda: drawn.append(controller.now))
     gpio("wait 1000")
     assert len(drawn) >= 19

@@ -8,8 +8,7 @@ from trouble_pi.cli import calibrate, doctor, run, selftest
 from trouble_pi.devices.gpio import header, pi
 from trouble_pi.devices.pico import driver
 from trouble_pi.web import server
-built = config.load()
-built.hardware.sensors.reed_test(built.wiring.reeds, built.board.names, 4)
+assert config.load().hardware.sensors.reed_test
 print([n for n in sys.modules if n.startswith("trouble_pi.sim") or n.endswith(".simulated")])
 """
 

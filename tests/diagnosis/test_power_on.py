@@ -45,3 +45,9 @@ def test_only_a_hold_from_power_on_until_the_prompt_counts(switch_on, held, line
     assert not prompting(table(lines))
     table("release; wait 2000")
     assert not prompt.asked
+
+
+def test_with_the_dome_up_at_power_on_the_game_has_the_real_devices(switch_on):
+    table, prompt = switch_on(held=False)
+    assert prompt not in vars(prompt.devices).values()
+    assert table("press; wait 80; release; wait 200").view.game is not None

@@ -73,6 +73,14 @@ def test_a_host_of_another_version_is_told_ours_and_no_more():
     assert tell(Link(), b"hello 3 7 new fields", b"ping 1") == [b"pico 2 7", b"waiting"]
 
 
+def test_a_row_that_could_be_driven_high_is_no_row_to_the_simulated_pico():
+    link = Link()
+    source = link.pico.files["trouble/contacts.py"]
+    link.pico.files["trouble/contacts.py"] = source.replace("Pin.OPEN_DRAIN", "Pin.OUT")
+    with pytest.raises(AttributeError, match="value"):
+        link.pico.reset()
+
+
 def test_the_watchdog_waits_for_a_handshake():
     link = Link().wait(3000, host=False, board=False).wait(1, host=False)
     assert link.pico.resets == 1

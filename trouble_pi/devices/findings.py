@@ -1,10 +1,21 @@
-"""What a self-test can find, and how the board itself tells of it."""
+"""What a self-test can find, and how it gets there from what one peg closed in each hole.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+A kind of sensor with faults of its own, such as the lines and diodes of a matrix, extends
+`ReedTest`.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..common.bits import each, mask
+
+if TYPE_CHECKING:
+    from .sensors import SensorKind
+
+Walked = Mapping[int, int]
+"""For each hole that was tried, the inputs that one peg in it closed."""
+_ENOUGH_SILENT = 8
 
 
 class Code(IntEnum):
@@ -35,16 +46,6 @@ class Finding(NamedTuple):
     """The holes, or dome pixels, to light."""
 
 
-# From what one peg closed in each hole to what is wrong, for any kind of sensor.
-#
-# A kind with faults of its own, as a matrix has in its lines and diodes, extends this.
-
-
-Walked = Mapping[int, int]
-"""For each hole that was tried, the inputs that one peg in it closed."""
-_ENOUGH_SILENT = 8
-
-
 class Maker(Protocol):
     """What a test may ask of whoever is at the board."""
 
@@ -62,12 +63,13 @@ class ReedTest:
     dead_cure = "Check its joints, and that it lies off the hole's centre; or replace it."
 
     def __init__(
-        self, reeds: Sequence[int], names: Sequence[str], describe: Callable[[int], str]
+        self, sensors: "SensorKind", reeds: Sequence[int], names: Sequence[str], pegs: int
     ) -> None:
-        """`reeds` is each hole's input, as configured."""
+        """`reeds` is each hole's input, as configured. `pegs` is how many the maker has."""
+        self.sensors = sensors
         self.reeds = reeds
         self.names = names
-        self.describe = describe
+        self.pegs = pegs
         self.untested: list[str] = []
 
     def inputs(self, holes: Iterable[int]) -> int:
@@ -80,11 +82,13 @@ class ReedTest:
         return ", ".join(self.names[hole] for hole in holes)
 
     def named(self, hole: int) -> str:
-        return f"{self.names[hole]} ({self.describe(self.reeds[hole])})"
+        return f"{self.names[hole]} ({self.sensors.describe(self.reeds[hole])})"
 
     def seen(self, inputs: int) -> str:
         """Some closed inputs, including any that no hole has."""
-        spare = [self.describe(n).replace(",", "") for n in each(inputs) if n not in self.reeds]
+        spare = [
+            self.sensors.describe(n).replace(",", "") for n in each(inputs) if n not in self.reeds
+        ]
         return ", ".join([self.names[hole] for hole in self.holes(inputs)] + spare)
 
     def stuck(self, closed: int) -> Iterator[Finding]:
@@ -106,9 +110,11 @@ class ReedTest:
         if not wrong:
             return None
         some = "; ".join(f"{self.names[h]} reads as {self.seen(walked[h])}" for h in wrong[:4])
+        if len(wrong) > 4:
+            some += "; and more"
         return Finding(
             Code.MISWIRED,
-            f"Not wired as configured: {some}{'; and more' * (len(wrong) > 4)}",
+            f"Not wired as configured: {some}",
             "Run `trouble-pi calibrate`, which learns the wiring as it is.",
             tuple(wrong),
         )
@@ -149,24 +155,12 @@ class LevelTest(ReedTest):
         "and most feel only one pole: turn the magnet over."
     )
 
-    def __init__(
-        self,
-        reeds: Sequence[int],
-        names: Sequence[str],
-        describe: Callable[[int], str],
-        active_high: bool,
-        spares_read_closed: bool = False,
-    ) -> None:
-        super().__init__(reeds, names, describe)
-        self.active_high = active_high
-        self._spares_read_closed = spares_read_closed
-
     def stuck(self, closed: int) -> Iterator[Finding]:
-        if self._spares_read_closed:
+        if self.sensors.spares_read_closed:
             closed &= mask(self.reeds)
         if len(self.holes(closed)) < len(self.reeds):
             yield from super().stuck(closed)
             return
-        other = "low" if self.active_high else "high"
+        other = "low" if self.sensors.active_high else "high"
         cure = f'Set active = "{other}" under [sensors].'
         yield Finding(Code.STUCK_REED, "Every hole reads as full with no peg in", cure)

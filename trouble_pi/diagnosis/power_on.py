@@ -1,6 +1,7 @@
 """Asking for the self-test with no terminal: hold the dome at power-on, and let go when asked."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..config import Config
 from ..devices import Devices, Reading
@@ -15,7 +16,7 @@ class PowerOnPrompt:
     """Its `devices` pass everything through, so the game starts whatever the dome does."""
 
     def __init__(self, real: Devices, config: Config) -> None:
-        self.devices = real._replace(sensors=self, pixels=self, buzzer=self)
+        self.devices = replace(real, sensors=self, pixels=self, buzzer=self)
         self.asked = False
         self._real = real
         self._config = config
@@ -44,11 +45,18 @@ class PowerOnPrompt:
         for reading in readings:
             if self._last is None and reading.dome:
                 self._held_since = reading.at
+            elif self._last is None:
+                self._step_aside()
             elif not reading.dome:
                 self.asked |= self._prompting(reading.at)
                 self._held_since = None
             self._last = reading
         return readings
+
+    def _step_aside(self) -> None:
+        """The dome was up at power-on, so no prompt can come."""
+        ours, real = self.devices, self._real
+        ours.sensors, ours.pixels, ours.buzzer = real.sensors, real.pixels, real.buzzer
 
     def _prompting(self, now: float) -> bool:
         since = self._held_since
@@ -63,5 +71,5 @@ class PowerOnPrompt:
             config, canvas = self._config, Canvas(len(self._config.wiring.pixels))
             canvas.paint(config.picture("question"), WHITE, 1)
             pixels = for_pixels(bytes(canvas), config.look, config.settings.brightness)
-            chain, hertz = config.wiring.chain(pixels), _CHIRP * (now % 500 < 100)
+            chain, hertz = config.wiring.chain(pixels), _CHIRP if now % 500 < 100 else 0
         self._real.output(now, chain, hertz)

@@ -22,7 +22,8 @@ class SelfTest:
         self._dialogue = dialogue
         config = dialogue.config
         pegs = config.board.pegs * len(config.board.seats)
-        self._reeds = config.hardware.sensors.reed_test(config.wiring.reeds, dialogue.names, pegs)
+        sensors = config.hardware.sensors
+        self._reeds = sensors.reed_test(sensors, config.wiring.reeds, dialogue.names, pegs)
         self.findings: list[Finding] = []
         self.untested: list[str] = []
 

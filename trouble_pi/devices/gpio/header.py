@@ -6,19 +6,65 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from gpiozero import InputDevice, OutputDevice, PWMOutputDevice
 
+from .. import Devices, Reading, next_tick
 from ..debounce import debounce
 from ..hardware import Hardware
 from ..pixels.strip import StripPixels
-from ..roles import Devices, Reading, next_tick
-from ..sensors.kind import OpenDrain, PartlyRead
+from ..sensors import PartlyRead
+
+# As slow as a 20 ms response allows on a small Pi. Every frame shares its wake-up with a scan.
+SCAN_RATE = 120
+DIMMED_SCAN_RATE = 20
+DEBOUNCE_MS = 3
+_RETRY_MS = 250
 
 _RESTING_HZ = 250
 _PR_SET_TIMERSLACK = 29
 _MOST_OVERSLEEP_S = 50e-6
+
+Pause = Callable[[int, float], None]
+Load = Callable[[str], Any]
+
+
+class PolledSensors:
+    """Sensors of any kind and the dome, scanned over and over and debounced.
+
+    Edge detection fails on kernel 6.6 and later, so nothing here waits for an edge.
+    """
+
+    def __init__(self, scan: Callable[[], int], dome: Callable[[], int], half_built: bool) -> None:
+        """`dome` reads its pin, which is low while it is pressed."""
+        self.problem: str | None = None
+        self._half_built = half_built
+        self.due = -inf
+        self._scan = scan
+        self._dome = dome
+        self._believed: int | None = None
+        self._unsure = 0
+
+    def confirming(self) -> bool:
+        return bool(self._unsure)
+
+    def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
+        if now < self.due:
+            return ()
+        try:
+            closed, self.problem = self._scan(), None
+        except PartlyRead as partly:
+            closed, self.problem = partly.closed, str(partly)
+            if not self._half_built:
+                self._believed, self._unsure, self.due = None, 0, now + _RETRY_MS
+                return ()
+        seen, before = closed << 1 | (not self._dome()), self._believed
+        believed, self._unsure = debounce(seen, seen if before is None else before, self._unsure)
+        self._believed = believed
+        rate = DIMMED_SCAN_RATE if dimmed and believed == before else SCAN_RATE
+        self.due = now + DEBOUNCE_MS if self._unsure else next_tick(now, rate)
+        return () if believed == before else (Reading(now, believed >> 1, bool(believed & 1)),)
 
 
 def sharpen_sleeps() -> float:
@@ -74,58 +120,23 @@ class PwmBuzzer:
             pin.state, pin.frequency = 0, _RESTING_HZ if lingering else None
 
 
-# Sensors of any kind and the dome, scanned over and over and debounced.
+class OpenDrain(NamedTuple):
+    """A pin that is never driven high, so that no fault can short it to a low one."""
 
-# As slow as a 20 ms response allows on a small Pi. Every frame shares its wake-up with a scan.
-SCAN_RATE = 120
-DIMMED_SCAN_RATE = 20
-DEBOUNCE_MS = 3
-_RETRY_MS = 250
-
-
-class PolledSensors:
-    """Edge detection fails on kernel 6.6 and later, so nothing here waits for an edge."""
-
-    def __init__(self, scan: Callable[[], int], dome: Any, half_built: bool = False) -> None:
-        """`dome` is its pin, which reads low while it is pressed."""
-        self.problem: str | None = None
-        self._half_built = half_built
-        self.due = -inf
-        self._scan = scan
-        self._dome = dome
-        self._believed: int | None = None
-        self._unsure = 0
-
-    def confirming(self) -> bool:
-        return bool(self._unsure)
-
-    def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
-        if now < self.due:
-            return ()
-        try:
-            closed, self.problem = self._scan(), None
-        except PartlyRead as partly:
-            closed, self.problem = partly.closed, str(partly)
-            if not self._half_built:
-                self._believed, self._unsure, self.due = None, 0, now + _RETRY_MS
-                return ()
-        seen, before = closed << 1 | (not self._dome.state), self._believed
-        believed, self._unsure = debounce(seen, seen if before is None else before, self._unsure)
-        self._believed = believed
-        rate = DIMMED_SCAN_RATE if dimmed and believed == before else SCAN_RATE
-        self.due = now + DEBOUNCE_MS if self._unsure else next_tick(now, rate)
-        return () if believed == before else (Reading(now, believed >> 1, bool(believed & 1)),)
-
-
-Pause = Callable[[int, float], None]
-Load = Callable[[str], Any]
+    pull_low: Callable[[], object]
+    release: Callable[[], object]
+    """Leaves it to a weak pull-up, as it is at first."""
 
 
 class Header:
-    """It hands out the devices' own pins, since going straight to one is several times quicker."""
+    """Hands out gpiozero's pins, each with a `state`. They are far quicker than its devices."""
 
     def __init__(self, factory: Any, claims: ExitStack, pause: Pause, load: Load) -> None:
-        """`factory` is a gpiozero pin factory. Closing `claims` releases every pin."""
+        """`factory` is a gpiozero pin factory. Closing `claims` releases every pin.
+
+        `pause` waits until so many microseconds after a reading of `time.perf_counter`. `load`
+        imports Blinka's `board`, or a library for the pins.
+        """
         self._factory = factory
         self._claims = claims
         self.pause, self.load = pause, load
@@ -140,6 +151,7 @@ class Header:
         return self._claim(InputDevice, number, pull_up=pull_up)
 
     def reader(self, number: int) -> Callable[[], int]:
+        """The quickest way to read an input that is pulled up."""
         read: Callable[[], int] = self.input(number)._get_state
         return read
 
@@ -200,7 +212,7 @@ def gpio_devices(
         claims.callback(factory.close)
         claims.callback(pixels.close)
         header = kind(factory, claims, pause, load)
-        scan, dome = hardware.sensors.scanner(header), header.input(hardware.dome_pin)
+        scan, dome = hardware.sensors.scanner(header), header.reader(hardware.dome_pin)
         sensors = PolledSensors(scan, dome, hardware.half_built)
         buzzer = header.buzzer(hardware.buzzer_pin)
         close = claims.pop_all().close

@@ -5,14 +5,15 @@ import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack, chdir
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...common.errors import Problem
 from ...common.pi_models import PI_5, family, model
+from .. import Buzzer, Devices, Pixels
 from ..hardware import Hardware
 from ..pixels.strip import PixelProblem
-from ..roles import Buzzer, Devices, Pixels
 from . import INSTALL
 from .pi_pixels import PiPixels
 
@@ -83,7 +84,7 @@ def open_gpio(hardware: Hardware, root: Path = Path("/")) -> Devices:
         raise
     try:
         devices = gpio_devices(hardware, factory, chain.pixels, pause, load, HEADERS[library])
-        return devices._replace(swap_pixels=chain.swap)
+        return replace(devices, swap_pixels=chain.swap)
     except Problem:
         raise
     except Exception as error:

@@ -18,11 +18,15 @@ from ..pixels import Strip
 from ..pixels.strip import PixelProblem, StripPixels, open_strip
 from . import INSTALL
 
+logger = logging.getLogger(__name__)
+
+SPI_BUFFER = 4096
+_ALT0 = 0b100
 _MODULE = "_rpi_ws281x"
 
 
 def _function(name: str) -> Any:
-    """None if the library is missing, or was built without it."""
+    """One of rpi_ws281x's. None if the library is missing, or was built without it."""
     try:
         spec = find_spec(_MODULE)
         return getattr(ctypes.CDLL(spec.origin), name) if spec else None
@@ -31,7 +35,7 @@ def _function(name: str) -> Any:
 
 
 def refuses_this_pi() -> bool:
-    """It has a fixed list of revisions. Asking touches no pin, and is safe if the answer is no."""
+    """rpi_ws281x has a fixed list of revisions. Asking touches no pin, and is always safe."""
     if detect := _function("rpi_hw_detect"):
         detect.restype = ctypes.c_void_p
         return detect() is None
@@ -39,16 +43,10 @@ def refuses_this_pi() -> bool:
 
 
 def release_gil_while_writing() -> None:
-    """Its own binding stops every thread for each frame, 4 ms for 97 pixels. ctypes does not."""
+    """rpi_ws281x's binding stops every thread for 4 ms a frame of 97 pixels. ctypes does not."""
     if render := _function("ws2811_render"):
         binding: Any = importlib.import_module(_MODULE)
         binding.ws2811_render = lambda strip: render(ctypes.c_void_p(int(strip)))
-
-
-logger = logging.getLogger(__name__)
-
-SPI_BUFFER = 4096
-_ALT0 = 0b100
 
 
 def libraries(strip: Strip, model: str) -> list[str]:

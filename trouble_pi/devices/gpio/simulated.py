@@ -1,4 +1,4 @@
-"""What stands in for a Pi under the real libraries."""
+"""What stands in for a Pi under the real libraries: mock pins for gpiozero, and Blinka."""
 
 import importlib
 import sys
@@ -10,13 +10,15 @@ from gpiozero.pins.mock import MockFactory, MockPin, MockPWMPin
 
 from ..hardware import Hardware
 from ..pixels.simulated import Receive, Spi
-from ..simulation import Wires
+from ..sensors.simulated import Wires
+
+_LIBRARIES = ("neopixel", "adafruit_bus_device", "adafruit_mcp230xx")
 
 
-class _Pin(MockPin):  # type: ignore[misc]
+class _WiredPin(MockPin):  # type: ignore[misc]
     _state: float
 
-    def __init__(self, factory: Any, info: Any, wires: Wires, line: int) -> None:
+    def __init__(self, factory: Any, info: Any, wires: Wires, line: int = 0) -> None:
         self._wires, self._circuit, self._line = wires, wires.circuit, line
         super().__init__(factory, info)
 
@@ -26,17 +28,11 @@ class _Pin(MockPin):  # type: ignore[misc]
         return changed
 
 
-class _Line(_Pin):
+class _ActiveLowPin(_WiredPin):
     """Reeds and the dome can only pull a pin down, so one that is not pulled up reads low."""
 
-    _pushing = False
-
     def _change_state(self, value: float) -> bool:
-        output = self._function == "output"
-        if self._pushing != (pushing := output and bool(value)):
-            self._pushing = pushing
-            self._circuit.push(self._line, pushing)
-        self._circuit.drive(self._line, output and not value)
+        self._circuit.drive(self._line, self._function == "output" and not value)
         changed, self._state = self._state != value, value
         return changed
 
@@ -54,19 +50,19 @@ class _Line(_Pin):
         return not self._circuit.active >> self._line & 1 and self._pull == "up"
 
 
-class _HighLine(_Pin):
+class _ActiveHighPin(_WiredPin):
     """Its sensor can only pull it up, so it reads high unless it is pulled down."""
 
     def _get_state(self) -> bool:
         return bool(self._circuit.active >> self._line & 1) or self._pull != "down"
 
 
-class _Dome(_Pin):
+class _DomePin(_WiredPin):
     def _get_state(self) -> bool:
         return not self._wires.dome_closed and self._pull == "up"
 
 
-class _Buzzer(_Pin, MockPWMPin):  # type: ignore[misc]
+class _BuzzerPin(_WiredPin, MockPWMPin):  # type: ignore[misc]
     def _change_state(self, value: float) -> bool:
         self._wires.tone = int(self._frequency or 0) if 0 < value < 1 else 0
         return super()._change_state(value)
@@ -74,33 +70,15 @@ class _Buzzer(_Pin, MockPWMPin):  # type: ignore[misc]
 
 def factory(hardware: Hardware, wires: Wires) -> Any:
     pins = MockFactory()
-    for kind, numbers in (
-        (
-            _HighLine if hardware.sensors.active_high else _Line,
-            [use.number for use in hardware.sensors.pins],
-        ),
-        (_Dome, [hardware.dome_pin]),
-        (_Buzzer, [hardware.buzzer_pin]),
-    ):
-        for line, number in enumerate(numbers):
-            pins.pin(number, kind, wires=wires, line=line)
+    sensor = _ActiveHighPin if hardware.sensors.active_high else _ActiveLowPin
+    for line, use in enumerate(hardware.sensors.pins):
+        pins.pin(use.number, sensor, wires=wires, line=line)
+    pins.pin(hardware.dome_pin, _DomePin, wires=wires)
+    pins.pin(hardware.buzzer_pin, _BuzzerPin, wires=wires)
     # The factory refuses to hand out a pin whose support for PWM differs from its default's.
     made = {pin.info.name: pin for pin in pins.pins.values()}
     pins.pin = lambda name: made[name if isinstance(name, str) else f"GPIO{name}"]
     return pins
-
-
-# Adafruit's real libraries, loaded over a stand-in for Blinka.
-
-_LIBRARIES = ("neopixel", "adafruit_bus_device", "adafruit_mcp230xx")
-
-
-class _DigitalInOut:
-    def __init__(self, pin: int) -> None:
-        pass
-
-    def deinit(self) -> None:
-        pass
 
 
 def _module(name: str, **members: object) -> ModuleType:
@@ -119,7 +97,7 @@ def loader(receive: Receive, i2c: object = None) -> Callable[[str], Any]:
         _module("neopixel_write", neopixel_write=lambda _, wire: receive(wire)),
         _module(
             "digitalio",
-            DigitalInOut=_DigitalInOut,
+            DigitalInOut=lambda pin: SimpleNamespace(deinit=lambda: None),
             Direction=SimpleNamespace(OUTPUT="output"),
             Pull=object,
         ),

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ...common import workers
 from ...common.errors import Problem
 from ...words import Message
+from .. import Devices, Reading, next_tick, sleep
 from ..hardware import Hardware
-from ..roles import Devices, Reading, next_tick, sleep
 from .ports import Finder, Link, Port, Ports, SerialPorts
 from .protocol import ContactReport, Greeting, LineReader, line
 from .settings import Plan

@@ -12,7 +12,7 @@ from typing import Any
 
 from ...common.errors import Problem
 from ...words import Message
-from ..simulation import Wires
+from ..sensors.simulated import Wires
 from .settings import BUZZER_PIN, DOME_PIN, PIXEL_PIN, Plan
 
 TICKS = 1 << 30

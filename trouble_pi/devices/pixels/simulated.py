@@ -5,7 +5,6 @@ from collections.abc import Callable
 # A pixel reads a long high pulse as a 1: half or more of an SPI byte.
 _BITS = bytes(ord("1") if byte.bit_count() >= 4 else ord("0") for byte in range(256))
 
-
 Receive = Callable[[bytes | bytearray], None]
 
 

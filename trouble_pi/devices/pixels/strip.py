@@ -35,7 +35,7 @@ def open_strip(strip: Strip, library: str, load: Callable[[str], Any]) -> Any:
 class StripPixels:
     """Writes the newest frame on a worker, since a write takes milliseconds on a Pi.
 
-    That frees the loop only if the library lets go of the GIL meanwhile: see `gpio/ws281x.py`.
+    That frees the loop only if the library lets go of the GIL meanwhile: see `gpio/pi_pixels.py`.
     """
 
     def __init__(self, strip: Any, worker: Executor) -> None:

@@ -1,7 +1,8 @@
 """The faults that only a matrix has: open, shorted and slow lines, and bad diodes."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ...common.bits import mask
@@ -9,6 +10,10 @@ from ..findings import Code, Finding, Maker, ReedTest, Walked
 
 Cells = Sequence[tuple[int, int]]
 """Each hole's row and column."""
+_ROW, _COLUMN = 0, 1
+_LINES = ("row", "column")
+_ENOUGH = 3
+"""How many holes must agree before a whole line is blamed, where it has so many."""
 
 
 class Corner(NamedTuple):
@@ -68,12 +73,6 @@ def _zigzag(
     return path[useful[0] - 1 : useful[-1] + 2]
 
 
-_ROW, _COLUMN = 0, 1
-_LINES = ("row", "column")
-_ENOUGH = 3
-"""How many holes must agree before a whole line is blamed, where it has so many."""
-
-
 def _enough_of(count: int) -> int:
     return max(2, min(_ENOUGH, count))
 
@@ -88,26 +87,18 @@ class MatrixTest(ReedTest):
         "reed lies off the hole's centre; or replace it."
     )
 
-    def __init__(
-        self,
-        reeds: Sequence[int],
-        names: Sequence[str],
-        describe: Callable[[int], str],
-        grid: tuple[int, int],
-        pegs: int,
-    ) -> None:
-        """`pegs` is how many the maker has."""
-        super().__init__(reeds, names, describe)
-        self._grid = grid
-        self._width = grid[_COLUMN]
-        self._pegs = pegs
-        self._cells = [divmod(reed, self._width) for reed in reeds]
+    @cached_property
+    def _cells(self) -> Cells:
+        return [self._cell(reed) for reed in self.reeds]
+
+    def _cell(self, reed: int) -> tuple[int, int]:
+        return divmod(reed, self.sensors.grid[_COLUMN])
 
     def _on(self, axis: int, line: int) -> tuple[int, ...]:
         return tuple(hole for hole, cell in enumerate(self._cells) if cell[axis] == line)
 
     def stuck(self, closed: int) -> Iterator[Finding]:
-        rows, columns = self._grid
+        rows, columns = self.sensors.grid
         for column in range(columns):
             whole = mask(range(column, rows * columns, columns))
             if rows > 1 and closed & whole == whole:
@@ -123,13 +114,13 @@ class MatrixTest(ReedTest):
     def tried_enough(self, silent: Sequence[int]) -> bool:
         return all(
             len({self._cells[hole][axis] for hole in silent}) >= min(_ENOUGH, lines)
-            for axis, lines in enumerate(self._grid)
+            for axis, lines in enumerate(self.sensors.grid)
         )
 
     def examine(self, walked: Walked, maker: Maker, any_stuck: bool) -> Iterator[Finding]:
         opened, extras = list(self._open_lines(walked)), self.extras(walked)
         # With reeds closing unasked, a ghost would prove nothing about a diode.
-        muddled = any_stuck or extras or self._pegs < len(Corner._fields)
+        muddled = any_stuck or extras or self.pegs < len(Corner._fields)
         good = [] if muddled else [hole for hole, seen in walked.items() if seen]
         yield from opened
         yield from self.cross_talk(extras)
@@ -137,7 +128,7 @@ class MatrixTest(ReedTest):
         for hole, seen in walked.items():
             if not seen and hole not in explained:
                 yield self._silent(maker, hole, good)
-        layouts = list(rounds(self._cells, good, self._pegs))
+        layouts = list(rounds(self._cells, good, self.pegs))
         most = max(map(len, layouts), default=0)
         if layouts and maker.agrees(f"Last, the diodes: a few patterns of up to {most} pegs."):
             for pegs in layouts:
@@ -147,11 +138,12 @@ class MatrixTest(ReedTest):
             else:
                 return
         # With one row or one column no diode can make a ghost, so there is nothing to test.
-        self.untested += ["the diodes"] * (min(self._grid) > 1)
+        if min(self.sensors.grid) > 1:
+            self.untested.append("the diodes")
 
     def _open_lines(self, walked: Walked) -> Iterator[Finding]:
         for axis, kind in enumerate(_LINES):
-            for line in range(self._grid[axis]):
+            for line in range(self.sensors.grid[axis]):
                 holes = self._on(axis, line)
                 tried = [walked[hole] for hole in holes if hole in walked]
                 if len(tried) >= _enough_of(len(holes)) and not any(tried):
@@ -164,11 +156,11 @@ class MatrixTest(ReedTest):
 
     def cross_talk(self, extras: set[tuple[int, int]]) -> Iterator[Finding]:
         """Each stray input is explained by the widest cause that fits."""
-        extras, rows = set(extras), self._grid[_ROW]
+        extras, rows = set(extras), self.sensors.grid[_ROW]
 
         def across(axis: int) -> dict[tuple[int, int], tuple[int, int]]:
             """Those that differ only along this axis, with the hole's line and the input's."""
-            cells = {(h, reed): (self._cells[h], divmod(reed, self._width)) for h, reed in extras}
+            cells = {(h, reed): (self._cells[h], self._cell(reed)) for h, reed in extras}
             return {
                 extra: (own[axis], other[axis])
                 for extra, (own, other) in cells.items()
@@ -193,13 +185,12 @@ class MatrixTest(ReedTest):
         needed = max(1, min(_ENOUGH, rows - 1))
         if sum(later == row + 1 for row, later in often(_ROW)) >= needed:
             extras -= {extra for extra, (row, later) in across(_ROW).items() if later > row}
-            # With two rows, a first row that is stuck low looks just the same.
-            also = " If that is no better, look for a short from row 0 to ground." * (rows == 2)
-            yield Finding(
-                Code.CROSS_TALK,
-                "Cross-talk into the next row: the columns rise too slowly",
-                f"Fit the 10 kΩ pull-ups, or raise settle_us under [pins].{also}",
-            )
+            cure = "Fit the 10 kΩ pull-ups, or raise settle_us under [pins]."
+            if rows == 2:
+                # A first row that is stuck low then looks just the same.
+                cure += " If that is no better, look for a short from row 0 to ground."
+            what = "Cross-talk into the next row: the columns rise too slowly"
+            yield Finding(Code.CROSS_TALK, what, cure)
         for row, count in sorted(Counter(row for row, _ in often(_ROW)).items()):
             if count >= needed:
                 extras -= {extra for extra, pair in across(_ROW).items() if pair[0] == row}
@@ -213,7 +204,7 @@ class MatrixTest(ReedTest):
 
     def _leaks(self, corner: Corner, closed: int) -> bool:
         row, column = self._cells[corner.in_column][_ROW], self._cells[corner.in_row][_COLUMN]
-        return bool(closed >> row * self._width + column & 1)
+        return bool(closed >> self.sensors.reed((row, column)) & 1)
 
     def _silent(self, maker: Maker, hole: int, good: Sequence[int]) -> Finding:
         """One peg cannot tell a dead reed from a reversed diode."""
@@ -230,8 +221,8 @@ class MatrixTest(ReedTest):
             what = f"Reversed diode at {self.named(hole)}"
             cure = "Turn it round: the band goes towards the row."
             return Finding(Code.REVERSED_DIODE, what, cure, (hole,))
-        what = f"Dead reed{', or reversed diode,' * (closed is None)} at {self.named(hole)}"
-        return Finding(Code.DEAD_REED, what, self.dead_cure, (hole,))
+        what = "Dead reed, or reversed diode," if closed is None else "Dead reed"
+        return Finding(Code.DEAD_REED, f"{what} at {self.named(hole)}", self.dead_cure, (hole,))
 
     def _missing_diodes(self, maker: Maker, pegs: Sequence[int]) -> list[Finding] | None:
         """What one layout shows; None if the maker declines."""

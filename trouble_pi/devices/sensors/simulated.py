@@ -1,15 +1,72 @@
-"""A switch on each pin, for the simulator."""
+"""The simulator's electronics between the reeds and the pins, for each kind of sensor."""
 
 import errno
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from ...common.bits import each, mask
-from ..simulation import Circuit, Contacts
-from .expanders import WIDTH
+from . import EVERY_EXPANDER_PIN, EXPANDER_PINS
+
+RISE_US = 20
+"""How long a released column stays low, on the Pi's weak internal pull-ups."""
+_IODIR, _IPOL, _GPPU, _GPIO, _OLAT, _REGISTERS = 0x00, 0x02, 0x0C, 0x12, 0x14, 0x16
+
+
+class Contacts(Protocol):
+    """The reeds of a simulated board."""
+
+    @property
+    def closed(self) -> int:
+        """The inputs whose reeds are closed at this instant, bounce and all."""
+
+    @property
+    def wired(self) -> int:
+        """The inputs that have a reed at all."""
+
+    @property
+    def now(self) -> float: ...
+
+
+class Circuit:
+    """What lies between the reeds and the pins. Its lines are its sensors' `pins`, in order."""
+
+    active = 0
+    """The lines that it is pulling to their active level, one bit each."""
+    i2c: object = None
+    """What Blinka's `board.I2C()` gives, if it has a bus."""
+    faults: Mapping[str, Sequence[tuple[str, int]]] = {}
+    """The faults that can be planted. Each value of one has a name and a highest number.
+
+    A value named HOLE is typed as a hole's name, and planted as that hole's input.
+    """
+
+    def drive(self, line: int, low: bool) -> None:
+        """A pin has been driven low, or let go."""
+
+    def pause(self, microseconds: int) -> None:
+        """Time too short for the clock to show passes within a scan."""
+
+    def plant(self, fault: str, values: Sequence[int]) -> None:
+        """One of its `faults`."""
+
+
+class Wires(Protocol):
+    """A whole simulated board, as a Pi's or a Pico's pins meet it."""
+
+    circuit: Circuit
+    tone: int
+    """What the buzzer is sounding, in hertz."""
+
+    @property
+    def dome_closed(self) -> bool: ...
+
+    def send_pixels(self, wire: bytes | bytearray) -> None: ...
 
 
 class Switches(Circuit):
+    """A switch on each pin."""
+
     def __init__(self, contacts: Contacts, count: int) -> None:
         self._contacts = contacts
         self._every = (1 << count) - 1
@@ -24,14 +81,8 @@ class Switches(Circuit):
         self._inverted = self._every
 
 
-# A diode matrix for the simulator: which columns are pulled low when some rows are.
-
-RISE_US = 20
-"""How long a released column stays low, on the Pi's weak internal pull-ups."""
-
-
 class MatrixCircuit(Circuit):
-    """Its lines are the rows, and then the columns."""
+    """Which columns are pulled low when some rows are. Its lines are the rows, then the columns."""
 
     def __init__(self, contacts: Contacts, rows: int, columns: int) -> None:
         self._contacts = contacts
@@ -113,18 +164,11 @@ class MatrixCircuit(Circuit):
             columns |= {column for row, column in forwards if row in rows}
             columns |= joined("joined-columns", columns)
             rows |= {row for row, column in backwards if column in columns}
-        self.shorts += bool(mask(rows - at("open-row")) & self.driven_high)
         return mask(columns - at("open-column"))
 
 
-# MCP23017s on an I²C bus, register by register, for Adafruit's library to talk to.
-
-_IODIR, _IPOL, _GPPU, _GPIO, _OLAT, _REGISTERS = 0x00, 0x02, 0x0C, 0x12, 0x14, 0x16
-_EVERY = (1 << WIDTH) - 1
-
-
 class ExpanderCircuit(Circuit):
-    """It is also the bus, with the methods of Blinka's `busio.I2C`."""
+    """MCP23017s, register by register. It is also their bus, with the methods of `busio.I2C`."""
 
     def __init__(self, contacts: Contacts, addresses: Sequence[int], active_high: bool) -> None:
         self.i2c = self
@@ -174,10 +218,10 @@ class ExpanderCircuit(Circuit):
 
     def _levels(self, address: int) -> int:
         """A pin that nothing holds high reads low, which is the worst that floating can do."""
-        registers, first = self._registers[address], WIDTH * self._addresses.index(address)
+        registers, first = self._registers[address], EXPANDER_PINS * self._addresses.index(address)
         inputs, inverted, pulled_up, latched = (
             registers[at] | registers[at + 1] << 8 for at in (_IODIR, _IPOL, _GPPU, _OLAT)
         )
         closed, wired = self._contacts.closed >> first, self._contacts.wired >> first
         high = closed | pulled_up & ~wired if self._active_high else pulled_up & ~closed
-        return ((high ^ inverted) & inputs | latched & ~inputs) & _EVERY
+        return ((high ^ inverted) & inputs | latched & ~inputs) & EVERY_EXPANDER_PIN
