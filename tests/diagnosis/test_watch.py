@@ -7,7 +7,8 @@ from rich.console import Console
 
 from tests.tables import configured
 from trouble_pi.cli import main
-from trouble_pi.diagnosis.watch import Screen, Watch
+from trouble_pi.cli.watch import grid
+from trouble_pi.diagnosis.watch import Watch
 from trouble_pi.sim.maker import FaultyBoard
 
 PINS = "sensors.kind = 'pins'; die.kind = 'jewel'"
@@ -74,5 +75,5 @@ def test_closed_reeds_are_lit_and_a_press_rolls_the_die():
     assert len(rolls) > 2 and rolls <= {1, 2, 3, 4, 5, 6}
     console = Console(width=60)
     with console.capture() as drawn:
-        console.print(Screen().drawn(watch.sight))
+        console.print(grid(watch.sight, ()))
     assert all(cell in drawn.get() for cell in ("● T2", "· T3", "✓ Dome"))

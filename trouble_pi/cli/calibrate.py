@@ -8,8 +8,9 @@ from .. import config
 from ..common.errors import Problem
 from ..config.file import user_path
 from ..diagnosis import calibrate, saving
+from ..diagnosis.dialogue import Dialogue
 from ..system import service
-from .selftest import arguments, dialogue_for
+from .selftest import arguments, board_for
 
 __all__ = ["arguments", "run"]
 
@@ -20,7 +21,8 @@ def run(args: argparse.Namespace) -> int:
     loaded = config.load(path if path and path.exists() else None, args.board)
     if path:
         saving.check_writable(path)
-    with dialogue_for(args, loaded) as dialogue:
+    with board_for(args, loaded) as (devices, prompter):
+        dialogue = Dialogue(devices, loaded, prompter)
         learnt = loaded.wired(*calibrate.learn(dialogue))
         if library := dialogue.better_library:
             strip = replace(learnt.hardware.strip, library=library)
@@ -36,9 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _new_file() -> Path:
-    if service.state() is not None:
-        return config.SYSTEM_PATH
-    return user_path()
+    return user_path() if service.state() is None else config.SYSTEM_PATH
 
 
 def _save(path: Path, learnt: config.Config, board: str | None) -> None:

@@ -1,4 +1,4 @@
-"""`trouble-pi selftest`"""
+"""`trouble-pi selftest`, with the flags and the board that `watch` and `calibrate` share."""
 
 import argparse
 from collections.abc import Iterator
@@ -48,13 +48,12 @@ def board_for(
             yield devices, TerminalPrompter()
 
 
-@contextmanager
-def dialogue_for(args: argparse.Namespace, loaded: config.Config) -> Iterator[Dialogue]:
-    with board_for(args, loaded) as (devices, prompter):
-        yield Dialogue(devices, loaded, prompter)
+def configuration(args: argparse.Namespace) -> config.Config:
+    """A simulated board takes no real board's file unasked."""
+    return config.load(args.config if args.sim else config.find(args.config), args.board)
 
 
 def run(args: argparse.Namespace) -> int:
-    loaded = config.load(args.config if args.sim else config.find(args.config), args.board)
-    with dialogue_for(args, loaded) as dialogue:
-        return 0 if SelfTest(dialogue).run() else 1
+    loaded = configuration(args)
+    with board_for(args, loaded) as (devices, prompter):
+        return 0 if SelfTest(Dialogue(devices, loaded, prompter)).run() else 1

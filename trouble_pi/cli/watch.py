@@ -3,23 +3,29 @@
 import argparse
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
-from .. import config
+from rich.columns import Columns
+from rich.console import Group
+from rich.live import Live
+from rich.text import Text
+
 from ..diagnosis.dialogue import Ask
-from ..diagnosis.watch import Watch, summary
+from ..diagnosis.watch import Contact, Sight, Watch
 from ..web import start_watch_page
-from .selftest import arguments, board_for
+from .selftest import arguments, board_for, configuration
 
 __all__ = ["arguments", "run"]
+_KEY = "● closed   ✓ has closed   · not yet"
 
 
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    loaded = config.load(args.config if args.sim else config.find(args.config), args.board)
+    loaded = configuration(args)
     loaded = replace(loaded, hardware=replace(loaded.hardware, half_built=True))
     with ExitStack() as stack:
         devices, prompter = stack.enter_context(board_for(args, loaded, real_time=True))
@@ -32,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
             while True:
                 due = watch.step(prompter.now(), say)
                 prompter.sleep(max(due - prompter.now(), 0.1))
-    print(*summary(watch.sight), sep="\n")
+    print(*_summary(watch.sight), sep="\n")
     return 0
 
 
@@ -42,10 +48,29 @@ def _terminal(watch: Watch) -> Iterator[Callable[[str], None]]:
     if not sys.stdout.isatty():
         yield partial(print, flush=True)
         return
-    from rich.live import Live
+    lines: deque[str] = deque(maxlen=6)
+    with Live(get_renderable=lambda: grid(watch.sight, list(lines)), refresh_per_second=10):
+        yield lines.append
 
-    from ..diagnosis.watch import Screen
 
-    screen = Screen()
-    with Live(get_renderable=lambda: screen.drawn(watch.sight), refresh_per_second=10):
-        yield screen.lines.append
+def grid(sight: Sight, lines: Iterable[str]) -> Group:
+    cells = Columns(map(_cell, sight.contacts), equal=True, padding=(0, 2))
+    problem = Text(sight.problem or "", "bold yellow")
+    return Group(cells, Text(_KEY, "dim"), problem, *map(Text, lines))
+
+
+def _cell(contact: Contact) -> Text:
+    mark, style = ("✓", "green") if contact.closings else ("·", "dim")
+    if contact.closed:
+        mark, style = "●", "bold reverse"
+    return Text(f"{mark} {contact.name or '?':<4}", style)
+
+
+def _summary(sight: Sight) -> Iterator[str]:
+    named = [contact for contact in sight.contacts if contact.name]
+    yield f"Seen to close: {sum(bool(contact.closings) for contact in named)} of {len(named)}."
+    for words, closed in (("Never closed", False), ("Closed all the time", True)):
+        if names := [c.name for c in named if not c.closings and c.closed == closed]:
+            yield f"{words}: {', '.join(names)}."
+    if strays := [contact.wire for contact in sight.contacts if not contact.name]:
+        yield f"Closed, but no hole's: {'; '.join(strays)}. `trouble-pi calibrate` learns these."

@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
-from math import inf
 from typing import Protocol
 
 from ..common.errors import Problem
@@ -12,7 +11,7 @@ from ..config import Config
 from ..devices import Devices
 from ..service import clock
 from ..show.canvas import Colour, for_pixels
-from ..show.sound import TUNES, Tune
+from ..show.sound import TUNES, Tune, tone_of
 
 HOLD_MS = 1500
 STEADY_MS = 200
@@ -32,17 +31,18 @@ GREEN: Colour = (0, 255, 0)
 BLUE: Colour = (0, 0, 255)
 FAINT: Colour = (60, 60, 60)
 
-
-class Answer(Enum):
-    PRESS = auto()
-    HOLD = auto()
-
-
 Picture = Mapping[int, Colour]
 """The lit pixels, by their places in the chain."""
 
 
+class Reply(Enum):
+    PRESS = auto()
+    HOLD = auto()
+
+
 class Ask(Enum):
+    """Which question is being put. A simulated maker goes by this, and not by the words."""
+
     CLEAR = auto()
     COLOUR = auto()
     ANY_LIT = auto()
@@ -73,8 +73,26 @@ class Prompter(Protocol):
         """The words are empty where a question is only being asked again."""
 
 
+class TerminalPrompter:
+    """For a real maker, in real time."""
+
+    def __init__(self, each_pass: Callable[[], None] = lambda: None) -> None:
+        self._each_pass = each_pass
+
+    def now(self) -> float:
+        return clock()
+
+    def sleep(self, ms: float) -> None:
+        self._each_pass()
+        time.sleep(ms / 1000)
+
+    def say(self, words: str, asking: Ask | None = None) -> None:
+        if words or not asking:
+            print(words, flush=True)
+
+
 class Unattended(Problem):
-    pass
+    """The maker has walked away."""
 
 
 class Dialogue:
@@ -98,10 +116,11 @@ class Dialogue:
         self._blind_since: float | None = self.now
         self._changed = self._touched = self.now
         self._pressed_at: float | None = None
-        self._gestures: deque[Answer] = deque()
+        self._gestures: deque[Reply] = deque()
         self._picture: Picture = {}
         self._sent = bytes(3 * config.wiring.length)
-        self._notes: deque[tuple[float, int]] = deque()
+        self._tune: Tune = ()
+        self._tune_began = self.now
         self._step()
 
     def at(self, pixels: Iterable[int], colour: Colour) -> dict[int, Colour]:
@@ -120,11 +139,7 @@ class Dialogue:
             self._sent = for_pixels(bytes(seen), self.config.look, _BRIGHTNESS)
 
     def play(self, tune: str | Tune) -> None:
-        self._notes.clear()
-        ends = self.now
-        for hertz, length in TUNES[tune] if isinstance(tune, str) else tune:
-            ends += length
-            self._notes.append((ends, hertz))
+        self._tune, self._tune_began = TUNES[tune] if isinstance(tune, str) else tune, self.now
 
     def wait(self, ms: float) -> None:
         end = self.now + ms
@@ -135,7 +150,7 @@ class Dialogue:
     def steady(self) -> bool:
         return self.now - self._changed >= STEADY_MS
 
-    def ask(self, asking: Ask, words: str = "") -> Iterator[Answer | None]:
+    def ask(self, asking: Ask, words: str = "") -> Iterator[Reply | None]:
         """Each moment from now on, with any gesture made in it, until patience runs out."""
         self._gestures.clear()
         self._pressed_at, self._touched = None, self.now
@@ -151,13 +166,14 @@ class Dialogue:
         self.show(draw(0))
         while not (gesture := next(moments)):
             self.show(draw(self.now - began))
-        return gesture == Answer.PRESS
+        return gesture == Reply.PRESS
 
     def count(self, asking: Ask, words: str, most: int) -> int | None:
         """A run of presses, or None for a hold."""
         presses, moments = 0, self.ask(asking, words)
-        while (gesture := next(moments)) != Answer.HOLD:
-            presses += gesture == Answer.PRESS
+        while (gesture := next(moments)) != Reply.HOLD:
+            if gesture:
+                presses += 1
             if presses and not self.dome_down and self.now - self._touched >= COUNT_MS:
                 if presses <= most:
                     return presses
@@ -165,7 +181,7 @@ class Dialogue:
                 presses, moments = 0, self.ask(asking, f"That was more than {most}. Count again.")
         return None
 
-    def placing(self, asking: Ask, words: str = "") -> Iterator[tuple[Answer | None, int]]:
+    def placing(self, asking: Ask, words: str = "") -> Iterator[tuple[Reply | None, int]]:
         """Like `ask`, with the reeds that have closed since the question, once they are steady."""
         before = self.closed
         for gesture in self.ask(asking, words):
@@ -180,15 +196,13 @@ class Dialogue:
             self._look()
         if self._pressed_at is not None and self.now - self._pressed_at >= HOLD_MS:
             self._pressed_at = None
-            self._gestures.append(Answer.HOLD)
+            self._gestures.append(Reply.HOLD)
             self.play("withdrawn")
 
     def _look(self) -> None:
-        sensors, notes = self._devices.sensors, self._notes
-        while notes and notes[0][0] <= self.now:
-            notes.popleft()
-        self._devices.output(self.now, self._sent, notes[0][1] if notes else 0)
-        due = min(sensors.due, self.now + _STEP_MS, notes[0][0] if notes else inf)
+        sensors = self._devices.sensors
+        self._devices.output(self.now, self._sent, tone_of(self._tune, self.now - self._tune_began))
+        due = min(sensors.due, self.now + _STEP_MS)
         self._prompter.sleep(max(due - self._prompter.now(), 0.1))
         self.now = self._prompter.now()
         for at, closed, dome in sensors.read(self.now):
@@ -202,25 +216,6 @@ class Dialogue:
 
     def _feel(self, at: float, down: bool) -> None:
         if self._pressed_at is not None and at - self._pressed_at >= _BOUNCE_MS:
-            self._gestures.append(Answer.PRESS)
+            self._gestures.append(Reply.PRESS)
             self.play("setting")
         self._pressed_at = at if down else None
-
-
-# Prompting a real maker, on the terminal and in real time.
-
-
-class TerminalPrompter:
-    def __init__(self, each_pass: Callable[[], None] = lambda: None) -> None:
-        self._each_pass = each_pass
-
-    def now(self) -> float:
-        return clock()
-
-    def sleep(self, ms: float) -> None:
-        self._each_pass()
-        time.sleep(ms / 1000)
-
-    def say(self, words: str, asking: Ask | None = None) -> None:
-        if words or not asking:
-            print(words, flush=True)

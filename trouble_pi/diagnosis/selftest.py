@@ -6,18 +6,20 @@ from contextlib import suppress
 from ..devices.findings import Code, Finding
 from ..show.canvas import AMBER, WHITE
 from . import chain_test
-from .dialogue import FAINT, GREEN, RED, Answer, Ask, Dialogue, Picture, Unattended
+from .dialogue import FAINT, GREEN, RED, Ask, Dialogue, Picture, Reply, Unattended
 
 _STUCK_DOME_MS = 5000
 _VERDICT_MS = 2000
 _BLINK_MS = 500
 
 
-class _Left(Exception):
+class _Abandoned(Exception):
     """The maker has chosen to stop."""
 
 
 class SelfTest:
+    """It is also the `Maker` whom the sensors' own test asks for patterns of pegs."""
+
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
         config = dialogue.config
@@ -31,7 +33,7 @@ class SelfTest:
         """Whether everything was tested, and found sound."""
         try:
             self._test()
-        except _Left:
+        except _Abandoned:
             self._dialogue.say("The self-test was left.")
             return False
         except Unattended:
@@ -61,25 +63,23 @@ class SelfTest:
         moved, was_down, drawn = False, dialogue.dome_down, None
         with suppress(Unattended):
             for gesture in dialogue.ask(Ask.CLEAR, words):
-                if drawn != (drawn := dialogue.closed):
-                    dialogue.show(
-                        dialogue.at(self._reeds.holes(drawn), AMBER) | dialogue.sign("arrow", WHITE)
-                    )
-                if gesture == Answer.HOLD:
-                    raise _Left
+                if dialogue.closed != drawn:
+                    drawn = dialogue.closed
+                    full = dialogue.at(self._reeds.holes(drawn), AMBER)
+                    dialogue.show(full | dialogue.sign("arrow", WHITE))
+                if gesture == Reply.HOLD:
+                    raise _Abandoned
                 if gesture:
                     return dialogue.closed
                 moved |= dialogue.dome_down != was_down
                 if was_down and not moved and dialogue.now - began > _STUCK_DOME_MS:
                     break
-        self.findings.append(
-            Finding(
-                Code.DOME,
-                "The dome is stuck down" if dialogue.dome_down else "No press of the dome was seen",
-                "Check that the dome moves freely, and that its switch joins its pin to ground "
-                "only while pressed.",
-            )
+        what = "The dome is stuck down" if dialogue.dome_down else "No press of the dome was seen"
+        cure = (
+            "Check that the dome moves freely, and that its switch joins its pin to ground only "
+            "while pressed."
         )
+        self.findings.append(Finding(Code.DOME, what, cure))
         return None
 
     def _test_pixels(self) -> int:
@@ -99,7 +99,8 @@ class SelfTest:
             cure = f'Set order = "{order.lower()}" under [pixels], or run `trouble-pi calibrate`.'
             self.findings.append(Finding(Code.COLOUR_ORDER, what, cure))
         reach, dark = chain_test.find_break(dialogue)
-        self.findings += [dark] if dark else []
+        if dark:
+            self.findings.append(dark)
         return reach
 
     def _test_reeds(self, holes: list[int]) -> None:
@@ -119,7 +120,8 @@ class SelfTest:
         self._note_dark(dark)
         any_stuck = any(finding.code == Code.STUCK_REED for finding in self.findings)
         for finding in reeds.examine(walked, self, any_stuck):
-            self.findings += [finding] * (finding not in self.findings)
+            if finding not in self.findings:
+                self.findings.append(finding)
         self.untested += reeds.untested
 
     def _walk(self, holes: list[int]) -> tuple[dict[int, int], list[int]]:
@@ -132,18 +134,15 @@ class SelfTest:
         walked: dict[int, int] = {}
         dark = []
         for hole in holes:
-            trail = dialogue.at(walked, FAINT) | dialogue.at(
-                (h for h in walked if not walked[h]), RED
-            )
+            silent = [tried for tried, seen in walked.items() if not seen]
+            trail = dialogue.at(walked, FAINT) | dialogue.at(silent, RED)
             dialogue.show(trail | dialogue.at([hole], WHITE))
-            moments, own = (
-                dialogue.placing(Ask.PEG, f"  {dialogue.names[hole]}"),
-                reeds.inputs([hole]),
-            )
+            own = reeds.inputs([hole])
+            moments = dialogue.placing(Ask.PEG, f"  {dialogue.names[hole]}")
             gesture, seen = next(moments)
             while not (gesture or seen & own):
                 gesture, seen = next(moments)
-            if gesture == Answer.HOLD:
+            if gesture == Reply.HOLD:
                 dark.append(hole)
                 continue
             # A peg that was in the hole before the light came is no less seen.
@@ -164,8 +163,6 @@ class SelfTest:
             place = chain_test.place_of(self._dialogue, self._dialogue.config.wiring.pixels[hole])
             self.findings.append(Finding(Code.PIXELS, f"No light from {place}", cure, (hole,)))
 
-    # What the sensors' own test may ask of the maker
-
     def agrees(self, question: str) -> bool:
         dialogue = self._dialogue
         picture = dialogue.at(range(len(dialogue.names)), FAINT) | dialogue.sign("question", WHITE)
@@ -181,14 +178,15 @@ class SelfTest:
         )
         drawn = None
         while True:
-            if drawn != (drawn := dialogue.closed):
+            if dialogue.closed != drawn:
+                drawn = dialogue.closed
                 dialogue.show(
                     dialogue.at(holes, WHITE)
                     | dialogue.at(reeds.holes(drawn & wanted), GREEN)
                     | dialogue.at(reeds.holes(drawn & ~wanted), AMBER)
                 )
             answer = next(moments)
-            if answer == Answer.HOLD:
+            if answer == Reply.HOLD:
                 return None
             if answer or (dialogue.steady and dialogue.closed == wanted):
                 dialogue.play("move")

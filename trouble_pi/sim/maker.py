@@ -1,7 +1,4 @@
-"""A simulated maker, who does as the self-test and the calibration ask.
-
-They know which question is being put, and answer it only from what the pixels really show.
-"""
+"""A simulated board with faults planted in it, and a maker to test and calibrate it."""
 
 import re
 import time
@@ -20,10 +17,15 @@ from .tabletop import Electronics
 
 Doing = Iterator[float]
 """Actions, with the milliseconds that pass between them."""
+Forms = Mapping[str, Sequence[tuple[str, int]]]
+"""For each fault, the name and the highest number of each value that it takes."""
+_HOLE = ("HOLE", 0)
 _GLANCE_MS = 60
 
 
 class SimulatedMaker:
+    """Knows which question is being put, and answers it only from what the pixels really show."""
+
     def __init__(self, electronics: Electronics, die: DieDisplay) -> None:
         self._die = die
         self._holes = electronics.tabletop.board.hole_count
@@ -87,7 +89,8 @@ class SimulatedMaker:
                 chain = self._electronics.chain.colours
                 unused = sum(map(any, zip(*[iter(chain)] * 3, strict=True))) > len(lit)
                 sorts = {3 if pixel < self._holes else 1 for pixel in lit}
-                sorts |= {2} if unused or not lit else set()
+                if unused or not lit:
+                    sorts.add(2)
                 yield from self.count(sorts.pop()) if len(sorts) == 1 else self.say(False)
             case Ask.DOME_ROW | Ask.DOME_PLACE if bright is not None:
                 row, place = self._die.row_and_place(bright - self._holes)
@@ -145,13 +148,6 @@ class SimulatedMaker:
             yield from self.say(True)
 
 
-# A simulated board with faults planted in it, and its maker, on a virtual clock.
-
-Forms = Mapping[str, Sequence[tuple[str, int]]]
-"""For each fault, the name and the highest number of each value that it takes."""
-_HOLE = ("HOLE", 0)
-
-
 def _forms(config: Config) -> Forms:
     """The faults that any board can have."""
     pixel = ("PIXEL", config.hardware.strip.count - 1)
@@ -169,7 +165,7 @@ def _forms(config: Config) -> Forms:
 
 
 def _parse(typed: str, forms: Forms, board: Board) -> tuple[str, tuple[int, ...]]:
-    """An ORDER is given as its number, with six more for RGBW."""
+    """An ORDER is given as its place in `ORDERS`."""
 
     def usage(fault: str) -> str:
         return f"{fault}:{','.join(name for name, _ in forms[fault])}".rstrip(":")
@@ -189,9 +185,9 @@ def _value(form: str, highest: int, word: str, board: Board) -> int:
         except RulesError as error:
             raise Problem(f"{error}.") from None
     if form == "ORDER":
-        if (rgb := word.upper().removesuffix("W")) not in ORDERS:
+        if word.upper() not in ORDERS:
             raise Problem(f"{word[:20]!r} is not a colour order; use one such as rgb or grbw.")
-        return ORDERS.index(rgb) + len(ORDERS) * word.endswith("w")
+        return ORDERS.index(word.upper())
     if not re.fullmatch(r"[0-9]{1,9}", word) or int(word) > highest:
         raise Problem(f"{word[:20]!r} is not a {form.lower()}; use 0 to {highest}.")
     return int(word)
@@ -202,12 +198,13 @@ def rewired(config: Config, seed: int) -> Config:
     random, strip = Random(seed), config.hardware.strip
     reeds = random.sample(range(config.hardware.sensors.inputs), config.board.hole_count)
     pixels = random.sample(range(strip.count), len(config.wiring.pixels))
-    return config.wired(
-        Wiring(tuple(reeds), tuple(pixels), strip.count), random.choice(ORDERS) + strip.order[3:]
-    )
+    order = random.choice([order for order in ORDERS if len(order) == len(strip.order)])
+    return config.wired(Wiring(tuple(reeds), tuple(pixels), strip.count), order)
 
 
 class FaultyBoard:
+    """It is the `Prompter` too: a sleep lets the board and its maker act, on a virtual clock."""
+
     def __init__(
         self,
         config: Config,
@@ -224,8 +221,7 @@ class FaultyBoard:
             if kind == "rewired":
                 built = rewired(built, values[0])
             elif kind == "order":
-                white, order = divmod(values[0], len(ORDERS))
-                built = built.wired(built.wiring, ORDERS[order] + "W" * white)
+                built = built.wired(built.wiring, ORDERS[values[0]])
         self.electronics = Electronics(built)
         self.maker = SimulatedMaker(self.electronics, config.die)
         for kind, values in planted:

@@ -1,4 +1,4 @@
-"""The things that hands touch: pegs and the dome, and the contacts that they close."""
+"""The simulated board: the pegs and dome that hands touch, and the electronics under them."""
 
 from collections import Counter
 from math import inf
@@ -99,10 +99,9 @@ class Tabletop:
         return closed
 
 
-# The whole simulated board, as a back end's pins would find it.
-
-
 class Electronics:
+    """The whole simulated board, as a back end's pins would find it."""
+
     def __init__(self, built: Config) -> None:
         """`built` is how the board really is, whatever its controller is told."""
         self.wiring = built.wiring

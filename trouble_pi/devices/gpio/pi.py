@@ -91,9 +91,6 @@ def open_gpio(hardware: Hardware, root: Path = Path("/")) -> Devices:
         raise _no_pins(error) from None
 
 
-# A Pi's pixels and buzzer alone, for when the pins of its sensors may not be touched.
-
-
 def _pi(root: Path) -> str:
     if (name := model(root)) is None:
         raise Problem("this computer is not a Raspberry Pi.")
@@ -101,6 +98,7 @@ def _pi(root: Path) -> str:
 
 
 def open_buzzer(hardware: Hardware, claims: ExitStack, root: Path = Path("/")) -> Buzzer:
+    """Alone, for when the sensors' pins may not be touched. `open_pixels` is the same."""
     library = pin_library(hardware, _pi(root))
     factory = open_factory(library, root)
     claims.callback(factory.close)

@@ -6,7 +6,8 @@ from ...common.errors import Problem
 from ...common.keys import Key, Keys, Values, choice, number, within
 from ..pins import ROOT_DATA, SPI_DATA, pin_key
 
-ORDERS = ("GRB", "RGB", "BRG", "BGR", "RBG", "GBR")
+_RGB_ORDERS = ("GRB", "RGB", "BRG", "BGR", "RBG", "GBR")
+ORDERS = (*_RGB_ORDERS, *(order + "W" for order in _RGB_ORDERS))
 CHAIN_LIMIT = 512
 PICO_TIMING_NS = (350, 900, 800, 450)
 """MicroPython's own zero, of 400 ns, is longer than the newest pixels allow."""
@@ -39,7 +40,7 @@ class Strip:
             "pixels.order": choice(
                 "grb",
                 "The pixels' colour order; with a w, they are RGBW.",
-                (order.lower() + white for white in ("", "w") for order in ORDERS),
+                map(str.lower, ORDERS),
             ),
             "pixels.bit0": number(0xC0, "neopixel_spi's byte for a 0; some need 128.", 1, 255),
             "pixels.timing_ns": Key(

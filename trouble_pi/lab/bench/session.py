@@ -36,6 +36,8 @@ from .. import bench
 P = ParamSpec("P")
 T = TypeVar("T")
 _BYTE_S, _GAP_S = 10e-6, 280e-6
+_LATE_MS = 1.5 * 1000 / FULL_RATE
+_MID_GAME = {0: [1, 9], 1: [12, 18], 2: [20], 3: [25]}
 
 
 def write_seconds(wire: bytes | bytearray) -> float:
@@ -142,10 +144,6 @@ class TimedRig:
         return self._shown_at - began if self._shown.wait(1) else 1000.0
 
 
-_LATE_MS = 1.5 * 1000 / FULL_RATE
-_MID_GAME = {0: [1, 9], 1: [12, 18], 2: [20], 3: [25]}
-
-
 def _worst_hundredth(samples: list[float]) -> float:
     return sorted(samples)[ceil(0.99 * len(samples)) - 1]
 
@@ -242,7 +240,8 @@ class Session:
                 began = clock()
                 self._top.place(target)
                 self._until(partial(_is_in, phase), 0.001)
-                times += [clock() - began] * (phase == Phase.POP)
+                if phase == Phase.POP:
+                    times.append(clock() - began)
                 self._pause(300)
         self._found["move"] = max(times)
 
