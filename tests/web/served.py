@@ -16,7 +16,7 @@ from trouble_pi.sim.bench import routes
 from trouble_pi.sim.bench.realtime import Bench
 from trouble_pi.sim.maker import FaultyBoard
 from trouble_pi.sim.simulator import Simulator
-from trouble_pi.web import addresses, server, stand_ins
+from trouble_pi.web import addresses, server
 from trouble_pi.web.source import ControllerSource, Launch
 
 
@@ -176,7 +176,7 @@ class ServedSimulator(Served):
 class ServedStandby(Served):
     def __init__(self, reason, port=0):
         def app():
-            return stand_ins.standby_app(reason, (), in_a_file=True)
+            return server.standby_app(reason, (), in_a_file=True)
 
         self._start(port, lambda: server.serve_app(app, self.listener, self.stopping))
 
@@ -190,7 +190,7 @@ class ServedWatch(Served):
         self.show(self.faulty.electronics.tabletop.pegs)
 
         def app():
-            return stand_ins.watch_app(config, lambda: self._watch.sight.as_json())
+            return server.watch_app(config, lambda: self._watch.sight.as_json())
 
         self._start(0, lambda: server.serve_app(app, self.listener, self.stopping))
 

@@ -12,7 +12,7 @@ from tests.web.pages import eventually
 from tests.web.served import ServedBoard
 from trouble_pi.web import connections, feed, server
 
-GET = b"GET /static/index.html HTTP/1.1\r\nHost: localhost\r\n\r\n"
+GET = b"GET /companion HTTP/1.1\r\nHost: localhost\r\n\r\n"
 JOIN = (
     b"GET /api/live HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
@@ -83,7 +83,7 @@ def place(serve, monkeypatch):
 
 @pytest.mark.parametrize(
     "sending",
-    [b"", GET[:-4], GET.replace(b"static/index.html", b"large"), GET * 200, JOIN + PING * 3000],
+    [b"", GET[:-4], GET.replace(b"companion", b"large"), GET * 200, JOIN + PING * 3000],
     ids=["silent", "half a request", "a download", "pipelined", "a full WebSocket"],
 )
 def test_a_peer_that_stalls_loses_its_place_within_30_seconds(place, sending):

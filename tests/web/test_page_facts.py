@@ -19,7 +19,7 @@ def test_the_moves_come_back_after_a_restart_and_history_says_when_it_is_off(pla
     plain_sim.do(f"{BUMP}; power off")
     page = visit(plain_sim, expected="503")
     tab(page, "History")
-    expect(page.locator("#unread")).to_contain_text("the board is off")
+    expect(page.locator("#unread")).to_contain_text("The games cannot be shown. The board is off.")
     expect(page.locator("#games")).to_be_hidden()
     plain_sim.do("power on")
     expect(page.locator("#games")).to_contain_text("1 pop")

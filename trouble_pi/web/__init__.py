@@ -35,9 +35,9 @@ def start_watch_page(config: Config, look: Callable[[], object], local: bool) ->
     """In the companion's place; if `local`, for this computer alone."""
 
     def serve(listener: socket.socket, stopping: threading.Event) -> None:
-        from . import server, stand_ins
+        from . import server
 
-        server.serve_app(lambda: stand_ins.watch_app(config, look), listener, stopping)
+        server.serve_app(lambda: server.watch_app(config, look), listener, stopping)
 
     return _start(serve, "127.0.0.1" if local else _EVERYWHERE, config.companion_port)
 
@@ -48,11 +48,9 @@ def start_standby_page(
     """In the companion's place, to say why the board cannot play."""
 
     def serve(listener: socket.socket, stopping: threading.Event) -> None:
-        from . import server, stand_ins
+        from . import server
 
-        server.serve_app(
-            lambda: stand_ins.standby_app(reason, names, in_a_file), listener, stopping
-        )
+        server.serve_app(lambda: server.standby_app(reason, names, in_a_file), listener, stopping)
 
     return _start(serve, _EVERYWHERE, port)
 

@@ -1,7 +1,7 @@
 """The routes by which a page changes things. Each is one of the controller's commands."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from functools import partial
 
@@ -20,6 +20,7 @@ from ..service.commands import (
     Resume,
     Undo,
 )
+from ..words import Message
 from .history import History
 from .refusals import Refusal, body_of, outcome, reply
 from .source import PageSource
@@ -28,17 +29,17 @@ _ROLL_POLLS = 30
 _ROLL_POLL_S = 0.1
 
 
-class _Colour(Struct, forbid_unknown_fields=True):
+class _ColourToRegroup(Struct, forbid_unknown_fields=True):
     colour: str
     game: str | None = None
     pegs: int | None = None
 
 
-class _Meant(Struct):
+class _GameToResume(Struct):
     game: str | None = None
 
 
-class _Game(Struct, forbid_unknown_fields=True):
+class _GameToDelete(Struct, forbid_unknown_fields=True):
     game: str
 
 
@@ -50,54 +51,48 @@ async def why_unsaved(source: PageSource) -> dict[str, str]:
     return {"unsaved": why} if why else {}
 
 
+async def _obey(source: PageSource, command: Command) -> None:
+    """A command that must wait for the die to land is tried again for a while."""
+    for _ in range(_ROLL_POLLS):
+        try:
+            await outcome(source.submit(command))
+            return
+        except DieRolling:
+            await asyncio.sleep(_ROLL_POLL_S)
+    await outcome(source.submit(command))
+
+
 def routes(
     prefix: str, source: PageSource, history: History, allow: Callable[[web.Request], None]
 ) -> list[web.RouteDef]:
-    async def obeyed(command: Command) -> web.Response:
-        """A command that must wait for the die to land is tried again for a while."""
-        for _ in range(_ROLL_POLLS):
-            try:
-                await outcome(source.submit(command))
-                break
-            except DieRolling:
-                await asyncio.sleep(_ROLL_POLL_S)
-        else:
-            await outcome(source.submit(command))
-        return reply(await why_unsaved(source))
+    def route(path: str, read: Callable[[web.Request], Awaitable[Command]]) -> web.RouteDef:
+        async def handle(request: web.Request) -> web.Response:
+            allow(request)
+            await _obey(source, await read(request))
+            return reply(await why_unsaved(source))
 
-    async def settings(request: web.Request) -> web.Response:
-        allow(request)
-        return await obeyed(await body_of(request, ChangeSettings))
+        return web.post(f"{prefix}/{path}", handle)
 
-    async def undo(request: web.Request) -> web.Response:
-        allow(request)
-        return await obeyed(await body_of(request, Undo, b"{}"))
+    async def regroup(kind: type[Regrouping], request: web.Request) -> Command:
+        body = await body_of(request, _ColourToRegroup)
+        return Regroup(kind, body.colour, body.game, body.pegs)
 
-    async def regroup(kind: type[Regrouping], request: web.Request) -> web.Response:
-        allow(request)
-        body = await body_of(request, _Colour)
-        return await obeyed(Regroup(kind, body.colour, body.game, body.pegs))
-
-    async def leave(request: web.Request) -> web.Response:
-        allow(request)
-        return await obeyed(await body_of(request, Leave, b"{}"))
-
-    async def resume(request: web.Request) -> web.Response:
-        allow(request)
-        meant, record = await body_of(request, _Meant, b"{}"), await history.record(request)
+    async def resume(request: web.Request) -> Command:
+        meant, record = await body_of(request, _GameToResume, b"{}"), await history.record(request)
         if meant.game not in (None, record.commitment):
-            raise Refusal(409, "another game has that number now; look at the history again")
-        return await obeyed(Resume(record))
+            raise Refusal(409, Message("page.refusal.renumbered"))
+        return Resume(record)
 
     async def delete(request: web.Request) -> web.Response:
         allow(request)
-        return await history.change(partial(DeleteGame, (await body_of(request, _Game)).game))
+        meant = await body_of(request, _GameToDelete)
+        return await history.change(partial(DeleteGame, meant.game))
 
     return [
-        web.post(f"{prefix}/settings", settings),
-        web.post(f"{prefix}/undo", undo),
-        *(web.post(f"{prefix}/{kind.tag}", partial(regroup, kind)) for kind in REGROUPINGS),
-        web.post(f"{prefix}/leave", leave),
-        web.post(f"{prefix}/games/{{number}}/resume", resume),
+        route("settings", lambda request: body_of(request, ChangeSettings)),
+        route("undo", lambda request: body_of(request, Undo, b"{}")),
+        route("leave", lambda request: body_of(request, Leave, b"{}")),
+        *(route(kind.tag, partial(regroup, kind)) for kind in REGROUPINGS),
+        route("games/{number}/resume", resume),
         web.post(f"{prefix}/delete-game", delete),
     ]

@@ -1,6 +1,7 @@
 """How many connections there may be, and dropping those that only take up a place."""
 
 import asyncio
+import json
 import socket
 import struct
 import sys
@@ -12,6 +13,8 @@ from dataclasses import dataclass
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from ..words import Message
+
 LIMIT = 128
 """So that a flood cannot use up the files that the store needs."""
 PATIENCE_S: float = 28
@@ -22,7 +25,6 @@ _FULL = (
     b"HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/json\r\n"
     b"Connection: close\r\nRetry-After: 30\r\nContent-Length: %d\r\n\r\n%b"
 )
-_REASON = b'{"error":"the board has too many connections; try again"}'
 
 
 def _is_open(transport: asyncio.Transport) -> bool:
@@ -90,7 +92,8 @@ class Connections:
 
     def _turn_away(self, transport: asyncio.Transport) -> None:
         """It stays open a while, since closing on an unread request resets the answer away."""
-        transport.write(_FULL % (len(_REASON), _REASON))
+        body = json.dumps({"error": str(Message("page.refusal.full"))}).encode()
+        transport.write(_FULL % (len(body), body))
         with suppress(OSError):
             transport.write_eof()
         self._turned_away.append((self._now() + _TURNED_AWAY_S, transport))

@@ -18,6 +18,7 @@ from ..common.errors import Problem
 from ..referee.events import NAME_LIMIT
 from ..service.commands import Pair, Revoke, ShowCode
 from ..store.records import timestamp
+from ..words import Message
 from .changes import why_unsaved
 from .refusals import Refusal, body_of, outcome, reply
 from .source import PageSource
@@ -62,7 +63,7 @@ class Codes:
     def answer(self, now: float, typed: str) -> None:
         self._check_lock(now)
         if not self.current(now):
-            raise Refusal(409, "the board is showing no code now; ask for a new one")
+            raise Refusal(409, Message("page.refusal.no_code"))
         if hmac.compare_digest("".join(typed.split()).encode(), self._code.encode()):
             self._ends, self._wrong, self._lock_s = -inf, 0, _FIRST_LOCK_S
             return
@@ -70,7 +71,7 @@ class Codes:
         if self._wrong >= TRIES:
             self._lock(now)
             self._check_lock(now)
-        raise Refusal(403, f"that is not the code on the board; tries left: {TRIES - self._wrong}")
+        raise Refusal(403, Message("page.refusal.wrong_code", count=TRIES - self._wrong))
 
     def _lock(self, now: float) -> None:
         self._ends, self._wrong = -inf, 0
@@ -80,10 +81,10 @@ class Codes:
     def _check_lock(self, now: float) -> None:
         if now < self._locked_until:
             minutes = ceil((self._locked_until - now) / 60)
-            raise Refusal(429, f"too many tries; wait {minutes} min, or restart the board")
+            raise Refusal(429, Message("page.refusal.locked", count=minutes))
 
 
-class _Answer(Struct, forbid_unknown_fields=True):
+class _TypedCode(Struct, forbid_unknown_fields=True):
     code: str
     name: str = ""
 
@@ -119,7 +120,7 @@ class Pairing:
 
     def require(self, request: web.Request) -> None:
         if not self._own(request):
-            raise Refusal(401, "pair with the board first, with the code that its lights show")
+            raise Refusal(401, Message("page.refusal.unpaired"))
 
     def _set_showing(self, showing: bool) -> None:
         self.showing = showing
@@ -167,7 +168,7 @@ class Pairing:
         self._hide()
 
     async def _pair(self, request: web.Request) -> web.Response:
-        answer = await body_of(request, _Answer)
+        answer = await body_of(request, _TypedCode)
         device = self._name_for(answer.name.strip(), request.headers.get("User-Agent", ""))
         now = time.monotonic()
         shown = self._codes.current(now)
@@ -184,8 +185,9 @@ class Pairing:
     def _name_for(self, given: str, agent: str) -> str:
         """No other device has it. It is short in bytes too, so that every pairing fits one row."""
         if len(given) > NAME_LIMIT or not is_one_line(given):
-            raise Refusal(400, f"a device's name is one line of at most {NAME_LIMIT} characters")
-        name = given or next((name for name in _DEVICES if name in agent), "Device")
+            raise Refusal(400, Message("page.refusal.device_name", count=NAME_LIMIT))
+        unnamed = str(Message("page.devices.unnamed"))
+        name = given or next((name for name in _DEVICES if name in agent), unnamed)
         name = name.encode()[:_NAME_BYTES].decode(errors="ignore")
         taken = {pairing["device"] for pairing in self._source.controller.pairings}
         numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
@@ -211,6 +213,6 @@ class Pairing:
             if pairing["hash"][:_ID_LENGTH] == request.match_info["id"]:
                 await outcome(self._source.submit(Revoke(pairing["hash"])))
                 if why := (await why_unsaved(self._source)).get("unsaved"):
-                    raise Refusal(507, f"it is revoked only until the board restarts. {why}")
+                    raise Refusal(507, Message("page.refusal.half_revoked", reason=why))
                 return reply({})
-        raise Refusal(404, "there is no such pairing")
+        raise Refusal(404, Message("page.refusal.no_pairing"))

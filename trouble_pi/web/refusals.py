@@ -1,12 +1,8 @@
 """Saying no: who is turned away, and every error as JSON that a person can read."""
 
 import asyncio
-import html
 from collections.abc import Collection
 from concurrent.futures import Future
-from functools import cache
-from pathlib import Path
-from string import Template
 from typing import TypeVar
 
 import msgspec
@@ -17,30 +13,8 @@ from ..common.errors import Problem
 from ..config.keys import host_name
 from ..rules import RulesError
 from ..service.commands import BadSetting
-from . import addresses
-
-STATIC = Path(__file__).parent / "static"
-# Not left to `mimetypes`, which on Windows may call a script plain text.
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-_TYPES[".svg"] = "image/svg+xml"
-_read = cache(Path.read_bytes)
-
-
-def page(name: str) -> Handler:
-    path = STATIC / name
-
-    async def handle(_: web.Request) -> web.Response:
-        return web.Response(body=_read(path), content_type=_TYPES[path.suffix], charset="utf-8")
-
-    return handle
-
-
-def filled(file: str, status: int, **texts: str) -> web.Response:
-    """A page with a text in place of each `$word`."""
-    escaped = {word: html.escape(text) for word, text in texts.items()}
-    body = Template(_read(STATIC / file).decode()).substitute(escaped).encode(errors="replace")
-    return web.Response(body=body, status=status, content_type="text/html", charset="utf-8")
-
+from ..words import Message
+from . import addresses, pages
 
 T = TypeVar("T")
 BODY_LIMIT = 8192
@@ -51,7 +25,7 @@ _POLICY = "Content-Security-Policy"
 
 
 class Refusal(Exception):
-    def __init__(self, status: int, reason: str) -> None:
+    def __init__(self, status: int, reason: Message | str) -> None:
         super().__init__(reason)
         self.status = status
 
@@ -59,6 +33,10 @@ class Refusal(Exception):
 def reply(value: object, status: int = 200) -> web.Response:
     body = msgspec.json.encode(value)
     return web.Response(body=body, status=status, content_type="application/json")
+
+
+def _refuse(status: int, reason: object) -> web.Response:
+    return reply({"error": str(reason).encode(errors="replace").decode()}, status)
 
 
 async def body_of(request: web.Request, shape: type[T], otherwise: bytes = b"") -> T:
@@ -69,10 +47,10 @@ async def body_of(request: web.Request, shape: type[T], otherwise: bytes = b"") 
         given = body.lstrip().startswith(b"{") or not otherwise
         return msgspec.json.decode(body if given else otherwise, type=shape)
     except (web.HTTPRequestEntityTooLarge, TimeoutError):
-        limits = f"{BODY_LIMIT:,} bytes, sent within {_PATIENCE_S} seconds"
-        raise Refusal(413, f"a request can have at most {limits}") from None
+        limits = Message("page.refusal.too_large", size=f"{BODY_LIMIT:,}", seconds=_PATIENCE_S)
+        raise Refusal(413, limits) from None
     except (ValueError, RecursionError, msgspec.DecodeError, web.RequestPayloadError) as error:
-        raise Refusal(400, f"the request is not the JSON expected: {str(error)[:200]}") from None
+        raise Refusal(400, Message("page.refusal.bad_json", detail=str(error)[:200])) from None
 
 
 async def outcome(future: Future[T], patience_s: float = _PATIENCE_S) -> T:
@@ -81,7 +59,7 @@ async def outcome(future: Future[T], patience_s: float = _PATIENCE_S) -> T:
         async with asyncio.timeout(patience_s):
             return await asyncio.wrap_future(future)
     except TimeoutError:
-        raise Refusal(503, "the board is not answering; try again") from None
+        raise Refusal(503, Message("page.refusal.no_answer")) from None
 
 
 def _unknown_name(request: web.Request, address: str) -> web.Response:
@@ -89,12 +67,8 @@ def _unknown_name(request: web.Request, address: str) -> web.Response:
     name = host_name(request.headers.get("Host", "")) or "NAME"
     setting = f'names = ["{name}"]'
     if "text/html" not in request.headers.get("Accept", ""):
-        reason = (
-            f"open the board at {address}; or, to use this name, put {setting} under [companion] "
-            "in its configuration and restart it"
-        )
-        return reply({"error": reason}, 403)
-    page = filled("unknown_name.html", 403, name=name, address=address, setting=setting)
+        return _refuse(403, Message("page.refusal.unknown_name", address=address, setting=setting))
+    page = pages.worded("unknown_name.html", 403, name=name, address=address, setting=setting)
     # The style sheets would be refused as this page was.
     page.headers[_POLICY] = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
     return page
@@ -110,26 +84,21 @@ def guard(names: Collection[str]) -> Middleware:
         if not addresses.is_own(host, reached_at, names):
             return _unknown_name(request, f"http://{reached_at}:{port}/")
         if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}":
-            return reply({"error": "other sites' pages may not use the board"}, 403)
-        return await _answer(request, handler)
+            return _refuse(403, Message("page.refusal.other_site"))
+        try:
+            return await handler(request)
+        except Refusal as refusal:
+            return _refuse(refusal.status, refusal)
+        except BadSetting as bad:
+            return _refuse(400, bad)
+        except (Problem, RulesError) as problem:
+            return _refuse(409, problem)
+        except web.HTTPClientError as error:
+            return _refuse(error.status, error.reason.lower())
+        except ConnectionError:
+            return _refuse(400, Message("page.refusal.cut_short"))
 
     return check
-
-
-async def _answer(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except Refusal as refusal:
-        status, reason = refusal.status, str(refusal)
-    except BadSetting as bad:
-        status, reason = 400, str(bad)
-    except (Problem, RulesError) as problem:
-        status, reason = 409, str(problem)
-    except web.HTTPClientError as error:
-        status, reason = error.status, error.reason.lower()
-    except ConnectionError:
-        status, reason = 400, "the request was cut short"
-    return reply({"error": reason.encode(errors="replace").decode()}, status)
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:

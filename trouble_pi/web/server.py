@@ -1,4 +1,7 @@
-"""The routes, and the loop that serves them. The interface is described in docs/http.md."""
+"""The companion, the pages that stand in for it, and the loop that serves any of them.
+
+The interface is described in docs/http.md.
+"""
 
 import asyncio
 import logging
@@ -10,11 +13,13 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from ..common import workers
-from . import changes, connections, describe
+from ..config import Config
+from ..words import Message
+from . import changes, connections, describe, pages
 from .feed import Feed
 from .history import History
 from .pairing import Pairing
-from .refusals import BODY_LIMIT, STATIC, add_headers, guard, page, reply
+from .refusals import BODY_LIMIT, add_headers, guard, reply
 from .source import Launch, PageSource
 from .upkeep import Upkeep
 
@@ -25,7 +30,7 @@ _logger = logging.getLogger("trouble_pi.web")
 _logger.addFilter(lambda line: not (line.exc_info and hasattr(line.exc_info[1], "code")))
 
 
-def json_of(make: Callable[[], object]) -> Handler:
+def _json_of(make: Callable[[], object]) -> Handler:
     async def handle(_: web.Request) -> web.Response:
         return reply(make())
 
@@ -35,7 +40,7 @@ def json_of(make: Callable[[], object]) -> Handler:
 def new_app(names: Collection[str]) -> web.Application:
     """With the guards, the headers and the static files that every page has."""
     app = web.Application(middlewares=[guard(names)], client_max_size=BODY_LIMIT)
-    app.add_routes(web.get(f"/static/{f.name}", page(f.name)) for f in STATIC.glob("*.*"))
+    app.add_routes(pages.static_routes())
     app.on_response_prepare.append(add_headers)
     return app
 
@@ -53,7 +58,7 @@ class Site:
         self.kit = describe.kit(config)
         watching = self.feed(_COMPANION_FRAME_MS, lambda: pairing.showing)
         pairing.watchers.append(watching.refresh)
-        index = page("index.html")
+        index = pages.page("index.html")
 
         def state() -> object:
             scene = source.scene
@@ -62,8 +67,8 @@ class Site:
         app.add_routes(
             [
                 web.get("/", index),
-                web.get("/api/state", json_of(state)),
-                web.get("/api/kit", json_of(lambda: self.kit)),
+                web.get("/api/state", _json_of(state)),
+                web.get("/api/kit", _json_of(lambda: self.kit)),
                 *self._history.routes(),
             ]
         )
@@ -87,6 +92,32 @@ class Site:
             await feed.close()
         self._history.close()
         self._thinker.shutdown(wait=False, cancel_futures=True)
+
+
+def standby_app(reason: str, names: Collection[str], in_a_file: bool) -> web.Application:
+    reason = reason.encode(errors="replace").decode()
+    then = Message("page.standby.mend" if in_a_file else "page.standby.wait")
+
+    async def explain(_: web.Request) -> web.Response:
+        return pages.worded("standby.html", 503, reason=reason, then=str(then))
+
+    async def refuse(_: web.Request) -> web.Response:
+        return reply({"error": reason, "standby": True}, 503)
+
+    app = new_app(names)
+    app.add_routes(web.get(path, explain) for path in ("/", "/companion"))
+    app.router.add_route("*", "/api/{any:.*}", refuse)
+    return app
+
+
+def watch_app(config: Config, look: Callable[[], object]) -> web.Application:
+    """`look` gives what is seen now, as JSON."""
+    kit = describe.kit(config) | {"printing": describe.printing(config.settings.rules)}
+    app = new_app(config.companion_names)
+    app.add_routes(web.get(path, pages.page("watch.html")) for path in ("/", "/companion"))
+    app.router.add_get("/api/kit", _json_of(lambda: kit))
+    app.router.add_get("/api/watch", _json_of(look))
+    return app
 
 
 def serve(

@@ -16,6 +16,7 @@ from ..common.errors import Problem
 from ..service.commands import Restore, UndoRestore
 from ..store import backup
 from ..system import service
+from ..words import Message
 from . import connections
 from .history import History
 from .refusals import LONG_JOB_S, Refusal, body_of, outcome, reply
@@ -44,9 +45,8 @@ async def _uploaded(request: web.Request) -> bytes:
                     return bytes(data)
             data += more
     except (TimeoutError, web.RequestPayloadError):
-        raise Refusal(413, "the file stopped arriving; try again") from None
-    limit = f"{backup.SIZE_LIMIT >> 20} MiB"
-    raise Refusal(413, f"a backup has at most {limit}. Is this the right file?")
+        raise Refusal(413, Message("page.refusal.upload_stopped")) from None
+    raise Refusal(413, Message("page.backup.too_large", mebibytes=backup.SIZE_LIMIT >> 20))
 
 
 class Upkeep:
@@ -55,23 +55,15 @@ class Upkeep:
         self._history = history
         self._launch = launch
         self._installed = service.is_this_process() and not launch.simulated
-        self._under_way: set[str] = set()
+        self._busy_with_backup = False
         self._examining: asyncio.Future[list[dict[str, str]]] | None = None
         self._checked: dict[str, backup.Backup] = {}
 
     def routes(self, allow: Callable[[web.Request], None]) -> list[web.RouteDef]:
-        def route(method: str, path: str, handler: Handler, job: str = "") -> web.RouteDef:
-            """Each `job` is done for one caller at a time, since a Pi has little memory."""
-
+        def route(method: str, path: str, handler: Handler) -> web.RouteDef:
             async def allowed(request: web.Request) -> web.StreamResponse:
                 allow(request)
-                if job and job in self._under_way:
-                    raise Refusal(503, f"the board is busy with {job}; try again in a minute")
-                self._under_way.add(job)
-                try:
-                    return await handler(request)
-                finally:
-                    self._under_way.discard(job)
+                return await handler(request)
 
             return web.route(method, f"/api/upkeep{path}", allowed)
 
@@ -79,13 +71,23 @@ class Upkeep:
             route("GET", "", self._overview),
             route("GET", "/doctor", self._doctor),
             route("GET", "/log", self._log),
-            route("GET", "/backup", self._backup, "a backup"),
-            route("POST", "/check", self._check, "a backup"),
-            route("POST", "/restore", self._restore, "a backup"),
-            route("POST", "/undo-restore", self._undo_restore, "a backup"),
+            route("GET", "/backup", partial(self._alone, self._backup)),
+            route("POST", "/check", partial(self._alone, self._check)),
+            route("POST", "/restore", partial(self._alone, self._restore)),
+            route("POST", "/undo-restore", partial(self._alone, self._undo_restore)),
             route("POST", "/restart", partial(self._power, service.restart)),
             route("POST", "/shut-down", partial(self._power, service.power_off)),
         ]
+
+    async def _alone(self, handler: Handler, request: web.Request) -> web.StreamResponse:
+        """Backups are handled one at a time, since a Pi has little memory."""
+        if self._busy_with_backup:
+            raise Refusal(503, Message("page.refusal.busy_with_backup"))
+        self._busy_with_backup = True
+        try:
+            return await handler(request)
+        finally:
+            self._busy_with_backup = False
 
     async def _overview(self, _: web.Request) -> web.Response:
         can_undo = await outcome(self._source.controller.games.can_undo_restore())
@@ -140,7 +142,7 @@ class Upkeep:
     async def _restore(self, request: web.Request) -> web.Response:
         checked = self._checked.pop((await body_of(request, _Ticket)).ticket, None)
         if checked is None:
-            raise Refusal(409, "the board no longer has that backup; choose the file again")
+            raise Refusal(409, Message("page.refusal.backup_gone"))
         return await self._history.change(partial(Restore, checked))
 
     async def _undo_restore(self, _: web.Request) -> web.Response:
@@ -148,6 +150,6 @@ class Upkeep:
 
     async def _power(self, ask: Callable[[], None], _: web.Request) -> web.Response:
         if not self._installed:
-            raise Refusal(409, "only an installed board can restart or shut down from here")
+            raise Refusal(409, Message("page.refusal.not_installed"))
         await _aside(ask)
         return reply({})

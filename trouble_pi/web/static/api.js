@@ -1,18 +1,21 @@
-// Talking to the board: requests, and a live feed that reconnects by itself.
+// Talking to the board: requests, commands that show whether they were saved, and the live feed.
 
-import { recall } from "./dom.js";
+import { $, recall, toast, write } from "./dom.js";
+import { say, sentence } from "./words.js";
 
 const ASK_EVERY_MS = 10000;
 const CATCH_UP_MS = 1500;
 const FIRST_RETRY_MS = 300;
 const LONGEST_RETRY_MS = 4000;
 const PATIENCE_MS = 8000;
+const [SLOW_MS, SAVED_MS, UNSAVED_MS] = [2000, 1500, 8000];
 
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const deadline = () => AbortSignal.timeout(PATIENCE_MS);
 
 async function answerOf(response) {
   const answer = await response.json().catch(() => null);
-  if (!answer) throw new Error("the board's answer made no sense");
+  if (!answer) throw new Error(say("page.link.nonsense"));
   return answer;
 }
 
@@ -31,12 +34,11 @@ export async function send(method, path, body, signal) {
       keepalive: method !== "GET" && !isFile,
     });
   } catch {
-    const late = "the board did not answer, so that may not have been done";
-    throw new Error(signal?.aborted ? late : "the board cannot be reached");
+    throw new Error(say(signal?.aborted ? "page.link.no_answer" : "page.link.unreachable"));
   }
   if (response.ok) return response;
   const { error, standby } = await answerOf(response);
-  throw Object.assign(new Error(error), { status: response.status, standby });
+  throw Object.assign(new Error(sentence(error)), { status: response.status, reason: error, standby });
 }
 
 export const request = async (method, path, body, signal = method === "GET" ? null : deadline()) =>
@@ -44,6 +46,44 @@ export const request = async (method, path, body, signal = method === "GET" ? nu
 
 export const get = (path) => request("GET", path);
 export const post = (path, body, signal) => request("POST", path, body, signal);
+
+/** Returns `command(name, body)`, which resolves once the board has done it and `live` shows it. */
+export function commander(prefix, live) {
+  let queue = Promise.resolve();
+  let waiting = 0;
+  let failed, timer;
+
+  function show(text, bad, lasts, then = () => show("")) {
+    write($("saving"), text);
+    $("saving").classList.toggle("bad", Boolean(bad));
+    clearTimeout(timer);
+    if (lasts) timer = setTimeout(then, lasts);
+  }
+
+  return async (name, body) => {
+    const signal = deadline();
+    const ask = () => post(`${prefix}/${name}`, body, signal);
+    if (!waiting++) {
+      failed = false;
+      show(say("page.saving.under_way"), false, SLOW_MS, () => show(say("page.saving.slow"), true));
+    }
+    // A page that is closing cannot wait for its turn.
+    const sent = document.hidden ? ask() : queue.then(ask);
+    queue = sent.catch(() => {});
+    try {
+      const answer = await sent;
+      await live.caughtUp();
+      if (answer.unsaved) toast(new Error(say("page.saving.until_restart", { reason: sentence(answer.unsaved) })));
+      failed ||= Boolean(answer.unsaved);
+      return answer;
+    } catch (error) {
+      failed = true;
+      throw error;
+    } finally {
+      if (!--waiting) show(say(failed ? "page.saving.failed" : "page.saving.saved"), failed, failed ? UNSAVED_MS : SAVED_MS);
+    }
+  };
+}
 
 function frameOf(buffer) {
   const size = buffer.byteLength - 4;

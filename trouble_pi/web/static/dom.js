@@ -1,5 +1,7 @@
 // Building elements. Children are nodes or text, never markup, so a name can only ever be text.
 
+import { splitAtHoles } from "./words.js";
+
 export const $ = (id) => document.getElementById(id);
 
 export function set(element, attributes) {
@@ -22,21 +24,24 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-// The board names holes only in brackets, which are hidden until someone asks for hole numbers.
-const HOLES = /( \([^()]*\b(?:T\d+|[RBYG][HF]\d+)\b[^()]*\))/;
-export const withoutHoles = (text) => text.split(HOLES).filter((_, n) => n % 2 === 0).join("");
-export const worded = (text) =>
-  text.split(HOLES).map((part, n) => (n % 2 ? html("span", { class: "holes" }, part) : part));
+export const option = (value, label) => html("option", { value }, label);
 
 /** Text that is written only when it changes, so that a screen reader says it once. */
 export function write(element, text) {
-  if (element.textContent !== text) element.replaceChildren(...worded(text).filter(Boolean));
+  if (element.textContent !== text) element.textContent = text;
 }
 
 /** Text in an element that is hidden while it has none. */
 export function tell(element, text) {
   write(element, text || "");
   element.hidden = !text;
+}
+
+/** For a sentence that may name holes. The style sheet says whether they show. */
+export function writeWithHoles(element, text) {
+  const node = ({ part, isHoles }) => (isHoles ? html("span", { class: "holes" }, part) : part);
+  if (element.textContent !== text) element.replaceChildren(...splitAtHoles(text).map(node).filter(Boolean));
+  return element;
 }
 
 /** A handler that acts once for a double tap, and not again until it is done. */
@@ -55,21 +60,10 @@ export function once(action) {
   };
 }
 
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const sentence = (text) => capital(text) + (/[.!?]$/.test(text) ? "" : ".");
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-export const options = (labels) =>
-  Object.entries(labels).map(([value, label]) => html("option", { value }, label));
-
-export const labelled = (values, label) => options(Object.fromEntries(values.map((v) => [v, label(v)])));
-
-export const when = (timestamp) =>
-  new Date(timestamp).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-
 let toastTimer;
 
 export function toast(error) {
-  write($("toast"), sentence(error.message));
+  write($("toast"), error.message);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => write($("toast"), ""), 5000);
 }

@@ -1,11 +1,11 @@
 // The Game panel: the players and their chances, the log, the rules in force and the commitment.
 
-import { $, html, labelled, once, options, set, tell, toast, worded, write } from "./dom.js";
-import { playerLabel } from "./labels.js";
-import { badge } from "./shapes.js";
+import { $, html, once, option, set, tell, toast, write, writeWithHoles } from "./dom.js";
+import { badge } from "./drawing.js";
 import { nameOf } from "./status.js";
+import { called, colourWord, kindLabel, percent, say } from "./words.js";
 
-const PLACES = ["Winner", "Second", "Third"];
+const PLACES = [say("page.players.winner"), say("page.players.second"), say("page.players.third")];
 
 /** In the simulator, a colour joins or sits out as at a real table: by filling or emptying HOME. */
 async function takeSeat({ send, command }, colour, choice) {
@@ -22,7 +22,7 @@ function playerRow(page, seat) {
   ];
   const chance = html(
     "span",
-    { class: "chance", title: "Chance of winning" },
+    { class: "chance", title: say("page.chance") },
     html("span", { class: "bar" }, html("i")),
     share,
   );
@@ -33,8 +33,8 @@ function playerRow(page, seat) {
     sending -= 1;
     show(page.live.latest);
   };
-  const kinds = labelled(page.kit.players, playerLabel);
-  const select = html("select", { onchange }, kinds, options({ out: "Not playing" }));
+  const kinds = page.kit.players.map((kind) => option(kind, kindLabel(kind)));
+  const select = html("select", { onchange }, kinds, option("out", say("page.players.not_playing")));
   const row = html("li", {}, icon, html("span", { class: "who" }, name, note), chance, select);
 
   function show({ table, insight, bench }) {
@@ -50,29 +50,52 @@ function playerRow(page, seat) {
     row.hidden = !player && phase !== "setup";
     write(name, nameOf(table, player ?? colour));
     const taken = captured.filter((one) => one === colour).length;
+    const racing = table.racing.includes(colour);
     const notes = [
       PLACES[table.ranks[player] - 1],
-      taken && (table.racing.includes(colour) ? `${taken} captured` : !table.ranks[player] && "Out"),
-      table.partners[colour] && `With ${nameOf(table, table.partners[colour])}`,
-      player && player !== colour && `Also plays ${colour}`,
-      !choosing && (player ? kind !== "person" && playerLabel(kind) : "Not playing"),
+      taken && racing && say("page.players.captured", { count: taken }),
+      taken && !racing && !table.ranks[player] && say("page.players.out"),
+      table.partners[colour] && say("page.players.partner", { player: nameOf(table, table.partners[colour]) }),
+      player && player !== colour && say("page.players.also_plays", { colour: colourWord(colour) }),
+      !choosing && (player ? kind !== "person" && kindLabel(kind) : say("page.players.not_playing")),
     ];
     tell(note, notes.filter(Boolean).join(" · "));
     chance.hidden = odds === undefined;
     chance.style.setProperty("--share", `${odds ?? 0}%`);
-    write(share, `${odds ?? 0}%`);
-    set(select, { "aria-label": `Who plays ${colour}` }).hidden = !choosing;
+    write(share, percent(odds ?? 0));
+    set(select, { "aria-label": say("page.players.who_plays", { colour: colourWord(colour) }) }).hidden = !choosing;
     if (!sending) select.value = bench?.seats.includes(colour) ? kind : "out";
   }
   page.live.on("table insight bench", show);
   return row;
 }
 
+/** Buttons for a colour that leaves, joins or loses a peg in the middle of a game. */
+function showRegrouping({ live, command, send, simulator }) {
+  const button = ([kind, colour, pegs, upshot], game) => {
+    const question = () => say(`page.confirm_regroup.${kind}`, { colour: colourWord(colour), upshot }).trim();
+    const onclick = once(async () => {
+      if (kind !== "join" && !confirm(question())) return;
+      await command(kind, { colour, game, pegs });
+      if (simulator) await send("tidy");
+    });
+    return html("button", { onclick }, badge(colour), say(`page.regroup.${kind}`, { player: called(colour) }));
+  };
+  let shown;
+  live.on("table", ({ table: { regroupings, state } }) => {
+    if (state.commitment + regroupings === shown) return;
+    shown = state.commitment + regroupings;
+    $("regrouping").hidden = !regroupings.length;
+    $("regroupings").replaceChildren(...regroupings.map((one) => button(one, state.commitment)));
+  });
+}
+
 export function showGame(page) {
   const { kit, live, command, send, simulator } = page;
-  const odds = html("small", {}, "Chance of winning");
-  const heading = html("li", { class: "heading" }, html("h3", {}, "Players"), odds);
+  const odds = html("small", {}, say("page.chance"));
+  const heading = html("li", { class: "heading" }, html("h3", {}, say("page.players.title")), odds);
   $("players").append(heading, ...kit.seats.map((_, seat) => playerRow(page, seat)));
+  showRegrouping(page);
 
   live.on("table", ({ table }) => {
     const { phase, commitment, secret, lost } = table.state;
@@ -87,14 +110,14 @@ export function showGame(page) {
     $("secret-label").hidden = $("secret").parentElement.hidden = !secret;
   });
   live.on("log", ({ log }) =>
-    $("log").replaceChildren(...log.lines.map(({ text }) => html("li", {}, worded(text))).reverse()),
+    $("log").replaceChildren(...log.lines.map(({ text }) => writeWithHoles(html("li"), text)).reverse()),
   );
 
   $("undo").onclick = once(() => command("undo", { move: live.latest.table.stamp }));
   $("new-game").onclick = once(async () => {
     const { phase, commitment } = live.latest.table.state;
     const playing = phase !== "over" && !simulator;
-    if (playing && !confirm("Put this game aside? It can be resumed from the history.")) return;
+    if (playing && !confirm(say("page.game.confirm_new"))) return;
     await command("leave", { game: commitment });
     if (simulator) await send("tidy");
   });
@@ -103,5 +126,5 @@ export function showGame(page) {
     const { table, bench } = live.latest;
     return send(`auto ${bench?.auto ? "off" : table.state.phase === "over" ? "on" : "finish"}`);
   });
-  live.on("bench", ({ bench }) => write($("auto"), bench.auto ? "Stop playing" : "Play for me"));
+  live.on("bench", ({ bench }) => write($("auto"), say(bench.auto ? "page.game.stop_playing" : "page.game.play_for_me")));
 }

@@ -1,17 +1,138 @@
-// The History panel: stored games, and each player's figures beside what chance expects.
+// The History panel: stored games, their replays, and each player's figures beside what chance expects.
 
 import { get } from "./api.js";
-import { $, counted, html, once, sentence, svg, tell, when } from "./dom.js";
-import { calledIn, editionName, PLAYERS } from "./labels.js";
-import { makeReplay } from "./replay.js";
-import { badge } from "./shapes.js";
+import { BoardDrawing } from "./board.js";
+import { $, html, once, set, svg, tell, write, writeWithHoles } from "./dom.js";
+import { badge, geometry, pegFace } from "./drawing.js";
+import { called, kindLabel, percent, pieces, say, sentence, tenths, when } from "./words.js";
 
 const STORED_MS = 700;
+const [WIDTH, STEP_MS] = [440, 450];
+
+function calledIn({ name, colour, kind }) {
+  const player = called(colour, name);
+  return kind === "person" ? player : say("page.history.computer", { player });
+}
+
+/** Returns the chart, and a function that moves its cursor to a moment. */
+function chart(moments, colours, seek) {
+  const height = matchMedia("(min-width: 760px) and (min-height: 600px)").matches ? 260 : 110;
+  const inset = 8;
+  const x = (moment) => inset + (moment * (WIDTH - 2 * inset)) / Math.max(moments.length - 1, 1);
+  const y = (share) => inset + (1 - share) * (height - 2 * inset);
+  const cursor = svg("line", { class: "cursor", y1: y(1), y2: y(0) });
+  const heads = colours.map((colour) => svg("g", { "data-colour": colour }, pegFace(colour)));
+  const point = (event) => {
+    const { left, width } = element.getBoundingClientRect();
+    const along = (((event.clientX - left) / width) * WIDTH - inset) / (WIDTH - 2 * inset);
+    if (event.buttons) seek(Math.round(along * (moments.length - 1)));
+  };
+  const element = svg(
+    "svg",
+    {
+      class: "chart",
+      viewBox: `0 0 ${WIDTH} ${height}`,
+      role: "img",
+      "aria-label": say("page.replay.chart"),
+      onpointerdown: point,
+      onpointermove: point,
+    },
+    [0, 0.25, 0.5, 0.75, 1].map((share) =>
+      svg("line", { class: "grid", x1: inset, x2: WIDTH - inset, y1: y(share), y2: y(share) }),
+    ),
+    [0.5, 1].map((share) => svg("text", { x: inset, y: y(share) + 13 }, percent(100 * share))),
+    colours.map((colour) =>
+      svg("polyline", {
+        "data-colour": colour,
+        points: moments.map(({ chances }, n) => `${x(n)},${y(chances[colour])}`).join(" "),
+      }),
+    ),
+    cursor,
+    heads,
+  );
+  const moveTo = (moment) => {
+    set(cursor, { x1: x(moment), x2: x(moment) });
+    colours.forEach((colour, n) =>
+      set(heads[n], {
+        transform: `translate(${x(moment)} ${y(moments[moment].chances[colour])}) scale(8)`,
+      }),
+    );
+  };
+  return [element, moveTo];
+}
+
+/** Returns a function that shows a stored game move by move, under a chart of the chances. */
+function makeReplay() {
+  let timer = null;
+
+  function pause() {
+    clearInterval(timer);
+    timer = null;
+    write($("play"), say("page.replay.play"));
+  }
+  $("replay").addEventListener("close", pause);
+
+  return async (number) => {
+    const { game, drawing, board: printed, rules, moments } = await get(`/api/games/${number}/replay`);
+    const board = new BoardDrawing($("replay-board"), geometry(drawing), { lit: false });
+    // No chances are known on a board without a network, or once a peg is lost.
+    const judged = moments.every(({ chances }) => Object.keys(chances).length > 0);
+    const last = moments.length - 1;
+    const shares = game.players.map(() => html("b"));
+    const colours = game.players.map(({ colour }) => colour);
+    const out = Object.fromEntries(colours.map((colour) => [colour, 0]));
+    for (const moment of moments) moment.chances = { ...out, ...moment.chances };
+    const [picture, moveCursor] = judged ? chart(moments, colours, seek) : ["", () => {}];
+    let at;
+
+    function show(moment) {
+      at = $("moment").value = Math.max(0, Math.min(moment, last));
+      const { line, pegs, percentages } = moments[at];
+      board.setPegs(pegs);
+      moveCursor(at);
+      writeWithHoles($("replay-line"), line);
+      set($("moment"), { "aria-valuetext": line });
+      if (judged) colours.forEach((colour, n) => write(shares[n], percent(percentages[colour] ?? 0)));
+      if (at === last) pause();
+    }
+
+    function seek(moment) {
+      pause();
+      show(moment);
+    }
+
+    $("moment").max = last;
+    $("moment").oninput = () => seek(Number($("moment").value));
+    $("back").onclick = () => seek(at - 1);
+    $("forward").onclick = () => seek(at + 1);
+    $("play").onclick = () => {
+      if (timer) return pause();
+      timer = setInterval(() => show(at + 1), STEP_MS);
+      write($("play"), say("page.replay.pause"));
+      show(at === last ? 0 : at + 1);
+    };
+    $("replay-title").replaceChildren(
+      say("page.game_number", { number }),
+      html("small", {}, `${when(game.started_at)} · ${rules.join(" · ")}`),
+    );
+    $("chart").replaceChildren(picture);
+    $("chart").hidden = $("chart-title").hidden = !judged;
+    $("replay-players").replaceChildren(
+      ...game.players.map((player, n) =>
+        html("li", {}, badge(player.colour), html("bdi", {}, calledIn(player)), shares[n]),
+      ),
+    );
+    board.print(printed);
+    show(last);
+    pause();
+    if (!$("replay").open) $("replay").showModal();
+  };
+}
 
 function faces(rolls, expected) {
   const [pitch, height] = [20, 34];
   const y = (count) => height * (1 - count / Math.max(...rolls, 1));
-  const label = `Rolls of 1 to 6: ${rolls.join(", ")}. Chance expects ${expected.toFixed(1)} of each.`;
+  const label = say("page.standings.faces", { rolls: rolls.join(", "), expected: tenths(expected) });
   return svg(
     "svg",
     {
@@ -36,74 +157,78 @@ function faces(rolls, expected) {
 }
 
 function standing(player) {
-  const figure = (count, noun, expected) =>
+  const figure = (name, count, expected) =>
     html(
       "span",
       {},
-      html("b", {}, `${count}`),
-      ` ${noun}${count === 1 ? "" : "s"}`,
-      html("small", {}, `${expected.toFixed(1)} by chance`),
+      pieces(name, { count, figure: html("b", {}, `${count}`) }),
+      html("small", {}, say("page.standings.by_chance", { expected: tenths(expected) })),
     );
-  const unnamed = player.name === `Computer (${player.kind})` && player.kind in PLAYERS;
+  const unnamed = player.name === `Computer (${player.kind})` && kindLabel(player.kind) !== player.kind;
   const rolls = player.rolls.reduce((a, b) => a + b);
+  const totals = [say("page.standings.games", { count: player.games }), say("page.standings.rolls", { count: rolls })];
   return html(
     "li",
     {},
-    html("bdi", { class: "about" }, unnamed ? PLAYERS[player.kind] : player.name),
-    html("small", {}, `${counted(player.games, "game")} · ${counted(rolls, "roll")}`),
+    html("bdi", { class: "about" }, unnamed ? kindLabel(player.kind) : player.name),
+    html("small", {}, totals.join(" · ")),
     html(
       "div",
       { class: "figures" },
-      figure(player.wins, "win", player.expected_wins),
-      figure(player.bumps, "bump", player.expected_bumps),
+      figure("page.standings.wins", player.wins, player.expected_wins),
+      figure("page.standings.bumps", player.bumps, player.expected_bumps),
       faces(player.rolls, player.expected_rolls),
     ),
   );
 }
 
 function row({ kit, live, command }, replay, game) {
-  const number = `Game ${game.number}`;
-  const named = (verb) => ({ "aria-label": `${verb} game ${game.number}` });
-  const button = (verb, action) => html("button", { ...named(verb), onclick: once(action) }, verb);
+  const { number, commitment } = game;
+  const [title, date] = [say("page.game_number", { number }), when(game.started_at)];
+  const button = (text, label, action) =>
+    html("button", { "aria-label": say(label, { number }), onclick: once(action) }, say(text));
   const remove = () =>
-    confirm(`Delete game ${game.number}, from ${when(game.started_at)}? This cannot be undone.`) &&
-    command("delete-game", { game: game.commitment });
+    confirm(say("page.history.confirm_delete", { number, date })) && command("delete-game", { game: commitment });
+  const deleteButton = button("page.history.delete", "page.history.delete_label", remove);
   if (game.problem) {
-    const notes = `${number} · ${when(game.started_at)} · ${sentence(game.problem)}`;
-    const about = html("span", { class: "about" }, "Cannot be replayed");
-    return html("li", {}, about, button("Delete", remove), html("small", { class: "notes" }, notes));
+    const notes = [title, date, sentence(game.problem)].join(" · ");
+    const about = html("span", { class: "about" }, say("page.history.damaged"));
+    return html("li", {}, about, deleteButton, html("small", { class: "notes" }, notes));
   }
   const winners = game.players.filter(({ place }) => place === 1).map(calledIn);
-  const inPlay = game.commitment === live.latest.table?.state.commitment && !game.over;
-  const won = winners.length > 0 && `${winners.join(" and ")} won`;
-  const outcome = game.over ? won : [won, inPlay ? "In play" : "Unfinished"].filter(Boolean).join(" · ");
-  const notes = [
-    number,
-    game.players.map(calledIn).join(", "),
-    when(game.started_at),
-    game.board !== kit.board && `${game.board} board`,
-    editionName(game.rules.split(" ")[0]) + (game.rules.includes(" ") ? " with house rules" : ""),
-    counted(game.pops, "pop"),
-    game.hints && counted(game.hints, "hint"),
-    game.loaded && "set up at the bench",
-    game.gaps && "saved with gaps",
-    !game.over && !game.resumable && "from a backup, so it cannot be resumed",
+  const inPlay = commitment === live.latest.table?.state.commitment && !game.over;
+  const outcome = [
+    winners.length > 0 && say("page.history.won", { players: winners, count: winners.length }),
+    !game.over && say(inPlay ? "page.history.in_play" : "page.history.unfinished"),
   ];
-  const resume = () =>
-    command(`games/${game.number}/resume`, { game: game.commitment }).then(() => $("tab-game").click());
-  const file = { href: `/api/games/${game.number}`, download: `trouble-pi-game-${game.number}.json` };
+  const [name, ...houseRules] = game.rules.split(" ");
+  const edition = kit.editions[name]?.title ?? name;
+  const notes = [
+    title,
+    game.players.map(calledIn).join(", "),
+    date,
+    game.board !== kit.board && say("page.history.other_board", { board: game.board }),
+    houseRules.length ? say("page.history.with_house_rules", { edition }) : edition,
+    say("page.history.pops", { count: game.pops }),
+    game.hints && say("page.history.hints", { count: game.hints }),
+    game.loaded && say("page.history.loaded"),
+    game.gaps && say("page.history.gaps"),
+    !game.over && !game.resumable && say("page.history.from_backup"),
+  ];
+  const resume = () => command(`games/${number}/resume`, { game: commitment }).then(() => $("tab-game").click());
+  const file = { href: `/api/games/${number}`, download: `trouble-pi-game-${number}.json`, class: "button" };
   const badges = game.players.map(({ colour }) => badge(colour));
   return html(
     "li",
     {},
-    html("span", { class: "about" }, badges, " ", html("bdi", {}, outcome)),
+    html("span", { class: "about" }, badges, " ", html("bdi", {}, outcome.filter(Boolean).join(" · "))),
     html(
       "span",
       { class: "row" },
-      game.resumable && !inPlay && button("Resume", resume),
-      button("Replay", () => replay(game.number)),
-      html("a", { ...named("Export"), ...file, class: "button" }, "Export"),
-      !inPlay && button("Delete", remove),
+      game.resumable && !inPlay && button("page.history.resume", "page.history.resume_label", resume),
+      button("page.history.replay", "page.history.replay_label", () => replay(number)),
+      html("a", { "aria-label": say("page.history.export_label", { number }), ...file }, say("page.history.export")),
+      !inPlay && deleteButton,
     ),
     html("small", { class: "notes" }, notes.filter(Boolean).join(" · ")),
   );
@@ -164,7 +289,7 @@ export function showHistory(page) {
       list(games.size > newest.games.length ? !$("more-games").hidden : newest.more);
       tell($("unread"), "");
     } catch (error) {
-      tell($("unread"), `The games cannot be shown: ${error.message}.`);
+      tell($("unread"), say("page.history.unread", { reason: error.message }));
     }
     $("records").hidden = !$("unread").hidden;
   }

@@ -1,21 +1,19 @@
 // One page for both uses: the simulator at `/` under `trouble-pi sim`, and otherwise the companion.
 
-import { deadline, get, Live, post, request } from "./api.js";
+import { commander, deadline, get, Live, post, request, sleep } from "./api.js";
 import { showBench } from "./bench.js";
 import { BoardDrawing } from "./board.js";
-import { showDevices } from "./devices.js";
 import { $, set, write } from "./dom.js";
+import { geometry, sharedPaints } from "./drawing.js";
 import { showGame } from "./game.js";
 import { showHistory } from "./history.js";
-import { geometry } from "./printing.js";
-import { showRegrouping } from "./regrouping.js";
-import { commander } from "./saving.js";
+import { showDevices } from "./pairing.js";
 import { showSettings } from "./settings.js";
-import { sharedPaints } from "./shapes.js";
 import { announce, playBuzzer } from "./sound.js";
 import { showStatus } from "./status.js";
 import { makePlayable } from "./touch.js";
 import { showUpkeep } from "./upkeep.js";
+import { say } from "./words.js";
 
 function makeTabs() {
   const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -45,7 +43,7 @@ async function theKit() {
       return await get("/api/kit");
     } catch (error) {
       if (error.standby) location.reload();
-      await new Promise((resolve) => setTimeout(resolve, 1000));
+      await sleep(1000);
     }
   }
 }
@@ -58,11 +56,11 @@ const live = new Live();
 const board = new BoardDrawing($("board"), kit, { tray: simulator });
 const page = { kit, live, board, simulator };
 
-document.title = `trouble-pi ${role}`;
+write($("role"), say(`page.role.${role}`));
+document.title = `trouble-pi ${$("role").textContent}`;
 document.body.classList.add(role);
 document.body.append(sharedPaints());
 document.body.style.setProperty("--aspect", board.aspect);
-write($("role"), role);
 for (const element of document.querySelectorAll(`[data-only]:not([data-only=${role}])`))
   element.remove();
 for (const button of document.querySelectorAll("[data-close]")) {
@@ -97,7 +95,6 @@ if (simulator) {
     board.ring(table.state.shield);
   });
 }
-const parts = [showStatus, showGame, showRegrouping, showSettings, showHistory, announce];
-for (const show of parts) show(page);
+for (const show of [showStatus, showGame, showSettings, showHistory, announce]) show(page);
 makeTabs();
 live.connect(simulator ? "/api/bench/live" : "/api/live");

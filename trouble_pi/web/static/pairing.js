@@ -1,27 +1,34 @@
-// Pairing this browser with the board, by tapping the colours in the order that its HOMEs light.
+// Pairing this browser with the board, so that it may change things, and the devices that are paired.
 
-import { post, request } from "./api.js";
-import { $, capital, html, remember, sentence, write } from "./dom.js";
-import { badge } from "./shapes.js";
+import { get, post, request } from "./api.js";
+import { $, html, once, remember, tell, write } from "./dom.js";
+import { badge } from "./drawing.js";
+import { called, colourWord, say, when } from "./words.js";
 
-/** Returns a function that opens the dialog, and resolves with whether pairing was done. */
-export function pairingDialog({ kit, live }) {
+/**
+ * The code is the order in which the HOMEs light. Returns a function that opens the dialog, and
+ * resolves with whether pairing was done.
+ */
+function pairingDialog({ kit, live }) {
   let showing = null;
   let tapped = [];
   let [timer, closed] = [];
   const colours = () => live.latest.table.board.colours;
-  const complain = (error) => write($("pairing-error"), error ? sentence(error.message) : "");
+  const complain = (error) => write($("pairing-error"), error?.message ?? "");
 
   function draw(words) {
-    const slot = (_, n) =>
-      html("li", { "aria-label": colours()[tapped[n]] ?? "empty" }, n in tapped && badge(colours()[tapped[n]]));
+    const slot = (_, n) => {
+      const colour = colours()[tapped[n]];
+      const label = colour ? colourWord(colour) : say("page.pairing.empty");
+      return html("li", { "aria-label": label }, colour && badge(colour));
+    };
     $("code").replaceChildren(...Array.from({ length: showing?.digits ?? 0 }, slot));
     $("code-keys").disabled = !showing || tapped.length === showing.digits;
     $("code-again").hidden = Boolean(showing) || words === "";
     if (words !== undefined) write($("code-state"), words);
   }
 
-  function stop(words = "The board is showing no code.") {
+  function stop(words = say("page.pairing.no_code")) {
     clearInterval(timer);
     [showing, tapped] = [null, []];
     draw(words);
@@ -38,8 +45,8 @@ export function pairingDialog({ kit, live }) {
       const ends = Date.now() + 1000 * asked.seconds;
       const count = () => {
         const left = Math.round((ends - Date.now()) / 1000);
-        if (left > 0) write($("code-state"), `The code shows for ${left} s more.`);
-        else stop("The code has run out.");
+        if (left > 0) write($("code-state"), say("page.pairing.time_left", { count: left }));
+        else stop(say("page.pairing.run_out"));
       };
       [showing, timer] = [{ ...asked, seen: live.latest.table.pairing }, setInterval(count, 250)];
       draw();
@@ -86,10 +93,72 @@ export function pairingDialog({ kit, live }) {
   return () =>
     new Promise((resolve) => {
       if ($("pairing").open || !live.latest.table) return resolve(false);
-      const key = (colour, seat) => html("button", { onclick: () => tap(seat) }, badge(colour), capital(colour));
+      const key = (colour, seat) => html("button", { onclick: () => tap(seat) }, badge(colour), called(colour));
       $("code-colours").replaceChildren(...colours().map(key));
       [closed, $("pairing").returnValue] = [resolve, ""];
       $("pairing").showModal();
       ask();
     });
+}
+
+/** Returns `whenPaired(action)`, which pairs first if it must and then goes on with the action. */
+export function showDevices(page) {
+  const pair = pairingDialog(page);
+  let warned = false;
+  let paired = false;
+
+  async function revoke(id, device) {
+    if (!confirm(say("page.devices.confirm_revoke", { device }))) return;
+    try {
+      await request("DELETE", `/api/pairings/${id}`);
+    } catch (error) {
+      if (error.status === 507) tell($("half-revoked"), say("page.devices.half_revoked", { device, reason: error.message }));
+      else if (error.status !== 404) throw error;
+    }
+    await refresh();
+  }
+
+  function row({ id, device, since, own }) {
+    const label = own ? say("page.devices.own", { device }) : device;
+    const age = html("small", {}, say("page.devices.since", { date: when(since) }));
+    const button = html("button", { onclick: once(() => revoke(id, label)) }, say("page.devices.revoke"));
+    button.setAttribute("aria-label", say("page.devices.revoke_label", { device: label }));
+    return html("li", {}, html("span", { class: "about" }, html("bdi", {}, label), age), button);
+  }
+
+  async function refresh() {
+    const answer = await get("/api/pairings").catch(() => null);
+    if (!answer) return;
+    paired = $("unpaired").hidden = answer.paired;
+    $("paired").hidden = $("choices").disabled = !paired;
+    $("pairings").replaceChildren(...answer.pairings.map(row));
+    page.live.emit("paired", paired);
+  }
+
+  async function becomePaired() {
+    const done = await pair();
+    if (done) await refresh();
+    return done;
+  }
+
+  $("choices").disabled = true;
+  $("pair").onclick = $("pair-for-upkeep").onclick = once(becomePaired);
+  for (const panel of ["settings", "upkeep"]) $(panel).addEventListener("shown", refresh);
+  page.live.on("link", ({ link }) => link.up && refresh());
+  page.live.on("table", ({ table }) => {
+    if (warned && !table.state.warning) tell($("half-revoked"), "");
+    warned = Boolean(table.state.warning);
+  });
+
+  return async function whenPaired(action) {
+    if (!paired && !(await becomePaired())) throw new Error(say("page.pairing.needed"));
+    try {
+      return await action();
+    } catch (error) {
+      if (error.status !== 401) throw error;
+      await refresh();
+      if (paired) throw error;
+      return whenPaired(action);
+    }
+  };
 }

@@ -1,8 +1,7 @@
 // The pegs. Each is one element for as long as the page lasts, so that it is seen to travel.
 
 import { svg } from "./dom.js";
-import { distance } from "./printing.js";
-import { pegFace } from "./shapes.js";
+import { distance, pegFace } from "./drawing.js";
 
 export class Pegs {
   /** Each has a colour, a hole or null, `from` (its last hole), and `loose` when it is in hand. */

@@ -1,6 +1,7 @@
 // The simulated buzzer, and the log read aloud by the browser.
 
-import { $, recall, remember, set, withoutHoles } from "./dom.js";
+import { $, recall, remember, set } from "./dom.js";
+import { locale, splitAtHoles } from "./words.js";
 
 const LOUDNESS = 0.035;
 const LINES_AT_ONCE = 3;
@@ -48,21 +49,19 @@ export function playBuzzer({ live }) {
   live.on("frame link", sound);
 }
 
+function speak(text) {
+  const wanted = splitAtHoles(text).filter(({ isHoles }) => !isHoles || $("hole-numbers").checked);
+  const words = wanted.map(({ part }) => part).join("");
+  // A word in capitals, such as HOME, would be spelt out.
+  const utterance = new SpeechSynthesisUtterance(words.replace(/\p{Lu}{4,}/gu, (word) => word.toLowerCase()));
+  utterance.lang = locale.language;
+  speechSynthesis.speak(utterance);
+}
+
 export function announce({ live }) {
   if (!("speechSynthesis" in window)) return $("speak").remove();
-  const spoken = (text) => ($("hole-numbers").checked ? text : withoutHoles(text));
-  // Capitals would be spelt out.
-  const say = (text) =>
-    speechSynthesis.speak(
-      Object.assign(
-        new SpeechSynthesisUtterance(
-          spoken(text).replace(/HOME|START|FINISH/g, (word) => word.toLowerCase()),
-        ),
-        { lang: "en" },
-      ),
-    );
   const wanted = toggle("speak", false, (on) =>
-    on ? say(live.latest.table?.state.waiting ?? "") : speechSynthesis.cancel(),
+    on ? speak(live.latest.table?.state.waiting ?? "") : speechSynthesis.cancel(),
   );
   let said;
   live.on("log", ({ log: { lines } }) => {
@@ -71,6 +70,6 @@ export function announce({ live }) {
     if (!wanted() || !fresh.length) return;
     // Better to skip a line than to fall behind the game.
     if (speechSynthesis.pending) speechSynthesis.cancel();
-    for (const { text } of fresh) say(text);
+    for (const { text } of fresh) speak(text);
   });
 }

@@ -1,27 +1,28 @@
 // Whose turn it is, the die, what the board is waiting for, and anything that is wrong.
 
-import { $, capital, counted, html, set, svg, tell, write } from "./dom.js";
-import { pegFace } from "./shapes.js";
+import { $, html, set, svg, tell, write, writeWithHoles } from "./dom.js";
+import { pegFace } from "./drawing.js";
+import { called, colourWord, say } from "./words.js";
 
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const CROWN = "M-.5.36-.58-.3-.26-.04 0-.46.26-.04.58-.3.5.36z";
 const SYMBOLS = {
-  shield: ["the shield", "M-.46-.5h.92v.5Q.46.36 0 .58-.46.36-.46 0z"],
-  again: ["again", "M-.14-.54h.28v.38h.38v.28H.14V.5h-.28V.12h-.38v-.28h.38z"],
-  dot: ["the red dot", "M.42 0A.42.42 0 1 1-.42 0 .42.42 0 1 1 .42 0z"],
+  shield: "M-.46-.5h.92v.5Q.46.36 0 .58-.46.36-.46 0z",
+  again: "M-.14-.54h.28v.38h.38v.28H.14V.5h-.28V.12h-.38v-.28h.38z",
+  dot: "M.42 0A.42.42 0 1 1-.42 0 .42.42 0 1 1 .42 0z",
 };
 
-export const nameOf = (table, colour) => table.names[colour] || capital(colour);
+export const nameOf = (table, colour) => called(colour, table.names[colour]);
 
 function headline(table) {
   const { phase, turn, places, power } = table.state;
-  if (!power) return "The power is off";
-  if (phase === "setup") return "Setting up";
-  const winners = places.filter((colour) => table.ranks[colour] === 1);
-  const names = winners.map((colour) => nameOf(table, colour)).join(" and ");
-  if (phase === "over") return `${names} win${winners.length > 1 ? "" : "s"}!`;
-  if (phase === "free-entry") return "Free entry";
-  return phase === "roll-off" ? "Who goes first?" : `${nameOf(table, turn)}’s turn`;
+  if (!power) return say("page.status.power_off");
+  if (phase === "setup") return say("page.status.setup");
+  if (phase === "free-entry") return say("page.status.free_entry");
+  if (phase === "roll-off") return say("page.status.roll_off");
+  if (phase !== "over") return say("page.status.turn", { player: nameOf(table, turn) });
+  const players = places.filter((colour) => table.ranks[colour] === 1).map((colour) => nameOf(table, colour));
+  return say("page.status.won", { players, count: players.length });
 }
 
 const pips = (number) =>
@@ -37,32 +38,41 @@ const pips = (number) =>
 function faces(table) {
   const { phase, turn, dice, dice_left: left, symbol, places } = table.state;
   const path = (d) => ({ picture: svg("path", { d }) });
-  if (phase === "setup") return [null, "No roll yet", []];
-  if (phase === "over") return [places[0], "The winner", [path(CROWN)]];
+  if (phase === "setup") return [null, say("page.die.none"), []];
+  if (phase === "over") return [places[0], say("page.die.winner"), [path(CROWN)]];
   if (phase === "rolling" || !dice.length)
-    return [turn, "No roll yet", [{ picture: pegFace(turn), symbol: "waiting" }]];
+    return [turn, say("page.die.none"), [{ picture: pegFace(turn), symbol: "waiting" }]];
   const spent = ["pop", "roll-off"].includes(phase);
   const used = left.length === 1 && dice.length === 2 ? 1 - dice.lastIndexOf(left[0]) : -1;
-  const numbers = dice.map((die, n) => ({ picture: pips(die), spent: spent || n === used }));
-  const [words, d] = SYMBOLS[symbol] ?? [];
-  const label = `${nameOf(table, table.popper)} popped ${dice.map((die) => `a ${die}`).join(" and ")}`;
-  const extra = words ? [{ ...path(d), spent, symbol }] : [];
-  return [table.popper, words ? `${label} and ${words}` : label, [...numbers, ...extra]];
+  const shown = dice.map((die, n) => ({ picture: pips(die), spent: spent || n === used }));
+  const words = dice.map((number) => say("page.die.number", { number }));
+  if (symbol in SYMBOLS) {
+    shown.push({ ...path(SYMBOLS[symbol]), spent, symbol });
+    words.push(say(`page.symbol.${symbol}`));
+  }
+  return [table.popper, say("page.die.popped", { player: nameOf(table, table.popper), faces: words }), shown];
 }
 
 function trouble({ link, table }) {
-  if (!link.up) return link.reason || "The board cannot be reached. Trying again…";
+  if (!link.up) return link.reason || say("page.link.retrying");
   if (table?.state.warning) return table.state.warning;
   const faulty = table?.state.faulty ?? [];
-  const where = `where the board winks violet (${faulty.join(", ")})`;
-  return faulty.length ? `Ignoring ${counted(faulty.length, "faulty reed")}, ${where}.` : "";
+  return faulty.length ? say("page.status.faulty", { count: faulty.length, holes: faulty.join(", ") }) : "";
 }
 
 function missingMagnets(state) {
   const lost = [...state.lost, state.missing].filter(Boolean);
-  const what = lost.length > 1 ? `${lost.length} pegs are` : `A ${lost[0]} peg is`;
-  const danger = "Each peg holds a magnet, which can kill if swallowed. Find it now.";
-  return lost.length ? `${what} missing. ${danger}` : "";
+  return lost.length ? say("page.status.missing", { count: lost.length, colour: colourWord(lost[0]) }) : "";
+}
+
+function advice(hint) {
+  if (!hint) return "";
+  const name = hint.from.endsWith("H") ? "page.status.hint_from_home" : "page.status.hint";
+  return say(name, { source: hint.from, target: hint.to, reason: hint.reason });
+}
+
+function banner(id, text) {
+  writeWithHoles($(id), text).hidden = !text;
 }
 
 export function showStatus({ live }) {
@@ -84,16 +94,11 @@ export function showStatus({ live }) {
     tell($("magnet"), missingMagnets(table.state));
   });
   live.on("table bench", ({ table: { state }, bench }) => {
-    const off = "Pegs can still be moved. Switch it on again at the bench.";
-    write($("waiting"), state.power ? (bench?.remark ?? state.waiting) : off);
+    writeWithHoles($("waiting"), state.power ? (bench?.remark ?? state.waiting) : say("page.status.while_off"));
   });
   live.on("link table", (latest) => {
     document.body.classList.toggle("offline", !latest.link.up);
-    tell($("warning"), trouble(latest));
+    banner("warning", trouble(latest));
   });
-  live.on("table insight", ({ insight }) => {
-    const hint = insight?.hint;
-    const from = hint?.from.endsWith("H") ? "HOME" : hint?.from;
-    tell($("hint"), hint && `Hint: take the move that stays bright (${from} to ${hint.to}). ${hint.reason}`);
-  });
+  live.on("table insight", ({ insight }) => banner("hint", advice(insight?.hint)));
 }

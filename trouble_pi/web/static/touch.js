@@ -1,21 +1,11 @@
 // Mouse, touch and keyboard on the simulated board.
 
 import { html, set, svg } from "./dom.js";
+import { circle, distance, MIDDLE } from "./drawing.js";
 import { Hands } from "./hands.js";
-import { circle, distance, MIDDLE } from "./printing.js";
+import { colourWord, say } from "./words.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const CUES = {
-  source: "can move",
-  destination: "move here",
-  bump: "can be bumped",
-  home: "send the peg here",
-  remove: "take this peg out",
-  restore: "put a peg back",
-  fault: "faulty reed",
-  warp: "the warp carries on from here",
-  owner: "check this peg's colour",
-};
 
 function holeNear({ holes, unit }, point) {
   const gaps = holes.map((hole) => distance(hole, point));
@@ -143,15 +133,13 @@ export function makePlayable({ board, live, send }) {
     circle(place, radius, { class: "target", role: "button", ...more });
   const dome = button(MIDDLE, kit.dome_radius, {
     tabindex: 0,
-    "aria-label": "The dome",
+    "aria-label": say("page.hand.dome"),
     id: "dome",
   });
   const targets = kit.holes.map((place) => button(place, kit.unit));
   const slots = svg("g");
-  const caption = html("p", { class: "caption" }, "Drag a peg, or tap it and then a hole.");
-  if (matchMedia("(hover: hover) and (min-width: 600px) and (min-height: 600px)").matches) {
-    caption.append(" Click the dome, or press the space bar.");
-  }
+  const hasMouse = matchMedia("(hover: hover) and (min-width: 600px) and (min-height: 600px)").matches;
+  const caption = html("p", { class: "caption" }, say(hasMouse ? "page.hand.by_mouse" : "page.hand.by_touch"));
   const hands = new Hands(board, send, draw);
 
   function draw() {
@@ -159,7 +147,8 @@ export function makePlayable({ board, live, send }) {
     pegs.draw();
     targets.forEach((target, hole) => {
       const [name, peg] = [board.names[hole], pegs.at(hole)];
-      const label = [name, peg ? `${peg.colour} peg` : "empty", CUES[cues[name]]].filter(Boolean);
+      const holds = peg ? say("page.hand.peg", { colour: colourWord(peg.colour) }) : say("page.hand.empty");
+      const label = [name, holds, cues[name] && say(`page.cue.${cues[name]}`)].filter(Boolean);
       const stop = name in cues || (hole === 0 && !Object.keys(cues).length);
       set(target, { "aria-label": label.join(", "), tabindex: stop ? 0 : -1, "data-hole": name });
       target.classList.toggle("full", Boolean(peg));
@@ -181,7 +170,7 @@ export function makePlayable({ board, live, send }) {
         slots.append(
           button({ x, y }, 0.9 * kit.unit, { class: "target slot full", tabindex: 0, onkeydown }),
         );
-      set(slots.children[n], { cx: x, "aria-label": `A ${peg.colour} peg in the tray` });
+      set(slots.children[n], { cx: x, "aria-label": say("page.hand.in_tray", { colour: colourWord(peg.colour) }) });
     });
   }
 

@@ -1,26 +1,20 @@
 // The Upkeep panel: the checks, backups, restarting and the log.
 
-import { get, post, send } from "./api.js";
-import { $, capital, counted, html, once, sentence, when, write } from "./dom.js";
+import { get, post, send, sleep } from "./api.js";
+import { $, html, once, write } from "./dom.js";
+import { capital, say, when } from "./words.js";
 
 const API = "/api/upkeep";
 const LOG_EVERY_MS = 5000;
 const GIVE_UP_MS = 90000;
-const VERDICTS = { fail: "Fault", note: "Note", ok: "OK" };
 const POWER = {
-  restart: {
-    question: "Restart the board? The game in play is kept.",
-    under_way: "The board is restarting. This page comes back by itself in a minute or so.",
-  },
-  "shut-down": {
-    question: "Shut the board down? The game in play is kept. To start it again, unplug it and plug it in.",
-    under_way: "The board is shutting down. Unplug it once the Pi's green light has stopped flashing.",
-  },
+  restart: { question: "page.power.confirm_restart", underWay: "page.power.restarting" },
+  "shut-down": { question: "page.power.confirm_shut_down", underWay: "page.power.shutting_down" },
 };
 
 const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? html("code", {}, part) : part));
 
-function say(id, text, bad = false) {
+function report(id, text, bad = false) {
   $(id).classList.toggle("bad", bad);
   write($(id), text);
   if (text) $(id).scrollIntoView({ block: "nearest" });
@@ -30,21 +24,21 @@ const finding = ({ topic, verdict, what, cure }) =>
   html(
     "li",
     {},
-    html("span", { class: `chip ${verdict}` }, VERDICTS[verdict]),
+    html("span", { class: `chip ${verdict}` }, say(`page.verdict.${verdict}`)),
     html("b", {}, capital(topic)),
     html("p", {}, withCode(what)),
     cure && html("small", {}, withCode(cure)),
   );
 
 async function examine() {
-  write($("verdict"), "Checking…");
+  write($("verdict"), say("page.checks.under_way"));
   let findings = [];
   try {
     ({ findings } = await get(`${API}/doctor`));
     const faults = findings.filter(({ verdict }) => verdict === "fail").length;
-    write($("verdict"), faults ? `${counted(faults, "fault")} to put right` : "No faults found");
+    write($("verdict"), faults ? say("page.checks.faults", { count: faults }) : say("page.checks.no_faults"));
   } catch (error) {
-    write($("verdict"), `Not checked: ${error.message}`);
+    write($("verdict"), say("page.checks.failed", { reason: error.message }));
   }
   const those = (wanted) => findings.filter(({ verdict }) => verdict === wanted).map(finding);
   $("findings").replaceChildren(...those("fail"), ...those("note"));
@@ -68,12 +62,12 @@ async function download() {
   const response = await send("GET", `${API}/backup`);
   const name = response.headers.get("Content-Disposition").split('"')[1];
   const file = await response.blob().catch(() => null);
-  if (!file) throw new Error("the download was cut short; try again");
+  if (!file) throw new Error(say("page.backup.cut_short"));
   const href = URL.createObjectURL(file);
   html("a", { href, download: name }).click();
   // A phone may ask first where to put it.
   setTimeout(() => URL.revokeObjectURL(href), 600000);
-  return `Look for ${name} among your downloads.`;
+  return say("page.backup.downloaded", { file: name });
 }
 
 function confirmed(holds) {
@@ -88,7 +82,7 @@ async function change(name, body) {
   try {
     return (await post(`${API}/${name}`, body, null)).done;
   } catch (error) {
-    throw error.status ? error : new Error("the board's answer was lost; History shows whether it was done");
+    throw error.status ? error : new Error(say("page.backup.answer_lost"));
   }
 }
 
@@ -101,19 +95,18 @@ export function showUpkeep({ kit, live }, whenPaired) {
     if (!facts) return;
     $("undo-restore").hidden = !facts.can_undo_restore;
     $("powers").disabled = !facts.installed || Boolean(leaving);
-    const other = kit.simulator ? "is the simulator" : "was started by hand";
-    const unavailable = `Only an installed board can restart or shut down from here, and this one ${other}.`;
-    write($("power-note"), facts.installed ? "The game in play is kept." : unavailable);
+    const whyNot = kit.simulator ? "page.power.in_simulator" : "page.power.started_by_hand";
+    write($("power-note"), say(facts.installed ? "page.power.help" : whyNot));
   }
 
   async function withBackups(working, action) {
     const focused = document.activeElement;
     $("backups").disabled = true;
-    say("backup-news", working);
+    report("backup-news", working);
     try {
-      say("backup-news", await whenPaired(action));
+      report("backup-news", await whenPaired(action));
     } catch (error) {
-      say("backup-news", sentence(error.message), true);
+      report("backup-news", error.message, true);
     }
     $("backups").disabled = false;
     if (document.activeElement === document.body) focused.focus({ preventScroll: true });
@@ -122,12 +115,12 @@ export function showUpkeep({ kit, live }, whenPaired) {
 
   async function restore(file) {
     if (file.size > facts?.size_limit) {
-      throw new Error(`a backup has at most ${facts.size_limit >> 20} MiB. Is this the right file?`);
+      throw new Error(say("page.backup.too_large", { mebibytes: facts.size_limit >> 20 }));
     }
     const { holds, ticket } = await post(`${API}/check`, file, null);
-    say("backup-news", "");
-    if (!(await confirmed(holds))) return "Nothing was restored.";
-    say("backup-news", "Restoring. This may take a minute, and play can go on.");
+    report("backup-news", "");
+    if (!(await confirmed(holds))) return say("page.backup.not_restored");
+    report("backup-news", say("page.backup.restoring"));
     return change("restore", { ticket });
   }
 
@@ -135,39 +128,39 @@ export function showUpkeep({ kit, live }, whenPaired) {
     clearTimeout(timer);
     leaving = null;
     $("powers").disabled = !facts.installed;
-    say("power-news", words, bad);
+    report("power-news", words, bad);
   }
 
   async function power(name) {
-    if (!confirm(POWER[name].question)) return;
+    if (!confirm(say(POWER[name].question))) return;
     leaving = { gone: false };
     $("powers").disabled = true;
-    say("power-news", "Asking the board…");
+    report("power-news", say("page.power.asking"));
     try {
       await whenPaired(() => post(`${API}/${name}`, undefined, null));
     } catch (error) {
       // The board may stop before it has answered.
-      await new Promise((resolve) => setTimeout(resolve, error.status ? 0 : 1000));
-      if (error.status || !leaving?.gone) return stopWaiting(sentence(error.message), true);
+      await sleep(error.status ? 0 : 1000);
+      if (error.status || !leaving?.gone) return stopWaiting(error.message, true);
     }
     if (!leaving) return;
-    say("power-news", POWER[name].under_way);
-    timer = setTimeout(() => leaving?.gone || stopWaiting("The board is still running. See the log.", true), GIVE_UP_MS);
+    report("power-news", say(POWER[name].underWay));
+    timer = setTimeout(() => leaving?.gone || stopWaiting(say("page.power.still_running"), true), GIVE_UP_MS);
   }
 
   $("examine").onclick = once(examine);
-  $("download").onclick = once(() => withBackups("Making the backup. This may take a minute.", download));
+  $("download").onclick = once(() => withBackups(say("page.backup.making"), download));
   $("restore").onclick = once(() => $("backup-file").click());
   $("backup-file").onchange = async () => {
     const [file] = $("backup-file").files;
-    if (file) await withBackups("Checking the file. This may take a minute.", () => restore(file));
+    if (file) await withBackups(say("page.backup.checking"), () => restore(file));
     $("backup-file").value = "";
   };
   $("restore-it").onclick = () => $("restoring").close("yes");
   $("undo-restore").onclick = once(
     () =>
-      confirm("Go back to the games and settings from before the last restore? Undoing again brings these back.") &&
-      withBackups("Undoing the restore. This may take a minute.", () => change("undo-restore")),
+      confirm(say("page.backup.confirm_undo")) &&
+      withBackups(say("page.backup.undoing"), () => change("undo-restore")),
   );
   for (const name of Object.keys(POWER)) $(name).onclick = once(() => power(name));
 
@@ -180,7 +173,7 @@ export function showUpkeep({ kit, live }, whenPaired) {
   live.on("games", () => isOpen() && readFacts());
   live.on("link", ({ link }) => {
     if (leaving && !link.up) leaving.gone = true;
-    else if (leaving?.gone) stopWaiting("The board is back.");
+    else if (leaving?.gone) stopWaiting(say("page.power.back"));
   });
   setInterval(() => isOpen() && !document.hidden && readLog(), LOG_EVERY_MS);
 }

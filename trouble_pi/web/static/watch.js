@@ -1,10 +1,9 @@
 // Every reed and the dome, live, while `trouble-pi watch` has the board.
 
-import { get } from "./api.js";
+import { get, sleep } from "./api.js";
 import { BoardDrawing } from "./board.js";
 import { $, html, tell, write } from "./dom.js";
-import { geometry } from "./printing.js";
-import { sharedPaints } from "./shapes.js";
+import { geometry, sharedPaints } from "./drawing.js";
 
 const EVERY_MS = 80;
 const RETRY_MS = 1000;
@@ -43,5 +42,5 @@ for (let drawn; ; ) {
   if (lost) tell($("problem"), "The watch has ended, or the board cannot be reached.");
   else if (drawn !== JSON.stringify(sight)) draw(sight);
   drawn = JSON.stringify(sight);
-  await new Promise((resolve) => setTimeout(resolve, lost ? RETRY_MS : EVERY_MS));
+  await sleep(lost ? RETRY_MS : EVERY_MS);
 }

@@ -1,16 +1,84 @@
-// What is printed on the board. Every place and size comes from the kit's description.
+// Pegs, badges and what is printed on the board. Every place and size comes from the kit.
 
 import { svg } from "./dom.js";
-import { mark } from "./shapes.js";
+import { say } from "./words.js";
+
+export const MIDDLE = { x: 0, y: 0 };
+export const WINDOW_RADIUS = 2.5;
+const LARGEST_UNIT = 12;
+const LARGEST_DOME_UNIT = 7;
+/** Each colour has a shape too, so that nothing is told by hue alone. All are drawn at radius 1. */
+const MARKS = {
+  red: "M.4 0A.4.4 0 1 1-.4 0 .4.4 0 1 1 .4 0z",
+  blue: "M-.36-.36h.72v.72h-.72z",
+  yellow: "M0-.52.48.33h-.96z",
+  green: "M0-.58.17-.22.55-.17.27.1.34.48 0 .3-.34.48-.27.1-.55-.17-.17-.22z",
+};
 
 export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 export const circle = ({ x, y }, r, attributes) =>
   svg("circle", { cx: x, cy: y, r, ...attributes });
-export const MIDDLE = { x: 0, y: 0 };
 
-export const WINDOW_RADIUS = 2.5;
-const LARGEST_UNIT = 12;
-const LARGEST_DOME_UNIT = 7;
+const mark = (colour, attributes) => svg("path", { d: MARKS[colour], ...attributes });
+
+export const pegFace = (colour) => [
+  svg("circle", { r: 1, class: "peg-body" }),
+  svg("circle", { r: 1, fill: "url(#gloss)" }),
+  svg("circle", { r: 0.965, class: "peg-rim" }),
+  mark(colour, { class: "peg-mark" }),
+];
+
+export const badge = (colour) =>
+  svg(
+    "svg",
+    { class: "badge", viewBox: "-1 -1 2 2", "data-colour": colour, "aria-hidden": "true" },
+    pegFace(colour),
+  );
+
+/** Stops are [offset, colour, opacity]. */
+export const gradient = (id, stops, attributes = {}) =>
+  svg(
+    "radialGradient",
+    { id, ...attributes },
+    stops.map(([offset, colour, opacity = 1]) =>
+      svg("stop", { offset, "stop-color": colour, "stop-opacity": opacity }),
+    ),
+  );
+
+export const sharedPaints = () =>
+  svg(
+    "svg",
+    { class: "unseen", "aria-hidden": "true" },
+    gradient(
+      "gloss",
+      [
+        [0, "#fff", 0.5],
+        [0.42, "#fff", 0],
+        [0.6, "#000", 0],
+        [1, "#000", 0.3],
+      ],
+      { cx: 0.36, cy: 0.26, r: 0.85 },
+    ),
+    gradient(
+      "slate",
+      [
+        [0, "#2a3356"],
+        [1, "#161b30"],
+      ],
+      { cy: 0.4, r: 0.8 },
+    ),
+    gradient(
+      "glass",
+      [
+        [0, "#fff", 0.16],
+        [0.5, "#fff", 0.01],
+        [0.8, "#9db4ff", 0.02],
+        [1, "#9db4ff", 0.3],
+      ],
+      { fx: 0.34, fy: 0.24 },
+    ),
+  );
+
 const flipped = (places) => places.map(([x, y]) => ({ x, y: -y }));
 const halfGap = (places) =>
   Math.min(...places.flatMap((a, i) => places.slice(0, i).map((b) => distance(a, b)))) / 2;
@@ -86,7 +154,7 @@ function laneMarks(kit, seat, colour) {
   const beside = between(entrance, last, last === inside[0] ? 0.5 : 0.68);
   return [
     pad([entrance, ...inside], colour, 1.8 * kit.unit),
-    word("FINISH", colour, beside, heading(last, entrance), -1.46 * kit.unit),
+    word(say("page.board.finish"), colour, beside, heading(last, entrance), -1.46 * kit.unit),
   ];
 }
 
@@ -103,7 +171,7 @@ function seatMarks(kit, seat, colour) {
       2 * unit,
     ),
     circle(start, unit + 0.6, { class: "start", "data-colour": colour }),
-    word("START", colour, start, along, (before.length > 1 ? 2.1 : 1.56) * unit),
+    word(say("page.board.start"), colour, start, along, (before.length > 1 ? 2.1 : 1.56) * unit),
   ];
 }
 
@@ -111,7 +179,7 @@ function sockets({ holes, seats, unit }, { names, colours, xx, safe, warps }) {
   const stamps = new Map(
     seats.flatMap(({ home }, seat) => home.map((hole) => [hole, colours[seat]])),
   );
-  const marked = (hole) => (xx.includes(hole) && "XX") || (safe.includes(hole) && "SAFE");
+  const marked = (hole) => (xx.includes(hole) && say("page.board.xx")) || (safe.includes(hole) && say("page.board.safe"));
   const drawn = holes.map((place, hole) => [
     circle(place, 0.64 * unit, { class: "socket" }),
     stamps.has(hole)

@@ -1,0 +1,73 @@
+"""The pages and their server take their words from the catalogue, and use all that it has."""
+
+import re
+
+import pytest
+
+from tests.web.served import ServedStandby
+from trouble_pi.referee.cues import CueKind
+from trouble_pi.referee.events import REGROUPINGS
+from trouble_pi.referee.settings import PLAYERS
+from trouble_pi.web.pages import STATIC
+from trouble_pi.words import Message, catalogue
+
+SOURCE = "\n".join(
+    path.read_text(encoding="utf-8") for path in (*STATIC.iterdir(), *STATIC.parent.glob("*.py"))
+)
+COLOURS = ("red", "blue", "yellow", "green")
+# What can come last in a name that a script completes, as in say(`page.cue.${kind}`).
+ENDINGS = {
+    "colour": COLOURS,
+    "player": COLOURS,
+    "page.role": ("simulator", "companion"),
+    "page.kind": PLAYERS,
+    "page.cue": tuple(CueKind),
+    "page.symbol": ("shield", "again", "dot"),
+    "page.regroup": [kind.tag for kind in REGROUPINGS],
+    "page.confirm_regroup": ("drop-out", "lost-peg"),
+    "page.verdict": ("fail", "note", "ok"),
+}
+IN_BROWSER = """async ([name, given]) => (await import("/static/words.js")).say(name, given)"""
+
+
+def names_used():
+    whole = (r'"(page\.[\w.]+)"', r'\b(?:say|pieces|Message)\(\s*"(.+?)"', r"\{\{(\w+\.[\w.]+)\}\}")
+    begun = re.findall(r"\bsay\(`([\w.]+)\.\$\{", SOURCE)
+    return {name for pattern in whole for name in re.findall(pattern, SOURCE)} | {
+        f"{start}.{ending}" for start in begun for ending in ENDINGS[start]
+    }
+
+
+def test_every_name_that_is_used_is_in_the_catalogue():
+    assert names_used() - catalogue().keys() == set()
+
+
+def test_every_entry_for_the_pages_is_used():
+    assert {name for name in catalogue() if name.startswith("page.")} - names_used() == set()
+
+
+def test_a_page_arrives_with_its_labels_worded(board):
+    text = board.get("/").text
+    assert '<button id="new-game">New game</button>' in text and "{{" not in text
+
+
+def test_a_text_in_a_page_is_neither_markup_nor_a_name(serve):
+    text = serve(ServedStandby, "<b>`{{page.cancel}}`").get("/").text
+    assert "&lt;b&gt;`{{page.cancel}}`" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "words"),
+    [
+        ("page.status.won", {"count": 1, "players": ["{count} $&"]}, "{count} $& wins!"),
+        ("page.status.won", {"count": 3, "players": ["A", "B", "C"]}, "A, B and C win!"),
+        ("page.history.pops", {"count": 0}, "0 pops"),
+    ],
+)
+def test_the_browser_words_a_message_as_the_server_does(visit, board, name, given, words):
+    assert visit(board).evaluate(IN_BROWSER, [name, given]) == str(Message(name, **given)) == words
+
+
+def test_a_name_that_looks_like_a_hole_is_shown_whole(visit, paired):
+    paired.post("/api/settings", {"names": {"red": "Ann (T4)"}})
+    assert "Ann (T4)" in visit(paired).locator("#players").inner_text()
