@@ -7,7 +7,8 @@ import { badge, geometry, pegFace } from "./drawing.js";
 import { called, kindLabel, percent, pieces, say, sentence, tenths, when } from "./words.js";
 
 const STORED_MS = 700;
-const [WIDTH, STEP_MS] = [440, 450];
+const STEP_MS = 450;
+const CHART_WIDTH = 440;
 
 function calledIn({ name, colour, kind }) {
   const player = called(colour, name);
@@ -18,27 +19,27 @@ function calledIn({ name, colour, kind }) {
 function chart(moments, colours, seek) {
   const height = matchMedia("(min-width: 760px) and (min-height: 600px)").matches ? 260 : 110;
   const inset = 8;
-  const x = (moment) => inset + (moment * (WIDTH - 2 * inset)) / Math.max(moments.length - 1, 1);
+  const x = (moment) => inset + (moment * (CHART_WIDTH - 2 * inset)) / Math.max(moments.length - 1, 1);
   const y = (share) => inset + (1 - share) * (height - 2 * inset);
   const cursor = svg("line", { class: "cursor", y1: y(1), y2: y(0) });
   const heads = colours.map((colour) => svg("g", { "data-colour": colour }, pegFace(colour)));
   const point = (event) => {
     const { left, width } = element.getBoundingClientRect();
-    const along = (((event.clientX - left) / width) * WIDTH - inset) / (WIDTH - 2 * inset);
+    const along = (((event.clientX - left) / width) * CHART_WIDTH - inset) / (CHART_WIDTH - 2 * inset);
     if (event.buttons) seek(Math.round(along * (moments.length - 1)));
   };
   const element = svg(
     "svg",
     {
       class: "chart",
-      viewBox: `0 0 ${WIDTH} ${height}`,
+      viewBox: `0 0 ${CHART_WIDTH} ${height}`,
       role: "img",
       "aria-label": say("page.replay.chart"),
       onpointerdown: point,
       onpointermove: point,
     },
     [0, 0.25, 0.5, 0.75, 1].map((share) =>
-      svg("line", { class: "grid", x1: inset, x2: WIDTH - inset, y1: y(share), y2: y(share) }),
+      svg("line", { class: "grid", x1: inset, x2: CHART_WIDTH - inset, y1: y(share), y2: y(share) }),
     ),
     [0.5, 1].map((share) => svg("text", { x: inset, y: y(share) + 13 }, percent(100 * share))),
     colours.map((colour) =>

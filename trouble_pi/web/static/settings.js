@@ -231,24 +231,16 @@ function seat(kit, bind, colour) {
 
 export function showSettings(page) {
   const bind = binder(page);
-  const same = (value) => value;
-  const plain = (id, key, shown = same, sent = same) =>
-    bind(
-      $(id),
-      ({ settings }) => shown(settings[key]),
-      (value) => ({ [key]: sent(value) }),
-    );
 
   function build(colours) {
     $("seats").append(...colours.flatMap((colour) => seat(page.kit, bind, colour)));
     $("first").append(option("", say("page.settings.first_by_rules")));
     $("first").append(...colours.map((colour) => option(colour, called(colour))));
-    const not = (value) => !value;
-    plain("first", "first", (colour) => colour ?? "", (colour) => colour || null);
-    plain("hints", "hints");
-    plain("brightness", "brightness", same, Number);
-    plain("sound", "mute", not, not);
-    plain("reminders", "reminders");
+    bind($("first"), ({ settings }) => settings.first ?? "", (colour) => ({ first: colour || null }));
+    bind($("hints"), ({ settings }) => settings.hints, (hints) => ({ hints }));
+    bind($("brightness"), ({ settings }) => settings.brightness, (value) => ({ brightness: Number(value) }));
+    bind($("sound"), ({ settings }) => !settings.mute, (on) => ({ mute: !on }));
+    bind($("reminders"), ({ settings }) => settings.reminders, (reminders) => ({ reminders }));
   }
 
   page.live.on("table", ({ table }) => {
