@@ -65,14 +65,19 @@ def _no_pins(error: Exception) -> Problem:
     )
 
 
-def open_gpio(hardware: Hardware, root: Path = Path("/")) -> Devices:
-    name = model(root)
-    if name is None:
+def _pi(root: Path) -> str:
+    """Its model's name."""
+    if (name := model(root)) is None:
         raise Problem(
             "this computer is not a Raspberry Pi, so it has no pins for the board. Try "
             '`trouble-pi sim`; or, for a Pico on USB, set build = "pico" under [board] in the '
             "configuration."
         )
+    return name
+
+
+def open_gpio(hardware: Hardware, root: Path = Path("/")) -> Devices:
+    name = _pi(root)
     from .header import HEADERS, gpio_devices
 
     library, load = pin_library(hardware, name), importlib.import_module
@@ -91,14 +96,8 @@ def open_gpio(hardware: Hardware, root: Path = Path("/")) -> Devices:
         raise _no_pins(error) from None
 
 
-def _pi(root: Path) -> str:
-    if (name := model(root)) is None:
-        raise Problem("this computer is not a Raspberry Pi.")
-    return name
-
-
 def open_buzzer(hardware: Hardware, claims: ExitStack, root: Path = Path("/")) -> Buzzer:
-    """Alone, for when the sensors' pins may not be touched. `open_pixels` is the same."""
+    """Alone, to sound an alarm when the rest cannot be opened."""
     library = pin_library(hardware, _pi(root))
     factory = open_factory(library, root)
     claims.callback(factory.close)

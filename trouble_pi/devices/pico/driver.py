@@ -116,8 +116,8 @@ class ReportFollower:
         for verb, *fields in lines:
             if verb in ("unsure", "change"):
                 self._confirmed_by = now + _CONFIRMING_MS if verb == "unsure" else -inf
-            state = ContactReport.parse(fields, self._plan)
-            if not state or verb not in ("change", "state"):
+            state = verb in ("change", "state") and ContactReport.parse(fields, self._plan)
+            if not state:
                 continue
             ahead = (state.sequence - self._last.sequence) & 0xFFFF
             if ahead == (1 if verb == "change" else 0):
