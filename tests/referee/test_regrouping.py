@@ -306,7 +306,7 @@ def test_all_three_resume_export_verify_and_are_summed_up(make_table, tmp_path):
     table.play_to_the_end()("wait 1000")
     record = table.sim.journal.ask(lambda archive: archive.record(1)).result()
     exported = records.export(record)
-    assert exported["version"] == 3 and {"type": "join", "colour": "green"} in exported["events"]
+    assert {"type": "join", "colour": "green"} in exported["events"]
     assert verify.check(verify.read(json.dumps(exported))).rolls_checked
     assert [one.colour for one in summary.summarise(record).players] == list(
         table.view.board.colours

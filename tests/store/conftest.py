@@ -1,10 +1,8 @@
-import errno
-import os
 import sqlite3
 
 import pytest
 
-from trouble_pi.store import recent, schema
+from trouble_pi.store import schema
 
 
 @pytest.fixture
@@ -36,12 +34,4 @@ def disk(monkeypatch):
     monkeypatch.setattr(
         schema.sqlite3, "connect", lambda *a, **k: connect(*a, factory=Connection, **k)
     )
-
-    def write(*args, write=recent.write):
-        if Disk.state:
-            code = errno.ENOSPC if Disk.state == "full" else errno.EROFS
-            raise OSError(code, os.strerror(code))
-        return write(*args)
-
-    monkeypatch.setattr(recent, "write", write)
     return Disk

@@ -26,6 +26,14 @@ SECTOR = 512
 _TEXT = re.compile(r'["<]((?:\\x\w\w)*)[">]')
 
 
+def cut_off(table, folder):
+    """Switch off, leaving the files as they are. Closing SQLite's connection would tidy them."""
+    files = {path: path.read_bytes() for path in folder.iterdir()}
+    table.sim.power_off()
+    for path, data in files.items():
+        path.write_bytes(data)
+
+
 class File:
     def __init__(self, data=b""):
         self.safe, self.now, self.touched = data, bytearray(data), set()

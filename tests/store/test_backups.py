@@ -223,7 +223,8 @@ def test_every_earlier_store_can_be_restored_from_and_backed_up(tmp_path, versio
     assert command("backup", tmp_path / "b.zip", first) == 0
     second = tmp_path / "second"
     assert command("restore", tmp_path / "b.zip", second) == 0
-    assert [game.events for game in held(second)] == [game.events for game in held(first)]
+    for theirs, ours in zip(held(second), held(first), strict=True):
+        assert theirs.replayed().events == ours.replayed().events
 
 
 def test_a_game_from_a_later_release_goes_through_a_backup_as_it_is(original, tmp_path):
@@ -334,14 +335,14 @@ def test_a_board_that_does_not_answer_is_left_alone(stored, saved, monkeypatch, 
     assert held(stored("wait 3000").folder) == []
 
 
-@pytest.mark.parametrize("step", [(database, "carry"), (database, "succeed")])
+@pytest.mark.parametrize("step", [(restore, "carry"), (database, "succeed")])
 def test_a_restore_that_the_board_fails_to_take_ends_and_says_so(
     stored, saved, monkeypatch, capsys, step
 ):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "full")
 
-    database.of(stored.path).touch()  # As a power cut during a rescue leaves it.
+    database.successor(stored.path).touch()  # As a power cut during a rescue leaves it.
     monkeypatch.setattr(*step, refuse)
     assert while_playing(stored, lambda: command("restore", saved, stored.folder)) == 2
     assert "could not take" in capsys.readouterr().err and held(stored.folder) == []
@@ -354,7 +355,7 @@ def test_a_restore_ends_even_if_the_board_cannot_clear_up_after_it(
         raise OSError(errno.EROFS, "read-only")
 
     def discard(path, as_usual=database.discard):
-        (refuse if path == database.of(stored.path) and path.exists() else as_usual)(path)
+        (refuse if path == database.successor(stored.path) and path.exists() else as_usual)(path)
 
     def go_read_only(*_):
         monkeypatch.setattr(restore, "PATIENCE_S", 0)

@@ -7,23 +7,31 @@ from random import Random
 
 import pytest
 
+from tests.store.cuts import cut_off
 from tests.tables import Table
 from trouble_pi.common import workers
 from trouble_pi.store import database, folders, schema
 from trouble_pi.store.journal import Journal
 
 PAGE = 4096
+LOG = f"{database.FILE_NAME}-wal"
 
 
-@pytest.fixture(scope="module")
-def three_games(tmp_path_factory):
+@pytest.fixture(scope="module", params=["stopped", "cut off", "cut off soon after a start"])
+def three_games(request, tmp_path_factory):
     """One finished, one left and one in play, with enough rows for tables of several pages."""
     folder = tmp_path_factory.mktemp("three-games")
     table = Table(data_dir=folder)("set brightness 20; position red=T20,RF2,RF3,RF4 blue=")
     table.play_to_the_end()
     for pops in (20, 140):
         table("position red=T1 blue=T9 green=").play_until(lambda view: view.game.pops == pops)  # noqa: B023
-    table.sim.power_off()
+    if request.param != "cut off":
+        table.sim.close()
+    if request.param == "cut off soon after a start":
+        # So short a log has no copy of the first page to stand in for a changed one.
+        table = Table(data_dir=folder, seed=1).play_until(lambda view: view.game.pops == 141)
+    if request.param != "stopped":
+        cut_off(table, folder)
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
@@ -88,6 +96,7 @@ def test_a_changed_byte_changes_nothing_or_is_reported_with_what_it_cost(reopen,
     print(tried)
 
 
+@pytest.mark.parametrize("three_games", ["stopped"], indirect=True)
 @pytest.mark.parametrize("at", [4100, 4104])
 def test_games_that_sqlite_would_skip_are_all_rescued(reopen, at):
     (games, _), _ = reopen()
@@ -95,11 +104,25 @@ def test_games_that_sqlite_would_skip_are_all_rescued(reopen, at):
     assert found == games and len(journal.rescues) == 1
 
 
-@pytest.mark.parametrize("name", ["recent-a", "recent-b"])
-def test_a_changed_byte_among_the_recent_events_loses_none(reopen, name):
-    whole, _ = reopen()
-    for at in (1, 8, 14, 60, 130, 2049, 2120):
-        assert reopen(name, at, 1)[0] == whole
+@pytest.mark.parametrize("three_games", ["cut off"], indirect=True)
+def test_a_changed_byte_in_the_log_can_only_take_the_game_in_play_back(reopen, three_games):
+    ([(_, whole), *earlier], _), _ = reopen()
+    log, lengths = three_games[LOG], set()
+    for at in (0, 20, 40, *Random(0).sample(range(len(log)), 40)):
+        (games, _), _ = reopen(LOG, at, log[at] ^ 0x81)
+        assert games[-2:] == earlier
+        events = games[0][1].events if len(games) == 3 else []
+        assert events == whole.events[: len(events)]
+        lengths.add(len(events))
+    assert len(lengths) > 10
+
+
+@pytest.mark.parametrize("three_games", ["stopped"], indirect=True)
+def test_a_game_that_lost_only_its_last_event_is_named(reopen, three_games):
+    ([(_, game), *_], _), _ = reopen()
+    at = three_games[database.FILE_NAME].index(b'["event",3,%d,' % (len(game.events) - 1))
+    _, journal = reopen(database.FILE_NAME, at + 20, 1)
+    assert [rescue.cut for rescue in journal.rescues] == [[3]]
 
 
 def test_a_game_that_damage_cut_short_is_named_until_a_game_begins(

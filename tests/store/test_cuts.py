@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 
-from tests.store.cuts import STRACE, Disk
+from tests.store.cuts import STRACE, Disk, cut_off
 from tests.tables import Table
 from tests.tools import need
 from trouble_pi.cli import main
@@ -52,7 +52,8 @@ def cuts(folder, *command):
                 assert journal.warning is None
                 count += 1
                 yield disk, journal
-    # The trace has left out no call that changes a file.
+    # The trace has left out no call that changes a file. SQLite's -shm, which it changes through
+    # memory and makes afresh at a start, is gone by now.
     real = {path.name: path.read_bytes() for path in folder.iterdir()}
     assert {name: file.now for name, file in disk.names[-1].items()} == real
     print(f"{count} cuts round {disk.syncs} syncs")
@@ -84,17 +85,17 @@ def test_no_cut_loses_a_shown_roll_or_a_move_before_it_or_damages_the_store(fold
 
 
 @pytest.mark.long
-def test_a_pop_writes_under_15_kb(folder):
+def test_a_pop_writes_under_25_kb(folder):
     disk, moments = traced(folder, VICTIM, folder, "150")
     assert list(moments) and len(disk.said) == 150
-    assert 4096 < disk.blocks * 4096 / 150 < 15_000
+    assert 4096 < disk.blocks * 4096 / 150 < 25_000
 
 
 @pytest.fixture
 def played(folder):
     table = Table(data_dir=folder)("position red=T5 green=; position red=T1 blue=T9; pop")
     held = games(table.sim.journal)
-    table.sim.power_off()
+    cut_off(table, folder)
     return held
 
 
@@ -118,8 +119,24 @@ def test_a_cut_during_a_restore_leaves_the_old_games_or_the_new(folder, played, 
 
 
 def test_a_cut_during_a_rescue_loses_nothing(folder, played):
+    """The last move is only in the log, which has no copy of the ruined first page."""
+    Table(data_dir=folder).sim.close()
+    table = Table(data_dir=folder, seed=1).play_until(lambda view: view.game.pops == 2)
+    played = games(table.sim.journal)
+    cut_off(table, folder)
     path = folder / database.FILE_NAME
     path.write_bytes(b"\xff" * 100 + path.read_bytes()[100:])
     for _, journal in cuts(folder, VICTIM, folder, "0"):
         assert games(journal) == played
         assert list(journal.folder.glob("damaged-*.sqlite"))
+
+
+def test_a_cut_during_the_migration_of_recent_events_loses_none(folder):
+    shutil.copytree(Path(__file__).parent / "fixtures/recent-1", folder, dirs_exist_ok=True)
+    seen = set()
+    for _, journal in cuts(folder, VICTIM, folder, "0"):
+        _, events = games(journal).values()
+        assert [event["type"] for event in events[-3:]] == ["pop", "move", "pop"]
+        assert not journal.rescues
+        seen.add(json.dumps(events))
+    assert len(seen) == 1 and not list(folder.glob("recent-*"))

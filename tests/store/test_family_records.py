@@ -28,7 +28,7 @@ def pops(exported):
 def test_the_second_die_has_a_stream_of_its_own_which_verify_checks(table):
     record = played(table, "two-dice first=chosen goal=1")
     exported = records.export(record)
-    assert exported["version"] == 4 and checked(exported).rolls_checked
+    assert checked(exported).rolls_checked
     assert [(pop["die"], pop["second"]) for pop in pops(exported)] == [
         (face(record.secret, f"die:{n}"), face(record.secret, f"second:{n}"))
         for n in range(record.game.pops)
@@ -45,7 +45,7 @@ def test_the_second_die_has_a_stream_of_its_own_which_verify_checks(table):
 def test_so_has_the_red_dot(make_table):
     record = played(make_table(config=configured(board="starter")), "headache first=chosen")
     exported = records.export(record)
-    assert exported["version"] == 4 and checked(exported).rolls_checked
+    assert checked(exported).rolls_checked
     dotted = [face(record.secret, f"dot:{n}") == 1 for n in range(record.game.pops)]
     assert any(dotted) and [pop["symbol"] == "dot" for pop in pops(exported)] == dotted
     pops(exported)[0] |= {"symbol": "shield", "loaded": True}

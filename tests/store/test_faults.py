@@ -89,8 +89,8 @@ def test_a_folder_deleted_during_a_game_is_made_again(stored):
 
 def test_a_card_that_ruins_everything_is_not_filled_with_files_set_aside(stored):
     for _ in range(9):
-        stored.path.write_bytes(b"\0" * 9000)
-        stored("position red=T1 blue=;wait 2100")
+        stored("power off").path.write_bytes(b"\0" * 9000)
+        stored("power on;wait 500;position red=T1 blue=;wait 2100")
     assert len(list(stored.folder.glob("damaged-*"))) == database.RESCUES_LIMIT
     assert "not being saved" in stored.state["warning"]
 

@@ -16,8 +16,7 @@ import trouble_pi
 from tests.tables import Table, configured
 from trouble_pi.cli import main
 from trouble_pi.referee.events import Event, Holes, Seat
-from trouble_pi.rules import EDITIONS, Board, RulesError
-from trouble_pi.rules.editions import FIRST_SWITCHES
+from trouble_pi.rules import EDITIONS, Board, Rules, RulesError
 from trouble_pi.service.commands import ChangeSettings, Resume
 from trouble_pi.store import database
 from trouble_pi.store.records import from_json, to_json
@@ -49,7 +48,7 @@ def rewrite(folder, n, change):
 @pytest.mark.parametrize(
     "change",
     [
-        *(lambda start, name=name: start["switches"].pop(name) for name in FIRST_SWITCHES),
+        *(lambda start, name=name: start["switches"].pop(name) for name in Rules().switches),
         lambda start: start.pop("switches"),
         lambda start: start.pop("board"),
         lambda start: start["board"].pop("xx"),
@@ -201,7 +200,7 @@ def test_a_game_replays_and_verifies_without_its_board_file(make_table, tmp_path
         return capsys.readouterr().out
 
     (path := tmp_path / "game.json").write_text(export(1))
-    assert json.loads(path.read_text())["version"] == 2
+    assert json.loads(path.read_text())["version"] == 5
     events = json.dumps(json.loads(export(2))["events"])
     assert main(["verify", str(path)]) == 0
     make_table("gpio")(f"record {events}; expect cue destination GF1")

@@ -8,13 +8,18 @@ import pytest
 
 from tests.tables import configured
 from trouble_pi.cli import main
+from trouble_pi.rules import Rules
 from trouble_pi.store import database, records, verify
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def as_it_was_exported(record, name):
-    return json.loads(json.dumps(records.export(record))) == json.loads(name.read_text())
+    """But for the version, and for the switches that an earlier release left unsaid."""
+    then = json.loads(name.read_text())
+    start = then["events"][0]
+    start["switches"] = Rules().switches | start["switches"]
+    return json.loads(json.dumps(records.export(record))) == then | {"version": records.VERSION}
 
 
 @pytest.fixture
@@ -119,6 +124,24 @@ def test_wins_that_an_earlier_release_gave_without_a_move_still_stand(make_table
 def test_a_store_cut_off_with_recent_events_resumes_after_them(make_table, tmp_path):
     shutil.copytree(FIXTURES / "recent-1", tmp_path, dirs_exist_ok=True)
     make_table(data_dir=tmp_path, seed=1)("expect pegs red T4;expect turn blue;expect die 2")
+
+
+@pytest.mark.parametrize("name", ["recent-a", "recent-b"])
+@pytest.mark.parametrize("at", [1, 14, 130, 2120])
+def test_recent_events_are_read_and_then_migrated_despite_a_changed_byte(
+    make_table, tmp_path, name, at
+):
+    def events():
+        with database.reading(tmp_path) as archive:
+            return archive.stored(2).events
+
+    shutil.copytree(FIXTURES / "recent-1", tmp_path, dirs_exist_ok=True)
+    data = (tmp_path / name).read_bytes()
+    (tmp_path / name).write_bytes(data[:at] + b"\1" + data[at + 1 :])
+    before = events()
+    assert [event["type"] for event in before[-3:]] == ["pop", "move", "pop"]
+    make_table(data_dir=tmp_path, seed=1).sim.close()
+    assert events() == before and not list(tmp_path.glob("recent-*"))
 
 
 def test_a_version_1_backup_restores(make_table, tmp_path):

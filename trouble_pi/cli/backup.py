@@ -9,6 +9,7 @@ from .. import config
 from ..common.errors import Problem
 from ..store import backup, database
 from ..system import files
+from ..words import Message
 from . import flags
 
 
@@ -37,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     # Under sudo, it is for the person who asked.
     with suppress(KeyError, ValueError, OSError):
         os.chown(path, int(os.environ["SUDO_UID"]), int(os.environ["SUDO_GID"]))
-    print(f"Wrote {backup.count_games(count)} to {path}")
+    print(Message("store.backup.written", count=count, file=path))
     return 0
 
 

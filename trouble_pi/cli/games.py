@@ -59,9 +59,14 @@ def _who(player: Player) -> str:
 def _result(summary: Summary) -> str:
     if summary.problem:
         return f"cannot be replayed: {summary.problem}"
-    winners = [f"{player.colour} won" for player in summary.players if player.place == 1]
-    notes = ["unfinished"] * (not summary.over) + ["loaded"] * summary.loaded
-    return ", ".join(winners + notes + ["gap in saving"] * bool(summary.gaps))
+    notes = [f"{player.colour} won" for player in summary.players if player.place == 1]
+    if not summary.over:
+        notes.append("unfinished")
+    if summary.loaded:
+        notes.append("loaded")
+    if summary.gaps:
+        notes.append("gap in saving")
+    return ", ".join(notes)
 
 
 def _print_table(summaries: list[Summary]) -> None:

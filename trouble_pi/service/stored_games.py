@@ -11,13 +11,14 @@ from ..common import workers
 from ..common.errors import Problem
 from ..referee.events import Popped
 from ..referee.view import View
-from ..store import backup, database, restore
+from ..store import backup, restore
 from ..store.archive import Archive
 from ..store.backup import Backup
 from ..store.database import FILE_NAME
 from ..store.journal import Journal
 from ..store.records import Record
 from ..store.summary import Summary, summarise
+from ..words import Message
 
 T = TypeVar("T")
 
@@ -55,7 +56,7 @@ class StoredGames:
     def can_undo_restore(self) -> Future[bool]:
         folder = self._journal.folder
         return workers.aside(
-            Future(), lambda: bool(folder and database.replaced(folder / FILE_NAME))
+            Future(), lambda: bool(folder and restore.replaced(folder / FILE_NAME))
         )
 
     def restore(self, source: Backup | None, told: Future[str]) -> None:
@@ -63,8 +64,8 @@ class StoredGames:
 
         def job() -> str:
             if (folder := self._journal.folder) is None:
-                raise Problem("this board keeps nothing on a disk. Give it a --data-dir.")
-            return restore.restore(folder, source.fill) if source else restore.undo(folder)
+                raise Problem(Message("store.restore.no_disk"))
+            return str(restore.restore(folder, source.fill) if source else restore.undo(folder))
 
         workers.aside(told, job)
 
@@ -76,9 +77,11 @@ class StoredGames:
 
         def job() -> str:
             if deleting is None:
-                raise Problem("that game is being played. Leave it first.")
+                raise Problem(Message("store.delete.in_play"))
             number = _answer(lambda: deleting)
-            return f"Game {number} is deleted." if number else "That game was deleted already."
+            return str(
+                Message("store.delete.done" if number else "store.delete.already", number=number)
+            )
 
         workers.aside(told, job)
 
@@ -103,4 +106,4 @@ def _answer(asking: Callable[[], Future[T]]) -> T:
     try:
         return asking().result()
     except (RuntimeError, CancelledError):
-        raise Problem("the board is off.") from None
+        raise Problem(Message("store.off")) from None

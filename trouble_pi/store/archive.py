@@ -11,10 +11,10 @@ import msgspec
 
 from ..common.errors import Problem
 from ..rules import RulesError
+from ..words import Message
 from . import recent
-from .recent import Recent
 from .records import Record, from_json, to_json
-from .schema import Damaged, checked_row, checksummed, find_all
+from .schema import Damaged, checked_row, checksummed, enter_wal, find_all
 from .summary import Summary, summarise
 
 NEWEST = 2**62
@@ -26,7 +26,7 @@ class Unreadable(Problem):
     """A game whose rows are intact, but which this version cannot replay. It is left as it is."""
 
     def __init__(self, summary: Summary) -> None:
-        super().__init__(f"game {summary.number} cannot be replayed: {summary.problem}.")
+        super().__init__(Message("store.unreadable", number=summary.number, why=summary.problem))
         self.summary = summary
 
 
@@ -36,9 +36,6 @@ class Change(NamedTuple):
     """How many of its events are in the store already."""
     closed: bool
     """Whether it is over or was left, so that its summary is worth storing."""
-
-    def bodies(self, first: int) -> list[Any]:
-        return [to_json(event, self.record.board) for event in self.record.events[first:]]
 
 
 class Stored(NamedTuple):
@@ -57,54 +54,56 @@ class Stored(NamedTuple):
             record = Record(self.secret, self.started_at, events, self.number)
             _ = record.game
         except RulesError as error:
-            why = f"{error}. If a newer trouble-pi stored it, upgrade"
+            why = str(Message("store.perhaps_newer", why=str(error)))
             raise Unreadable(
                 Summary(self.number, self.started_at, self.commitment, board="", problem=why)
             ) from None
         return record
 
 
-class _Unfolded(NamedTuple):
-    number: int
-    recent: Recent
-    path: Path
-
-
 class Archive:
     def __init__(self, db: sqlite3.Connection, folder: Path | None = None) -> None:
-        """`folder` is where its `recent` files are, if it uses them."""
+        """Only a board's own store has a `folder`, not a copy or a draft."""
         self.db = db
         self._folder = folder
+        self._recent = recent.read(folder) if folder else []
 
     # Writing. Each of these does all or nothing, and is durable on return.
 
     def write(self, changes: Sequence[Change], kept: Mapping[str, object]) -> None:
-        if len(changes) == 1 and not kept and self._write_recent(changes[0]):
-            return
         with self.writing():
             for change in changes:
                 self._write_game(change)
             self.keep(kept)
-
-    def fold(self) -> None:
-        """Move the recent events into the database, so that its one file holds everything."""
-        if self.unfolded():
-            self.write([], {})
+        if any(change.closed for change in changes):
+            self.checkpoint()
 
     def delete(self, number: int) -> None:
         with self.writing():
             if self.number_of(self.kept().get("current")) == number:
                 self.keep({"current": None})
             self._remove(number)
+        self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """Leave everything in the database's own file, and nothing in its log."""
+        if self._recent:
+            self.write([], {})
+        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction, which `keep` and `put` need."""
+        if self._folder:
+            enter_wal(self.db)
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
-            if found := self.unfolded():
-                self._put_events(found.number, found.recent.first, found.recent.events)
+            for number, found in self._unmigrated().items():
+                self._put_events(number, found.first, found.events)
             yield
+        if self._folder and self._recent:
+            recent.delete(self._folder)
+            self._recent = []
 
     def keep(self, kept: Mapping[str, object]) -> None:
         self.db.executemany(
@@ -120,17 +119,6 @@ class Archive:
         self._put_events(number, 0, game.events)
         self._put_summary(number, game.summary, len(game.events))
 
-    def _write_recent(self, change: Change) -> bool:
-        if self._folder is None or change.closed or not change.stored:
-            return False
-        commitment, found = change.record.commitment, self.unfolded()
-        number = self.number_of(commitment)
-        if number is None or (found and found.number != number):
-            return False
-        first, after = self._end(number)
-        latest = Recent(commitment, first, after, change.bodies(first))
-        return recent.write(self._folder, latest, found.path if found else None)
-
     def _write_game(self, change: Change) -> None:
         record = change.record
         number = self.number_of(record.commitment)
@@ -138,7 +126,7 @@ class Archive:
             number = self._next_number()
             self._put_head(number, record.commitment, record.secret, record.started_at)
         first = min(change.stored, self._end(number)[0])
-        self._put_events(number, first, change.bodies(first))
+        self._put_events(number, first, [to_json(e, record.board) for e in record.events[first:]])
         self._put_summary(number, summarise(record) if change.closed else None, len(record.events))
 
     def _next_number(self) -> int:
@@ -190,15 +178,14 @@ class Archive:
         rows = self.db.execute("SELECT commitment, number FROM games ORDER BY number").fetchall()
         return {commitment.decode(): number for commitment, number in rows}
 
-    def unfolded(self) -> _Unfolded | None:
-        """The events that the database lacks, if there are any."""
-        found = [
-            _Unfolded(number, one, path)
-            for path, one in (recent.read(self._folder) if self._folder else {}).items()
-            if (number := self.number_of(one.commitment))
-            and self._end(number) == (one.first, one.after)
-        ]
-        return max(found, key=lambda one: len(one.recent.events), default=None)
+    def _unmigrated(self) -> dict[int, recent.Recent]:
+        """The events that an earlier release left outside the database, by their game's number."""
+        return {
+            number: found
+            for found in self._recent
+            if (number := self.number_of(found.commitment))
+            and self._end(number) == (found.first, found.after)
+        }
 
     def _end(self, number: int) -> tuple[int, int]:
         """How many events a game has in the database, and the checksum of the last."""
@@ -224,8 +211,8 @@ class Archive:
                 return None
             secret, started_at = checked_row(row[1], "game", number)
             events = self._events(number)
-            if (found := self.unfolded()) and found.number == number:
-                events += found.recent.events
+            if found := self._unmigrated().get(number):
+                events += found.events
         summary, length = (None, 0) if row[2] is None else _summary(row[2], number)
         if len(events) < max(length, 1):
             raise Damaged(f"game {number} has lost events")
@@ -246,7 +233,7 @@ class Archive:
         """The games numbered below this, newest first."""
         if before >= NEWEST:
             self.check()
-        # A page at a time, so that a slow reader never holds a lock that a roll is waiting for.
+        # A page at a time, so that a slow reader never holds up a checkpoint, and a roll with it.
         query = "SELECT number, summary FROM games WHERE number < ? ORDER BY number DESC LIMIT ?"
         while rows := self.db.execute(query, (before, _PAGE)).fetchall():
             for number, summary in rows:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import msgspec
 
 from ..common.errors import Problem
+from ..words import Message
 from . import records, verify
 from .archive import NEWEST, Archive, Stored, Unreadable
 from .records import Record
@@ -29,7 +30,6 @@ _UNPACKED_LIMIT = 1 << 30
 _CHOICE_LIMIT = 3000
 _INDEX = "backup.json"
 _CHOICE = re.compile(r"(settings|mixes)( \d+x\d+x\d+)?")
-_AGAIN = "Nothing was changed. Use the file just as the board made it."
 
 Ask = Callable[[Callable[[Archive], Any]], Any]
 """Puts one short question to the store, so that a roll never waits long for it."""
@@ -43,7 +43,7 @@ class _Index(msgspec.Struct):
     choices: Annotated[dict[str, dict[str, Any]], msgspec.Meta(max_length=200)]
 
 
-class _Game(verify.Exported):
+class _PackedGame(verify.Exported):
     number: Annotated[int, msgspec.Meta(gt=0, lt=NEWEST // 2)]
     started_at: str
     problem: str | None = None
@@ -57,10 +57,6 @@ def is_choice(key: str) -> bool:
 
 def file_name() -> str:
     return f"trouble-pi-{datetime.now():%Y-%m-%d-%H%M%S}.zip"
-
-
-def count_games(count: int) -> str:
-    return f"{count or 'no'} game{'s' * (count != 1)}"
 
 
 def make(ask: Ask, files: Iterable[Path | None], shown: Callable[[Record], Record]) -> bytes:
@@ -80,7 +76,7 @@ def make(ask: Ask, files: Iterable[Path | None], shown: Callable[[Record], Recor
             with suppress(OSError):
                 packed.writestr(f"configuration/{path.name}", path.read_bytes())
     if made.tell() > SIZE_LIMIT or len(numbers) > GAMES_LIMIT:
-        raise Problem("there are too many games for one backup. Copy games.sqlite instead.")
+        raise Problem(Message("store.backup.too_many"))
     return made.getvalue()
 
 
@@ -90,7 +86,9 @@ def _export(game: Stored, shown: Callable[[Record], Record]) -> object:
     except Unreadable as unreadable:
         secret = game.secret.hex() if game.summary and game.summary.over else None
         why = unreadable.summary.problem
-        return _Game(game.commitment, secret, [], game.events, game.number, game.started_at, why)
+        return _PackedGame(
+            game.commitment, secret, [], game.events, game.number, game.started_at, why
+        )
 
 
 @dataclass(frozen=True)
@@ -104,7 +102,8 @@ class Backup:
 
     def __str__(self) -> str:
         made = datetime.fromisoformat(self._index.made_at).astimezone()
-        return f"A backup of {count_games(len(self._index.games))}, made on {made:%Y-%m-%d %H:%M}."
+        count = len(self._index.games)
+        return str(Message("store.backup.holds", count=count, made=f"{made:%Y-%m-%d %H:%M}"))
 
     def fill(self, archive: Archive) -> None:
         for game in self._games():
@@ -114,9 +113,11 @@ class Backup:
             )
         archive.keep(self._index.choices)
 
-    def _games(self) -> Iterator[_Game]:
+    def _games(self) -> Iterator[_PackedGame]:
         for number in sorted(self._index.games):
-            game = msgspec.convert(_member(self._packed, f"{self._top}games/{number}.json"), _Game)
+            game = msgspec.convert(
+                _member(self._packed, f"{self._top}games/{number}.json"), _PackedGame
+            )
             if game.number != number:
                 raise verify.Wrong(f"game {number} calls itself game {game.number}")
             yield game
@@ -137,7 +138,7 @@ class Backup:
                 raise verify.Wrong(f"in game {game.number}, {wrong}") from None
 
 
-def _checked(game: _Game) -> Summary | None:
+def _checked(game: _PackedGame) -> Summary | None:
     datetime.fromisoformat(game.started_at).astimezone()
     match game.events:
         case [{"commitment": game.commitment}, *_] if re.fullmatch("[0-9a-f]{64}", game.commitment):
@@ -152,7 +153,7 @@ def _checked(game: _Game) -> Summary | None:
     return summarise(Record(secret, game.started_at, verify.check(game).events))
 
 
-def _places(game: _Game, secret: bytes) -> list[str] | None:
+def _places(game: _PackedGame, secret: bytes) -> list[str] | None:
     stored = Stored(game.number, game.commitment, secret, game.started_at, game.events, None)
     try:
         return records.places_of(stored.replayed().game)
@@ -184,7 +185,7 @@ def _refusing() -> Iterator[None]:
         *(verify.Wrong, msgspec.DecodeError, zipfile.BadZipFile, zlib.error),
         *(ValueError, OverflowError, EOFError, RuntimeError, OSError),
     ) as error:
-        raise Problem(f"this backup is damaged: {str(error)[:200]}. {_AGAIN}") from None
+        raise Problem(Message("store.backup.damaged", why=str(error)[:200])) from None
 
 
 def read(data: bytes) -> Backup:
@@ -192,8 +193,8 @@ def read(data: bytes) -> Backup:
     import zipfile
 
     if len(data) > SIZE_LIMIT:
-        raise Problem(f"a backup has at most {SIZE_LIMIT >> 20} MiB. Is this the right file?")
-    not_one = Problem("this is not a backup. Choose the zip file that the board made.")
+        raise Problem(Message("store.backup.too_big", limit=SIZE_LIMIT >> 20))
+    not_one = Problem(Message("store.backup.not_one"))
     if not data.startswith(b"PK"):
         raise not_one
     with _refusing():
@@ -205,7 +206,7 @@ def read(data: bytes) -> Backup:
         match _member(packed, found[0]) if len(found) == 1 else None:
             case {"format": kind, "version": int(version)} as index if kind == FORMAT:
                 if version > VERSION:
-                    raise Problem("this backup is from a newer trouble-pi. Upgrade this one first.")
+                    raise Problem(Message("store.backup.too_new"))
             case _:
                 raise not_one
         if sum(info.file_size for info in packed.infolist()) > _UNPACKED_LIMIT:

@@ -1,4 +1,4 @@
-"""What the store asks of its folder: names that outlast a power cut, and locks."""
+"""What the store asks of its folder: locks, and names and files that outlast a power cut."""
 
 import os
 import re
@@ -6,6 +6,11 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from ..words import Message
+
+MOUNTS = Path("/proc/self/mountinfo")
+_IN_MEMORY = ("tmpfs", "ramfs")
 
 
 class Held(Exception):
@@ -35,7 +40,7 @@ def lock(path: Path) -> sqlite3.Connection:
     if not path.exists() or path.stat().st_size:
         path.touch(0o600)
         path.write_bytes(b"")
-    held = sqlite3.connect(path, 0.2, isolation_level=None, check_same_thread=False)
+    held = sqlite3.connect(path, timeout=0.2, isolation_level=None, check_same_thread=False)
     try:
         held.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
@@ -44,12 +49,6 @@ def lock(path: Path) -> sqlite3.Connection:
             raise Held from None
         raise
     return held
-
-
-# Whether a folder is on an overlay file system, which keeps its changes in memory.
-
-MOUNTS = Path("/proc/self/mountinfo")
-_IN_MEMORY = ("tmpfs", "ramfs")
 
 
 class _Mount(NamedTuple):
@@ -86,7 +85,4 @@ def why_lost(folder: Path) -> str | None:
     uppers = [_path(o.partition("=")[2]) for o in mount.options if o.startswith("upperdir=")]
     if not any((under := _holding(one, mounts)) and under.kind in _IN_MEMORY for one in uppers):
         return None
-    return (
-        "Games will be lost when the Pi is switched off, because the overlay file system keeps "
-        f"{folder} in memory."
-    )
+    return str(Message("store.overlay", folder=folder))

@@ -1,5 +1,6 @@
 """Saving events as they happen, off the scanning path, and holding them while the disk cannot."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
@@ -12,11 +13,19 @@ from ..common.errors import Problem
 from ..common.workers import fulfil
 from ..referee.events import Event, Gap, Left, Resumed, Started
 from ..referee.game import Game
+from ..words import Message
+from . import restore
 from .archive import Archive, Change, Unreadable
 from .backup import is_choice
 from .database import Database, InUse, Rescue
 from .records import Record, timestamp
 from .schema import Damaged
+
+T = TypeVar("T")
+RETRY_MS = 2000
+STALL_MS = 5000
+RESTORE_POLL_MS = 1000
+UNSAVED_GAMES_LIMIT = 50
 
 
 class Found(NamedTuple):
@@ -29,17 +38,16 @@ class Found(NamedTuple):
     """Whether a restore has just replaced the family's choices. Any game in play goes on."""
 
 
-def at_start(database: Database) -> Found:
+def _at_start(database: Database) -> Found:
     rescues = len(database.rescues)
     found = database.use(_read)
     if len(database.rescues) > rescues and not (found.unfinished or found.why_not_resumed):
-        why = "the store was damaged. If there was one, it was not rescued"
-        return found._replace(why_not_resumed=why)
+        return found._replace(why_not_resumed=str(Message("store.not_resumed.damaged")))
     return found
 
 
-def after_restoring(database: Database) -> Found:
-    database.take_restore()
+def _after_restoring(database: Database) -> Found:
+    restore.take(database)
     return Found(database.use(Archive.kept), restored=True)
 
 
@@ -52,22 +60,16 @@ def _read(archive: Archive) -> Found:
     try:
         record = archive.record(number) if number else None
     except Unreadable as unreadable:
-        return Found(kept, None, f"{unreadable.summary.problem}. It is kept as game {number}")
+        why = Message("store.not_resumed.kept", why=unreadable.summary.problem, number=number)
+        return Found(kept, None, str(why))
     if current and record is None:
         raise Damaged("the game in progress cannot be found")
     going = record and record.secret and not record.game.over and record.events[-1] != Left()
     return Found(kept, record if going else None)
 
 
-T = TypeVar("T")
-RETRY_MS = 2000
-STALL_MS = 5000
-RESTORE_POLL_MS = 1000
-UNSAVED_GAMES_LIMIT = 50
-
-
 @dataclass
-class _Open:
+class _OpenGame:
     """A game that is in play, or not yet all stored."""
 
     secret: bytes
@@ -103,7 +105,7 @@ class Journal:
         self._earlier_rescues = len(database.rescues)
         self._database = database
         self._worker = worker
-        self._games: dict[bytes, _Open] = {}
+        self._games: dict[bytes, _OpenGame] = {}
         self._unsaved_keys: set[str] = set()
         self._job: Future[Found | None] | None = None
         """A write, a restore, or the reading of a store that was not to be had at first."""
@@ -113,7 +115,7 @@ class Journal:
         self._dirty = False
         self._began = -inf
         self._restore_poll = -inf if self.folder else inf
-        self._failure: str | None = None
+        self._failure: Message | None = None
         self._stalled = False
         self.due = inf
         self.kept: dict[str, Any] = {}
@@ -124,32 +126,32 @@ class Journal:
         """What it held when it could at last be read, or was restored. The caller empties this."""
         self.unread = True
         try:
-            self.found = at_start(database)
+            self.found = _at_start(database)
             self._take(self.found)
         except InUse:
             raise
         except Problem as problem:
-            self._failure, self._dirty = str(problem), True
+            self._fail(problem)
             if database.exists():
-                self.found = Found(
-                    {}, None, "the store cannot be read. If there was one, it is kept"
-                )
+                self.found = Found({}, None, str(Message("store.not_resumed.unread")))
         self._rescues_met = len(self.rescues)
+
+    def _fail(self, problem: Problem) -> None:
+        self._failure = Message("store.not_saving", problem=problem.args[0])
+        self._dirty = True
 
     def _take(self, news: Found) -> None:
         if news.restored:
             own = {key: value for key, value in self.kept.items() if not is_choice(key)}
         else:
             own = {key: _merged(news.kept.get(key), value) for key, value in self.kept.items()}
-            # The write that follows also folds in what a power cut left in the recent files.
-            self._dirty |= news.unfinished is not None
         self.kept, self.unread = news.kept | own, False
         self._unsaved_keys &= own.keys()
 
     def adopt(self, record: Record) -> None:
         """Take up a game that is already stored, or whose number is 0 to store it afresh."""
         events, stored = list(record.events), len(record.events) if record.number else 0
-        game = _Open(record.secret, record.started_at, events, record.game, stored)
+        game = _OpenGame(record.secret, record.started_at, events, record.game, stored)
         self._games.setdefault(record.secret, game)
 
     def latest(self, record: Record) -> Record:
@@ -159,7 +161,7 @@ class Journal:
 
     def append(self, secret: bytes, event: Event) -> None:
         if isinstance(event, Started):
-            game = self._games[secret] = _Open(secret, timestamp(), [event], Game.begin(event))
+            game = self._games[secret] = _OpenGame(secret, timestamp(), [event], Game.begin(event))
         else:
             game = self._games[secret]
             game.events.append(event)
@@ -202,9 +204,8 @@ class Journal:
 
     @property
     def warning(self) -> str | None:
-        if self._stalled:
-            return "Games are not being saved: the disk is not answering."
-        return self._failure and f"Games are not being saved: {self._failure}"
+        warning = Message("store.stalled") if self._stalled else self._failure
+        return str(warning) if warning else None
 
     @property
     def rescues(self) -> list[Rescue]:
@@ -227,11 +228,11 @@ class Journal:
             return None
         self._flushing = []
         if self.unread:
-            return partial(at_start, self._database)
+            return partial(_at_start, self._database)
         if self._restore_poll <= now < inf:
             self._restore_poll = now + RESTORE_POLL_MS
-            if self._database.restore_offered():
-                return partial(after_restoring, self._database)
+            if (path := self._database.path) and os.path.exists(restore.offered(path)):  # noqa: PTH110 (never raises)
+                return partial(_after_restoring, self._database)
         return self._write() if self._dirty else None
 
     def _write(self) -> Callable[[], None]:
@@ -267,7 +268,7 @@ class Journal:
         try:
             news = done.result()
         except Problem as problem:
-            self._failure, self._dirty = str(problem), True
+            self._fail(problem)
             for secret in list(self._games)[:-UNSAVED_GAMES_LIMIT]:
                 if self._games[secret].closed:
                     del self._games[secret]
@@ -293,8 +294,8 @@ class Journal:
             self.flush(inf)
         if tidily and self.folder and not self._failure:
             with suppress(Problem):
-                self.ask(Archive.fold).result()
+                self.ask(Archive.checkpoint).result()
         while self.waiting:
-            fulfil(self.waiting.pop(), lambda: "The board was switched off.")
+            fulfil(self.waiting.pop(), lambda: str(Message("store.switched_off")))
         self._worker.shutdown(cancel_futures=not tidily)
         self._database.close()

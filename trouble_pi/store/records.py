@@ -10,11 +10,11 @@ import msgspec
 
 from ..boards import on_track, warp_ends
 from ..common.bits import each, mask
-from ..referee.events import REGROUPINGS, Ended, Event, Form, Json, PegMissing, Started, Withdrawn
+from ..referee.events import Event, Form, Json, Started
 from ..referee.game import Game
 from ..rules import HOME, Board, Rules, RulesError
-from ..rules.editions import FIRST_EDITIONS, FIRST_SWITCHES
-from ..rules.switches import Value
+
+FORMAT, VERSION = "trouble-pi-game", 5
 
 _UNSAID = Board()
 """What a record means by any key of the board that it leaves out."""
@@ -113,7 +113,7 @@ def _numbered(json: Json, value: Any, earlier: dict[str, Any], board: Board) -> 
             return tuple(value.get(colour, json.absent) for colour in board.colours)
 
 
-class _Board(msgspec.Struct):
+class _BoardJson(msgspec.Struct):
     name: str = _UNSAID.title
     colours: tuple[str, ...] = _UNSAID.colours
     track: int = _UNSAID.track
@@ -127,27 +127,20 @@ class _Board(msgspec.Struct):
 class _Start(msgspec.Struct, kw_only=True):
     edition: str
     switches: dict[str, str | bool | int] = {}
-    board: _Board = msgspec.field(default_factory=_Board)
+    board: _BoardJson = msgspec.field(default_factory=_BoardJson)
     pegs: dict[str, list[str]]
     first: str | None
     commitment: str
 
 
-def later_switches(rules: Rules) -> dict[str, Value]:
-    """Those in use that not every release knows. The rest go unsaid, so that any can read it."""
-    plain = Rules().switches
-    later = (pair for pair in rules.switches.items() if pair[0] not in FIRST_SWITCHES)
-    return {name: value for name, value in later if value != plain.get(name)}
-
-
 def _start_to_json(start: Started) -> dict[str, Any]:
     rules, board, names = start.rules, start.rules.board, start.rules.board.names
-    held, switches = dict(enumerate(start.pegs)), rules.switches
+    held = dict(enumerate(start.pegs))
     size = {"name": board.title, "track": board.track, "pegs": board.pegs}
     unsaid = (board.title, board.shape) == (_UNSAID.title, _UNSAID.shape)
     return {
         "edition": rules.edition,
-        "switches": {name: switches[name] for name in FIRST_SWITCHES} | later_switches(rules),
+        "switches": dict(rules.switches),
         "board": {
             **({} if unsaid else size),
             **({"paths": list(board.paths)} if board.paths else {}),
@@ -187,11 +180,6 @@ def _start_from_json(start: _Start) -> Started:
     )
 
 
-FORMAT = "trouble-pi-game"
-VERSIONS = (1, 2, 3, 4, 5)
-"""Each game has the lowest that will do, since a reader of a lower one would call it wrong."""
-
-
 @dataclass(frozen=True)
 class Record:
     """A game's events, with what only the store keeps."""
@@ -226,18 +214,6 @@ def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def _version(record: Record) -> int:
-    for event in record.events:
-        entry_withdrawn = isinstance(event, Withdrawn) and event.seat is not None
-        if entry_withdrawn or isinstance(event, PegMissing | Ended):
-            return 5
-    if (rules := record.game.rules).edition not in FIRST_EDITIONS or later_switches(rules):
-        return 4
-    if any(isinstance(event, REGROUPINGS) for event in record.events):
-        return 3
-    return 1 if record.game.board.shape == Board().shape else 2
-
-
 def places_of(game: Game) -> list[str]:
     return [game.board.colours[player] for player in game.state.places]
 
@@ -247,7 +223,7 @@ def export(record: Record) -> dict[str, Any]:
     game, board = record.game, record.game.board
     return {
         "format": FORMAT,
-        "version": _version(record),
+        "version": VERSION,
         "number": record.number,
         "started_at": record.started_at,
         "commitment": record.commitment,

@@ -1,4 +1,12 @@
-"""The store's tables, and the steps from each version of them to the next."""
+"""The store's file: its tables, the checksum on each row, and how it is opened.
+
+A rescue finds rows by searching the file's bytes, so each must fit in one page. That is why pages
+keep SQLite's default size of 4 KiB, though smaller ones would mean less to write.
+
+The board's own store is in WAL mode from its first write until it is closed. At rest it is one
+plain file, because SQLite cannot read a file in WAL mode unless it can make two more beside it,
+which a full or read-only card does not allow.
+"""
 
 import errno
 import os
@@ -6,6 +14,7 @@ import re
 import sqlite3
 import zlib
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from mmap import mmap
 from pathlib import Path
 from typing import Any
@@ -13,6 +22,25 @@ from typing import Any
 import msgspec
 
 from ..common.errors import Problem
+from ..words import Message
+
+APPLICATION_ID = 0x54524F55
+PATIENCE_S = 2
+"""For another program to let go of the file."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE games (
+        number INTEGER PRIMARY KEY, commitment TEXT NOT NULL UNIQUE,
+        head TEXT NOT NULL, summary TEXT
+    );
+    CREATE TABLE events (
+        game INTEGER NOT NULL, n INTEGER NOT NULL, body TEXT NOT NULL, UNIQUE (game, n)
+    );
+    CREATE TABLE kept (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    """,
+)
+"""Step `n` takes a store from version `n` to `n + 1`. Add to the end; never edit one."""
 
 _LABEL = re.compile(rb"<tp ([0-9a-f]{8}) (\d{1,5})>")
 
@@ -42,27 +70,12 @@ def checked_row(data: object, *label: object) -> list[Any]:
     return row[len(label) :]
 
 
-APPLICATION_ID = 0x54524F55
-PATIENCE_S = 2
-"""For another program to let go of the file."""
-
-MIGRATIONS = (
-    """
-    CREATE TABLE games (
-        number INTEGER PRIMARY KEY, commitment TEXT NOT NULL UNIQUE,
-        head TEXT NOT NULL, summary TEXT
-    );
-    CREATE TABLE events (
-        game INTEGER NOT NULL, n INTEGER NOT NULL, body TEXT NOT NULL, UNIQUE (game, n)
-    );
-    CREATE TABLE kept (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-    """,
-)
-"""Step `n` takes a store from version `n` to `n + 1`. Add to the end; never edit one."""
-
-
-class TooNew(Problem):
-    pass
+def _connection(path: Path | None, wait_s: float) -> sqlite3.Connection:
+    # Without psow=0, a commit shares a sector with the last, and a torn write could spoil both.
+    where = f"{path.absolute().as_uri()}?mode=rw&psow=0" if path else ":memory:"
+    return sqlite3.connect(
+        where, timeout=wait_s, isolation_level=None, check_same_thread=False, uri=True
+    )
 
 
 def connect(path: Path | None) -> sqlite3.Connection:
@@ -70,8 +83,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
     # SQLite gives no reason for a file that it cannot open.
     if path and path.stat() and not os.access(path, os.R_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    where = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
-    db = sqlite3.connect(where, PATIENCE_S, isolation_level=None, check_same_thread=False, uri=True)
+    db = _connection(path, PATIENCE_S)
     try:
         db.text_factory = bytes
         _migrate(db, path)
@@ -81,17 +93,6 @@ def connect(path: Path | None) -> sqlite3.Connection:
     return db
 
 
-def check_header(path: Path) -> None:
-    """SQLite would take a wrong one for a later format's, and quietly go read-only.
-
-    Connect first, so that a write which the power tore has been rolled back. Reading the file drops
-    this process's locks on it, so only its one writer may do this.
-    """
-    with path.open("rb") as file:
-        if file.read(19)[18:] > b"\2":
-            raise Damaged("its header is wrong")
-
-
 def _migrate(db: sqlite3.Connection, path: Path | None) -> None:
     (owner,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
@@ -99,15 +100,29 @@ def _migrate(db: sqlite3.Connection, path: Path | None) -> None:
     if not blank and (owner != APPLICATION_ID or version < 1):
         raise Damaged("it is not a store of games")
     if version > len(MIGRATIONS):
-        raise TooNew(
-            f"{path} is from a newer trouble-pi (store version {version}), and is left "
-            "untouched. Upgrade trouble-pi, or use another --data-dir."
-        )
-    # With the default rollback journal, only EXTRA makes a commit survive a power cut straight
-    # after it. Overwritten rows are zeroed so that a rescue cannot find stale ones.
-    db.executescript("PRAGMA synchronous=EXTRA; PRAGMA secure_delete=ON; PRAGMA cache_size=-256")
+        raise Problem(Message("store.too_new", file=path, version=version))
+    # EXTRA is FULL in WAL mode, and also makes a commit outside that mode survive a power cut.
+    # Overwritten rows are zeroed and a used log is emptied, so that a rescue finds no stale rows.
+    db.executescript(
+        "PRAGMA synchronous=EXTRA; PRAGMA secure_delete=ON; PRAGMA journal_size_limit=0; "
+        "PRAGMA cache_size=-256"
+    )
     for step in range(version, len(MIGRATIONS)):
         db.executescript(
             f"BEGIN; {MIGRATIONS[step]} PRAGMA application_id={APPLICATION_ID}; "
             f"PRAGMA user_version={step + 1}; COMMIT"
         )
+
+
+def enter_wal(db: sqlite3.Connection) -> None:
+    db.execute("PRAGMA journal_mode=WAL").fetchall()
+
+
+def leave_wal(path: Path) -> None:
+    """If this cannot be done now, as when someone is reading, the file is sound as it is."""
+    with suppress(OSError, sqlite3.Error, UnicodeDecodeError), closing(_connection(path, 0)) as db:
+        # Once it has read, this is the only connection, and it needs no -shm file. On a full card,
+        # a half-made one has taken the room that the last step needs.
+        db.executescript("PRAGMA locking_mode=EXCLUSIVE; PRAGMA user_version")
+        Path(f"{path}-shm").unlink(missing_ok=True)
+        db.execute("PRAGMA journal_mode=DELETE").fetchall()

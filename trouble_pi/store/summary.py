@@ -1,4 +1,4 @@
-"""What a game came to."""
+"""What each game came to, and how each player has fared against what chance expects."""
 
 from collections.abc import Iterable
 
@@ -101,9 +101,6 @@ def summarise(record: Record) -> Summary:
         earlier=sitters.earlier,
         resumable=bool(record.secret),
     )
-
-
-# How each player has fared, against what chance expects.
 
 
 class Standing(Struct):

@@ -10,7 +10,7 @@ from ..common.errors import Problem
 from ..referee.events import Event, Gap, Popped, Started
 from ..referee.game import Game
 from ..rules import RulesError
-from .records import FORMAT, VERSIONS, from_json, places_of
+from .records import FORMAT, VERSION, from_json, places_of
 
 SIZE_LIMIT = 4 * 1024 * 1024
 
@@ -46,10 +46,10 @@ def read(source: str) -> Exported:
         raise Problem(f"this is not JSON ({str(error)[:80]}); export the game again.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Problem("this is not an exported game; make one with `trouble-pi games --export N`.")
-    if document.get("version") not in VERSIONS:
+    if document.get("version") not in range(1, VERSION + 1):
         found = ascii(document.get("version"))[:20]
         raise Problem(
-            f"its version is {found}, and the newest known is {VERSIONS[-1]}; upgrade trouble-pi."
+            f"its version is {found}, and the newest known is {VERSION}; upgrade trouble-pi."
         )
     try:
         return msgspec.convert(document, Exported)

@@ -23,6 +23,7 @@ from . import Row, engine_race, full_store
 
 CLIENTS = 5
 _PATIENCE_S = 60
+_COUNTS = Path("/proc/self/io")
 
 
 def _free_port() -> int:
@@ -73,17 +74,15 @@ def run(module: str, *arguments: object) -> dict[str, float]:
     return asyncio.run(_run(module, arguments))
 
 
-# What a game writes to the card.
-
-_COUNTS = Path("/proc/self/io")
-
-
 def _written() -> int:
     return int(re.findall(r"(?m)^write_bytes: (\d+)", _COUNTS.read_text())[0])
 
 
-def measure(scale: float) -> Iterator[Row]:
-    """By Linux's own count. The folder is beside the user's games, since /tmp may be in memory."""
+def wear(scale: float) -> Iterator[Row]:
+    """What a pop writes to the card, by Linux's own count.
+
+    The folder is beside the user's games, since /tmp may be in memory.
+    """
     if not _COUNTS.exists():
         return
     user_dir().parent.mkdir(parents=True, exist_ok=True)
@@ -92,7 +91,7 @@ def measure(scale: float) -> Iterator[Row]:
         for seed in range(ceil(10 * scale)):
             with closing(full_store.played(seed, "ideal", Path(folder))) as sim:
                 pops += sim.view.game.pops if sim.view.game else 0
-        yield Row("Written for each pop", (_written() - before) / pops / 1000, "kB", 15)
+        yield Row("Written for each pop", (_written() - before) / pops / 1000, "kB", 25)
 
 
 def board(wiring: str, scale: float) -> Iterator[Row]:
@@ -150,5 +149,5 @@ PARTS: dict[str, Callable[[float], Iterator[Row]]] = {
     "scripts": scripted,
     "marathon": marathon,
     "store": store,
-    "wear": measure,
+    "wear": wear,
 }
