@@ -59,7 +59,7 @@ def default_dir() -> Path:
 
 
 def reason(error: Exception) -> str:
-    return error.strerror or str(error) if isinstance(error, OSError) else str(error)
+    return getattr(error, "strerror", None) or str(error)
 
 
 def _code(error: Exception) -> int:
@@ -104,8 +104,8 @@ class Database:
     def exists(self) -> bool:
         return self.path is not None and os.path.exists(self.path)  # noqa: PTH110 (never raises)
 
-    def use(self, job: Callable[[Archive], T], again: Callable[[Archive], T] | None = None) -> T:
-        """Do a job. If it meets damage, rescue the store and do `again`, or the same job."""
+    def use(self, job: Callable[[Archive], T]) -> T:
+        """Do a job. If it meets damage, rescue the store and do the job again."""
         try:
             try:
                 return job(self._open())
@@ -115,7 +115,7 @@ class Database:
                 if not (self.path and self._needs_rescue(self.path, error)):
                     raise
                 self.rescues.append(rescue(self.path))
-            return (again or job)(self._open())
+            return job(self._open())
         except _FAILURES as error:
             self.disconnect()
             if self.folder and not os.path.exists(self.folder):  # noqa: PTH110 (never raises)

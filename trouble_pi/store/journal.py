@@ -24,6 +24,7 @@ from .schema import Damaged
 T = TypeVar("T")
 RETRY_MS = 2000
 STALL_MS = 5000
+JOB_POLL_MS = 50
 RESTORE_POLL_MS = 1000
 UNSAVED_GAMES_LIMIT = 50
 
@@ -218,8 +219,12 @@ class Journal:
             self._began, self._job = now, self._worker.submit(job)
             self._collect()
         self._stalled = self._job is not None and now >= self._began + STALL_MS
-        retry = self._began + RETRY_MS if self._failure else now
-        self.due = now + 50 if self._job else retry if self._dirty else self._restore_poll
+        if self._job:
+            self.due = now + JOB_POLL_MS
+        elif self._dirty:
+            self.due = self._began + RETRY_MS if self._failure else now
+        else:
+            self.due = self._restore_poll
         while self.waiting and self.saved:
             fulfil(self.waiting.pop(), lambda: self.warning)
 
@@ -244,22 +249,16 @@ class Journal:
         kept, keys = dict(self.kept), self._unsaved_keys
         fresh = [change for change in changes if change.stored < len(change.record.events)]
 
-        def everything(archive: Archive) -> None:
-            archive.write([change._replace(stored=0) for change in changes], kept)
-
-        def the_new(archive: Archive) -> None:
+        def write(archive: Archive) -> None:
             # A rescue or a failure may have lost some of what was thought to be stored.
             if self._failure or len(self.rescues) != self._rescues_met:
-                everything(archive)
+                archive.write([change._replace(stored=0) for change in changes], kept)
             else:
                 archive.write(fresh, {key: kept[key] for key in keys})
-
-        def write() -> None:
-            self._database.use(the_new, everything)
             self._rescues_met = len(self.rescues)
 
         self._dirty, self._unsaved_keys = False, set()
-        return write
+        return partial(self._database.use, write)
 
     def _collect(self) -> None:
         if self._job is None or not self._job.done():
@@ -287,14 +286,16 @@ class Journal:
 
     def close(self, tidily: bool = True) -> None:
         """Store what is waiting, unless this stands for a power cut, and let the store go."""
-        for _ in range(2 + self.unread if tidily else 0):
-            if self._job:
+        if tidily:
+            # Finish the job in hand and then a last write, after a reading if none has succeeded.
+            for _ in range(3 if self.unread else 2):
+                if self._job:
+                    with suppress(Problem):
+                        self._job.result()
+                self.flush(inf)
+            if self.folder and not self._failure:
                 with suppress(Problem):
-                    self._job.result()
-            self.flush(inf)
-        if tidily and self.folder and not self._failure:
-            with suppress(Problem):
-                self.ask(Archive.checkpoint).result()
+                    self.ask(Archive.checkpoint).result()
         while self.waiting:
             fulfil(self.waiting.pop(), lambda: str(Message("store.switched_off")))
         self._worker.shutdown(cancel_futures=not tidily)
