@@ -74,6 +74,12 @@ def test_the_printed_file_changes_nothing_even_with_every_line_uncommented(capsy
     assert len(re.findall(r"(?m)^\w+ = ", ALL_SET)) == len(KEYS)
 
 
+@pytest.mark.parametrize("board", ["classic", "tiles"])
+def test_the_printed_file_names_the_build_that_it_was_printed_for(capsys, board):
+    assert main(["config", "--board", board]) == 0
+    assert config.parse(capsys.readouterr().out) == config.load(board=board)
+
+
 def test_a_ports_name_keeps_its_case():
     assert config.parse('[board]\nport = "/dev/ttyACM0"', "").hardware.port == "/dev/ttyACM0"
 

@@ -41,6 +41,8 @@ class BoardFile(NamedTuple):
     layout: Layout
     parts: KeyFile
     """What it says of how the board is built. The configuration reads that, and overrides it."""
+    name: str
+    """A shipped file's own name, since two builds of one game share a title; or else the title."""
     path: Path | None = None
     """Where it is, unless it is shipped."""
 
@@ -102,7 +104,8 @@ def load(named: str = DEFAULT, folder: Path = Path()) -> BoardFile:
 
 @cache
 def _load_shipped(name: str) -> BoardFile:
-    return parse(shipped()[name].read_text(encoding="utf-8"), f"the {name} board", name)
+    found = parse(shipped()[name].read_text(encoding="utf-8"), f"the {name} board", name)
+    return found._replace(name=name)
 
 
 def stand_in(board: Board) -> BoardFile:
@@ -110,7 +113,8 @@ def stand_in(board: Board) -> BoardFile:
     for name in shipped():
         if (found := _load_shipped(name)).board.shape == board.shape:
             return found
-    return BoardFile(board, Layout.ring(board), KeyFile(f"the {board.title} board", "", _EXAMPLE))
+    no_parts = KeyFile(f"the {board.title} board", "", _EXAMPLE)
+    return BoardFile(board, Layout.ring(board), no_parts, board.title)
 
 
 def lights_as_built(layout: Layout) -> tuple[Place, ...]:
@@ -142,7 +146,7 @@ def parse(source: str, name: str, title: str = "custom") -> BoardFile:
         file.refuse_others({*keys, *places, *lights}, lambda key: hole_cure(key, board), _PARTS)
         layout = _layout(board, list(file.values(places).values()))
         layout = replace(layout, lights=_lights(board, layout, list(file.values(lights).values())))
-    return BoardFile(board, layout, file.only(_PARTS))
+    return BoardFile(board, layout, file.only(_PARTS), board.title)
 
 
 def hole_cure(key: str, board: Board) -> str | None:

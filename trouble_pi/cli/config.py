@@ -19,14 +19,14 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     loaded = config.load(args.check or args.config, args.board)
     if args.check is None:
-        board = {"board.file": str(loaded.board_path or loaded.board.title)}
+        board = {"board.file": str(loaded.board_path or loaded.board_name)}
         print(config.template(loaded.keys, {**loaded.parts, **board}), end="")
     else:
         players = names.player_files(loaded.settings.own_players, loaded.folder)
         names.check_files((*loaded.hooks, *players))
         print(
             f"The file is good: the {loaded.hardware.build} build, playing "
-            f"{loaded.settings.rules} on the {loaded.board.title} board."
+            f"{loaded.settings.rules} on the {loaded.board_name} board."
         )
         if loaded.hooks or loaded.settings.own_players:
             print("Your own code was not run. Try it with `trouble-pi sim --config FILE`.")

@@ -50,6 +50,8 @@ class Config:
     companion_names: tuple[str, ...] = ()
     board_path: Path | None = None
     """The board's file, unless it is a shipped one."""
+    board_name: str = field(default="", compare=False)
+    """As `BoardFile.name`."""
     keys: Keys = field(default_factory=dict, compare=False, repr=False)
     """Every key that a configuration may have on this board."""
     parts: Values = field(default_factory=dict, compare=False, repr=False)
@@ -154,6 +156,7 @@ def _configured(file: KeyFile, chosen: BoardFile, folder: Path = Path()) -> Conf
             values["companion.port"],
             host_names(values["companion.names"]),
             chosen.path,
+            chosen.name,
             keys,
             {name: value for name, value in parts.given.items() if "wiring." not in name},
             hooks=hooks_of(values, folder),

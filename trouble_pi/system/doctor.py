@@ -198,7 +198,7 @@ def examine_in_play(it: InPlay, root: Path = Path("/")) -> Iterator[tuple[str, O
 
 
 def _described(loaded: config.Config) -> Observation:
-    built = f"the {loaded.board.title} board, on the {loaded.hardware.build} build"
+    built = f"the {loaded.board_name} board, on the {loaded.hardware.build} build"
     return ok(f"{loaded.path or 'no file, so the defaults'}: {built}")
 
 
