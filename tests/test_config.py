@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from trouble_pi import config
 from trouble_pi.cli import main
+from trouble_pi.common import text
 from trouble_pi.common.errors import Problem
 
 KEYS = config.load().keys
@@ -49,7 +50,7 @@ def test_a_file_sets_what_it_names(tmp_path):
     [
         TYPED.encode("utf-8-sig"),
         TYPED.encode("utf-16"),
-        TYPED.encode("utf-16-be"),
+        f"\ufeff{TYPED}".encode("utf-16-be"),
         TYPED.encode("cp1252"),
         TYPED.replace("\n", "\r\n").encode(),
         TYPED.replace("\n", "\r").encode(),
@@ -61,6 +62,21 @@ def test_a_file_sets_what_it_names(tmp_path):
 )
 def test_it_reads_the_same_however_it_was_saved_or_typed(tmp_path, data):
     assert load(tmp_path, data) == config.parse(TYPED, "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("typed", ["", "# Zoë\npop\n", "# 5 €\n", 'name = "½ × ¼"', "# “x”\npop\n"])
+def test_a_short_file_is_not_garbled(tmp_path, typed, encoding):
+    (path := tmp_path / "short.toml").write_bytes(typed.encode(encoding))
+    assert text.read(path, 100) == typed
+
+
+@pytest.mark.parametrize(
+    "data", [TYPED.encode("utf-16-be"), "a = 1".encode("utf-16-le"), bytes(99)]
+)
+def test_utf_16_without_its_mark_and_a_wiped_file_are_refused_plainly(tmp_path, data):
+    with pytest.raises(Problem, match=r"config\.toml: this is not plain text. Save it as UTF-8"):
+        load(tmp_path, data)
 
 
 def test_the_printed_file_changes_nothing_even_with_every_line_uncommented(capsys):
@@ -130,7 +146,7 @@ def test_the_companions_names_are_read_as_a_browser_would_send_them(typed, names
         ("a." * 30_000 + "a = 1", "line 1 is over the limit of 2,000"),
         ("#" * 70_000, "over the limit of 64 KiB"),
     ],
-    ids=lambda text: text[:30],
+    ids=lambda typed: typed[:30],
 )
 def test_a_mistake_names_the_file_the_key_and_the_cure(tmp_path, source, complaint):
     with pytest.raises(Problem, match=rf"config\.toml.*{complaint}"):

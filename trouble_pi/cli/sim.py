@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -90,17 +91,16 @@ def _run_in_browser(args: argparse.Namespace, loaded: config.Config) -> int:
 
 
 def _run_script(args: argparse.Namespace, loaded: config.Config) -> int:
+    lines: Iterable[str]
     if args.script == "-":
-        name, stream = "standard input", cast(io.BufferedIOBase, sys.stdin.buffer)
+        name = "standard input"
+        lines = text.lines(cast(io.BufferedReader, sys.stdin.buffer), script.RECORD_LIMIT)
     else:
-        name, stream = (
-            args.script,
-            io.BytesIO(text.read_bytes(Path(args.script), script.FILE_LIMIT)),
-        )
+        name, lines = args.script, text.read(Path(args.script), script.FILE_LIMIT).split("\n")
     with closing(Simulator(loaded, args.wiring, args.data_dir)) as simulator:
         try:
             runner = script.Script(simulator, lambda reply: print(reply, flush=True))
-            runner.run(text.lines(stream, script.RECORD_LIMIT))
+            runner.run(lines)
         except Unexpected as failure:
             print(f"trouble-pi: {name}: {failure}", file=sys.stderr)
             return 1

@@ -1,40 +1,21 @@
 """Reading text files however an editor saved them, up to a limit."""
 
-import codecs
 import io
 import os
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
+from typing import BinaryIO, TextIO
 
 from .errors import Problem
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""The first that fits is taken. UTF-16 fits only with its byte-order mark."""
 # What word processors and web pages put in place of plain spaces and quotes.
 _PLAIN = str.maketrans(
     {"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\ufeff": "", "\u200b": "", "\x1a": ""}
     | {"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'"}
 )
-
-
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("trouble-pi-windows", _as_windows)
-
-
-def _decoder(head: bytes) -> io.IncrementalNewlineDecoder:
-    encoding = next((name for mark, name in _MARKS if head.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and head[:2].count(0) == 1:
-        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
-    errors = "trouble-pi-windows" if encoding == "utf-8-sig" else "replace"
-    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
 
 
 def plain(typed: str) -> str:
@@ -61,19 +42,27 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read(path: Path, limit: int) -> str:
     data = read_bytes(path, limit)
-    return _decoder(data).decode(data, final=True)
+    try:
+        return _as_text(io.BytesIO(data), data).read().removeprefix("\ufeff")
+    except Problem as problem:
+        raise Problem(f"{path}: {problem}") from None
 
 
-def lines(stream: io.BufferedIOBase, longest: int) -> Iterator[str]:
-    """Each line as soon as it has arrived. One that is too long comes unfinished, and last."""
-    data = stream.read1(65536)
-    while 0 < len(data) < 2 and data != b"\n" and (more := stream.read1(65536)):
-        data += more
-    decoder, pending = _decoder(data), ""
-    while True:
-        *whole, pending = (pending + decoder.decode(data, final=not data)).split("\n")
-        yield from whole
-        if not data or len(pending) > longest:
-            yield from [pending] if pending else []
-            return
-        data = stream.read1(65536)
+def lines(stream: io.BufferedReader, longest: int) -> Iterator[str]:
+    """Each line as soon as it has arrived. One that is too long is cut just past the limit."""
+    typed = _as_text(stream, stream.peek())
+    while line := typed.readline(longest + 1):
+        yield line.removesuffix("\n")
+
+
+def _as_text(stream: BinaryIO, sample: bytes) -> TextIO:
+    # A command that reads no file should not wait for the import.
+    from charset_normalizer import from_bytes
+
+    # The library judges by prose. It would take a short file with a few symbols for noise, or
+    # rank Windows-1252 above good UTF-8.
+    fitting = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    found = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if found is None or "\0" in str(found):
+        raise Problem("this is not plain text. Save it as UTF-8.")
+    return io.TextIOWrapper(stream, found.encoding, errors="replace")
