@@ -9,11 +9,14 @@ from trouble_pi.sim import hands
 from trouble_pi.sim.script import Script, state_of
 from trouble_pi.sim.simulator import Simulator
 
-CLASSIC = config.load()
+CLASSIC = config.load(board="classic")
+"""The first kit, whose 5×5 die and wiring a table has unless it is given others."""
 
 
 def configured(lines="", board=None, **settings):
     """A configuration from lines parted by semicolons, with any settings that no file can give."""
+    if board is None and "board.file" not in lines:
+        board = "classic"
     loaded = config.parse(lines.replace(";", "\n"), board=board)
     return replace(loaded, settings=replace(loaded.settings, **settings))
 
@@ -25,7 +28,9 @@ def secrets(seed):
 
 class Table:
     def __init__(self, wiring="ideal", config=None, data_dir=None, seed=0, **options):
-        self.sim = Simulator(config, wiring, data_dir, new_secret=secrets(seed), **options)
+        self.sim = Simulator(
+            config or CLASSIC, wiring, data_dir, new_secret=secrets(seed), **options
+        )
         self.script = Script(self.sim)
         self.news = []
         self.sim.listeners.append(self.news.append)

@@ -7,17 +7,18 @@ from tests.tables import configured
 SCENARIOS = sorted((Path(__file__).parent / "scenarios").glob("*.scenario"))
 
 
+@pytest.mark.parametrize("board", ["classic", "tiles"])
 @pytest.mark.parametrize("wiring", ["gpio", "ideal"])
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
-def test_scenario(make_table, scenario, wiring):
+def test_scenario(make_table, scenario, wiring, board):
     lines = scenario.read_text().splitlines()
     assert any(line.startswith("expect") for line in lines)
-    make_table(wiring).script.run(lines)
+    make_table(wiring, configured(board=board)).script.run(lines)
 
 
 OTHER_PARTS = {
     "expanders and a jewel": ("gpio", "sensors.kind = 'mcp23017'; die.kind = 'jewel'"),
-    "the printed tiles": ("gpio", "board.file = 'tiles'; light.current_ma = 900"),
+    "the printed tiles on the Pico": ("pico", "board.file = 'tiles'; light.current_ma = 900"),
     "Hall switches and a ring": (
         "gpio",
         "sensors.kind = 'mcp23017'; sensors.active = 'high'; die.kind = 'ring'",

@@ -45,7 +45,13 @@ def test_the_tiles_are_the_classic_game_in_the_same_places_and_lend_it_their_lig
     assert file.lights_as_built(load(LIT).layout)[1] == (20, 100)
 
 
-def test_with_no_board_named_the_wiring_is_the_first_kits():
+def test_with_no_board_named_it_is_the_tiles_with_the_same_game_and_pins():
+    default = config.load()
+    assert default == config.load(board="tiles") == config.for_board(Board())
+    assert (default.settings, default.hardware.pins) == (CLASSIC.settings, CLASSIC.hardware.pins)
+
+
+def test_the_classic_file_has_the_first_kits_wiring():
     """Each quarter has two rows and fifteen pixels: FINISH outwards, seven of track, then HOME."""
     hardware, wiring = CLASSIC.hardware, CLASSIC.wiring
     for seat, initial in enumerate("RBYG"):

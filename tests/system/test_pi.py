@@ -145,7 +145,7 @@ def diagnose(make_pi, libraries, monkeypatch, tmp_path):
         monkeypatch.setattr(selftest, "open_devices", lambda built, _: pi.open_gpio(built, root))
         monkeypatch.setattr(selftest, "TerminalPrompter", lambda: libraries.table)
         monkeypatch.setattr(selftest.service, "paused", nullcontext)
-        (tmp_path / "config.toml").touch()
+        (tmp_path / "config.toml").write_text('board.file = "classic"\n')
         status = main([command, "--config", str(tmp_path / "config.toml")])
         return status, [name for name in libraries.loaded if "neopixel" in name]
 

@@ -136,6 +136,31 @@ def test_with_no_settings_on_record_only_systemd_is_told(service, record):
     assert "brightness cannot be 300" in service.statuses[0]
 
 
+@pytest.mark.parametrize(
+    "wiring", ["", f"wiring.dome = {list(range(37))}"], ids=["plain", "calibrated"]
+)
+def test_a_first_kit_that_is_upgraded_waits_untouched_until_its_board_is_named(service, wiring):
+    with closing(Database(service.games)) as older_version:
+        older_version.use(lambda _: None)
+    stored = {path: path.read_bytes() for path in service.games.iterdir()}
+    source = f"companion.port = 81\n{wiring}\n"
+    service.file.write_text(source)
+    assert service.start(stop_ms=10_000) == 0
+    ((reason, port, _),) = service.pages
+    assert 'add file = "classic"' in reason and str(service.file) in reason and port == 81
+    assert (service.tones, service.openings) == ([], 0)
+    assert {path: path.read_bytes() for path in service.games.iterdir()} == stored
+    service.edits = {1000: f"{source}board.file = 'classic'"}
+    assert service.start() == config.load(board="classic").hardware
+
+
+def test_a_new_install_plays_the_default_board_with_or_without_games(service):
+    assert service.start() == config.load(board="tiles").hardware
+    with closing(Database(service.games)) as store:
+        store.use(lambda _: None)
+    assert service.start() == config.load(board="tiles").hardware
+
+
 def test_it_plays_the_mended_file_and_not_one_that_is_half_saved(service):
     service.file.write_text(BAD)
     service.edits = {1950: "", 2050: "pins.buzzer = 14"}

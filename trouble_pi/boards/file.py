@@ -16,7 +16,9 @@ from ..common.keys import Key, Keys, Values, within
 from . import NAME_LIMIT, Board, on_track, warp_ends
 from .layout import DOME_RADIUS_MM, Layout, Place
 
-DEFAULT = "classic"
+DEFAULT = "tiles"
+FIRST_KIT = "classic"
+"""The same game in the same places, wired as the first kit was."""
 _PARTS = ("sensors", "pins", "die", "wiring")
 _FOLDER = Path(__file__).parent
 _EXAMPLE = "trouble-pi boards classic"
@@ -110,7 +112,7 @@ def _load_shipped(name: str) -> BoardFile:
 
 def stand_in(board: Board) -> BoardFile:
     """For a board whose file is not at hand: a shipped one's places and parts, or else a ring."""
-    for name in shipped():
+    for name in (DEFAULT, *shipped()):
         if (found := _load_shipped(name)).board.shape == board.shape:
             return found
     no_parts = KeyFile(f"the {board.title} board", "", _EXAMPLE)

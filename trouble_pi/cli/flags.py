@@ -9,7 +9,7 @@ def add_board(parser: argparse.ArgumentParser, more: str = "") -> None:
         "--board",
         metavar="NAME|FILE",
         help=f"one that `trouble-pi boards` lists, or a board file{more}; default: the "
-        "configuration's, or classic",
+        "configuration's, or tiles",
     )
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import msgspec
 
 from .. import config, web
+from ..boards.file import FIRST_KIT
 from ..common.errors import Problem
 from ..config import Config
 from ..devices import Buzzer, Hardware, Pixels, Sensors, open_devices
@@ -21,7 +22,9 @@ from ..devices.pixels.strip import PixelProblem
 from ..service import clock
 from ..show import lights
 from ..show.sound import Tune, tone_of
+from ..store.database import FILE_NAME
 from ..system import files, service
+from ..words import Message
 
 logger = logging.getLogger("trouble_pi")
 PIXEL_BEEPS: Tune = (*Code.PIXELS.beeps, (0, 700)) * 2
@@ -49,12 +52,14 @@ class Standby:
     ) -> None:
         """`beat` tells systemd the status, and raises if the service is to stop."""
         self._given, self._board, self._beat = given, board, beat
-        self._record = data_dir / "companion.json"
+        self._record, self._store = data_dir / "companion.json", data_dir / FILE_NAME
 
     def until_loaded(self) -> Config:
         """No pin is driven meanwhile, since the mistake could be about any of them."""
         while isinstance(found := self._load(), str):
-            with self._saying(found, self._recorded(), in_a_file=True):
+            first_kit = self._as_first_kit()
+            companion = _Companion.of(first_kit) if first_kit else self._recorded()
+            with self._saying(found, companion, in_a_file=True):
                 self._wait(found, found, inf)
         self._keep(_Companion.of(found))
         return found
@@ -72,10 +77,25 @@ class Standby:
 
     def _load(self) -> Config | str:
         """Or else what is wrong with it."""
+        if first_kit := self._as_first_kit():
+            return str(Message("system.name-the-board", file=first_kit.path or config.SYSTEM_PATH))
         try:
             return config.load(config.find(self._given), self._board)
         except Problem as problem:
             return str(problem)
+
+    def _as_first_kit(self) -> Config | None:
+        """What a file that names no board meant, if the last to run here was an older version.
+
+        Such a version left a store but no record, and its default was the first kit. Reading
+        that through the wiring of another board would spoil the game in progress.
+        """
+        if self._store.exists() and not self._record.exists() and not self._board:
+            path = config.find(self._given)
+            with suppress(Problem):
+                if not config.names_a_board(path):
+                    return config.load(path, FIRST_KIT)
+        return None
 
     def _recorded(self) -> _Companion | None:
         try:

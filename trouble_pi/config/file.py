@@ -124,6 +124,11 @@ def parse(
     return _configured(file, chosen, folder)
 
 
+def names_a_board(path: Path | None) -> bool:
+    source = text.read(path, SIZE_LIMIT) if path else ""
+    return "board.file" in KeyFile(str(path), source, _EXAMPLE)
+
+
 def for_board(board: Board) -> Config:
     """Every default, on a board whose file is not at hand."""
     chosen = board_files.stand_in(board)

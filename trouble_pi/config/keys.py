@@ -272,7 +272,10 @@ class Parts:
             f"a list of {size} numbers from 0 to {last}",
         )
         if len(dome := self._one("wiring.dome", dome_key)) != size:
-            raise Problem(f"wiring.dome has {len(dome)} pixels; the dome has {size}.")
+            raise Problem(
+                f"wiring.dome has {len(dome)} pixels; the dome has {size}. Check file under "
+                "[board], and kind under [die]."
+            )
         allowed = f"a place in the chain, from 0 to {last}"
         hole_key = Key(_PLACE, 0, "Each hole's place in the chain.", allowed)
         given = self._by_hole("wiring.pixels", hole_key, list(usual))

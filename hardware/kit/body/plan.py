@@ -84,7 +84,7 @@ def _at_scale(board: Board, layout: Layout, scale: float) -> Plan:
 
 
 @cache
-def of(named: str = file.DEFAULT) -> Plan:
+def of(named: str = file.FIRST_KIT) -> Plan:
     """For a shipped board or a file. Holes that are too close are spread, all in proportion."""
     board, layout, *_ = file.load(named)
     pitch = min(dist(*pair) for pair in combinations(layout.holes, 2))
