@@ -40,7 +40,8 @@ def hold(maker, _):
 def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_table):
     file = tmp_path / "config.toml"
     file.write_text('# Ours\n[rules]\nfirst = "roll-off"\n')
-    assert main(["calibrate", "--sim", "--fault", "rewired:7", "--config", str(file)]) == 0
+    flags = ["--sim", "--board", "classic", "--fault", "rewired:7", "--config", str(file)]
+    assert main(["calibrate", *flags]) == 0
     learnt = config.load(file)
     assert (learnt.wiring, learnt.hardware.strip.order) == (WIRING, ORDER)
     assert CLASSIC.wiring != WIRING and ORDER != "GRB"
@@ -119,7 +120,8 @@ def test_a_ready_made_square_and_ring_take_a_few_answers_however_they_are_turned
 )
 def test_a_faulty_board_is_not_calibrated(fault, said, tmp_path, capsys):
     file = tmp_path / "config.toml"
-    assert main(["calibrate", "--sim", "--fault", fault, "--config", str(file)]) == 2
+    flags = ["--sim", "--board", "classic", "--fault", fault, "--config", str(file)]
+    assert main(["calibrate", *flags]) == 2
     assert said in capsys.readouterr().err and not file.exists()
 
 
@@ -149,8 +151,8 @@ def test_a_calibration_that_the_maker_rejects_is_discarded():
 def test_saving_keeps_comments_other_keys_and_a_backup(source, tmp_path):
     file = tmp_path / "config.toml"
     file.write_bytes(source)
-    before = config.load(file)
-    backup = saving.save(file, before.wired(WIRING, ORDER))
+    before = config.load(file, "classic")
+    backup = saving.save(file, before.wired(WIRING, ORDER), "classic")
     after = config.load(file)
     assert (after.wiring, after.hardware.strip.order) == (WIRING, ORDER)
     assert after.settings == before.settings and after.settings.brightness == 35
@@ -164,7 +166,7 @@ def test_saving_again_keeps_the_first_backup_the_mode_and_a_link(tmp_path):
     real.write_text("# mine\n")
     real.chmod(0o640)
     link.symlink_to(real)
-    first, second = saving.save(link, REWIRED), saving.save(link, CLASSIC)
+    first, second = saving.save(link, REWIRED, "classic"), saving.save(link, CLASSIC)
     assert first.read_text() == "# mine\n" and config.load(second).wiring == WIRING
     assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o640
     assert config.load(link) == CLASSIC
@@ -178,7 +180,7 @@ def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
     file.write_text("# mine\n")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(Problem, match="No space"):
-        saving.save(file, REWIRED)
+        saving.save(file, REWIRED, "classic")
     assert list(tmp_path.iterdir()) == [file] and file.read_text() == "# mine\n"
 
 

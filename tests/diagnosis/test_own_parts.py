@@ -97,7 +97,7 @@ def test_calibration_finishes_with_dead_reeds_and_the_game_does_without_them(run
 
 
 def test_the_classic_board_is_calibrated_with_a_dead_reed(capsys):
-    assert main(["calibrate", "--sim", "--fault", "dead-reed:T3"]) == 0
+    assert main(["calibrate", "--sim", "--board", "classic", "--fault", "dead-reed:T3"]) == 0
     printed = capsys.readouterr().out
     assert 'dead = ["T3"]' in printed and "T3 = [2, 4]" in printed
 

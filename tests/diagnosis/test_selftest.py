@@ -210,7 +210,7 @@ def test_a_pico_that_is_unplugged_ends_the_test_with_the_drivers_cure():
 
 
 def test_the_command_prints_the_fault_with_its_cure_and_exits_1(capsys):
-    assert main(["selftest", "--sim", "--fault", "Chain_Break = 30"]) == 1
+    assert main(["selftest", "--sim", "--board", "classic", "--fault", "Chain_Break = 30"]) == 1
     printed = capsys.readouterr().out
     assert "Fault 3. The chain breaks between pixel 29 (ring, place 5) and" in printed
     assert "DOUT" in printed and "Not tested: the 60 holes" in printed

@@ -38,7 +38,7 @@ def flash(tmp_path_factory):
     def run(*words, settings=""):
         path = tmp_path_factory.mktemp("config") / "config.toml"
         path.write_text(settings)
-        return main(["flash", "--config", str(path), *words])
+        return main(["flash", "--board", "classic", "--config", str(path), *words])
 
     return run
 

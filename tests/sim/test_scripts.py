@@ -59,7 +59,7 @@ def test_a_script_reads_the_same_however_it_was_saved(run, data):
     state = json.loads(out)
     assert (status, err, state["turn"], state["die"]) == (0, "", "red", 3)
     assert state["pegs"] == {"red": ["RH", "RH", "T6", "RF4"], "green": ["GH"] * 4}
-    assert (len(state["pixels"]), len(state["dome_pixels"])) == (60, 37)
+    assert (len(state["pixels"]), len(state["dome_pixels"])) == (60, 64)
 
 
 def test_a_failed_expectation_gives_the_line_and_both_values(run):
