@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import pytest
 
-from trouble_pi import dice
+from trouble_pi.game import dice
 
 SECRET = bytes(range(32))
-ROLLS = [dice.roll(SECRET, pop) for pop in range(72_000)]
+ROLLS = [dice.rolled(SECRET, pop) for pop in range(72_000)]
 # Chi-squared values that a fair die passes once in a thousand times, by degrees of freedom.
 CRITICAL = {5: 20.52, 35: 66.62}
 
@@ -19,13 +19,13 @@ def fair(outcomes, cells):
     return len(counts) == cells and score < CRITICAL[cells - 1]
 
 
-@pytest.mark.parametrize(("label", "face"), [("die", dice.roll), ("symbol", dice.symbol_face)])
-def test_a_face_is_the_first_byte_below_252_of_the_documented_digest(label, face):
+@pytest.mark.parametrize("label", ["die", "symbol", "second", "dot"])
+def test_a_face_is_the_first_byte_below_252_of_the_documented_digest(label):
     skipped = 0
     for pop in range(1000):
         digest = hmac.new(SECRET, f"{label}:{pop}".encode(), hashlib.sha256).digest()
         skipped += digest[0] >= 252
-        assert face(SECRET, pop) == next(b for b in digest if b < 252) % 6 + 1
+        assert dice.rolled(SECRET, pop, label) == next(b for b in digest if b < 252) % 6 + 1
     assert skipped
 
 
@@ -46,7 +46,7 @@ def test_one_pop_says_nothing_of_the_next():
 
 
 def test_the_symbol_says_nothing_of_the_number():
-    assert fair([(ROLLS[pop], dice.symbol_face(SECRET, pop)) for pop in range(36_000)], 36)
+    assert fair([(ROLLS[pop], dice.rolled(SECRET, pop, "symbol")) for pop in range(36_000)], 36)
 
 
 def test_the_pair_test_would_catch_a_die_that_tends_to_flip_over():
@@ -60,7 +60,7 @@ def test_a_game_rolls_what_its_secret_fixed_roll_off_included(table):
     secret = bytes.fromhex(table.state["secret"])
     pops = [n.event for n in table.news if hasattr(getattr(n, "event", None), "die")]
     assert dice.commitment(secret) == table.state["commitment"]
-    assert [pop.die for pop in pops] == [dice.roll(secret, n) for n in range(len(pops))]
+    assert [pop.die for pop in pops] == [dice.rolled(secret, n) for n in range(len(pops))]
     faces = table.view.rules.board.symbols
     assert pops[0].symbol is None
-    assert pops[-1].symbol == faces[dice.symbol_face(secret, len(pops) - 1) - 1]
+    assert pops[-1].symbol == faces[dice.rolled(secret, len(pops) - 1, "symbol") - 1]

@@ -8,8 +8,7 @@ from trouble_pi import config
 from trouble_pi.boards import file as board_files
 from trouble_pi.cli import COMMANDS
 from trouble_pi.common.errors import Problem
-from trouble_pi.rules import SWITCHES
-from trouble_pi.rules.editions import DECLARED
+from trouble_pi.rules.switches import SWITCHES
 from trouble_pi.sim.script import USAGE
 
 ROOT = Path(__file__).parent.parent
@@ -61,8 +60,8 @@ def test_the_example_board_loads_and_its_mistake_reads_as_shown():
 
 def test_every_switch_is_documented():
     documented = set(re.findall(r"(?m)^\| `([\w=-]+)` \|", page("docs/rules.md")))
-    for name, values in SWITCHES.items():
-        values = values[::2] if DECLARED[name].counts else values
+    for name, switch in SWITCHES.items():
+        values = switch.values[::2] if switch.counts else switch.values
         assert documented >= ({name} if True in values else {f"{name}={v}" for v in values})
 
 

@@ -7,9 +7,8 @@ import pytest
 
 from tools.manual_pictures import FOLDER, act
 from tools.scenes import SCENES
-from trouble_pi.referee.choices import Topic
-from trouble_pi.referee.cues import CueKind
-from trouble_pi.referee.offers import OfferKind
+from trouble_pi.game.settings import Topic
+from trouble_pi.view import CueKind, OfferKind
 
 PAGES = [Path(__file__).parent.parent / "docs" / name for name in ("playing.md", "starter.md")]
 

@@ -8,9 +8,9 @@ from kit.body.solids import slab
 from kit.geometry import disc
 from manifold3d import Manifold, Mesh64
 
-from trouble_pi.referee.cues import Cue, CueKind
 from trouble_pi.show import holes
 from trouble_pi.show.canvas import ICE, WHITE, Canvas, for_pixels
+from trouble_pi.view import Cue, CueKind
 
 TOUCHING = 0.05  # mm³
 CLEAR = 0.25

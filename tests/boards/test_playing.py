@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 
 from tests.rules.helpers import any_board
-from tests.tables import CLASSIC, Table, board_file, configured
+from tests.tables import Table, board_file, configured
 from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
+from trouble_pi.game.settings import Topic, choices_on
 from trouble_pi.lab.generated import random_rules
-from trouble_pi.referee.choices import Topic, choices_on
 
 THREE = board_file("three")
 
@@ -130,7 +130,7 @@ def test_a_script_can_build_its_own_board_and_go_back(table):
     table("board colours=red,blue track=8 pegs=2; position red=T7 blue=; dice 2; pop; move T7 RF2")
     assert table.state["pegs"] == {"red": ["RH", "RF2"], "blue": ["BH", "BH"]}
     table("board colours=red,blue,yellow,green track=28 pegs=4; expect phase setup")
-    assert table.sim.config.wiring == CLASSIC.wiring and table.state["warning"] is None
+    assert table.sim.config.wiring == config.load().wiring and table.state["warning"] is None
 
 
 def test_boards_lists_prints_and_checks(cli, tmp_path):

@@ -4,13 +4,13 @@ from dataclasses import replace
 import pytest
 
 from tests.tables import CLASSIC, board_file, configured, glyph
+from trouble_pi.boards import Board
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
 from trouble_pi.devices.findings import Code
 from trouble_pi.devices.sensors import matrix_faults
 from trouble_pi.diagnosis.dialogue import Ask, Dialogue
 from trouble_pi.diagnosis.selftest import SelfTest
-from trouble_pi.rules import Board
 from trouble_pi.sim.maker import FaultyBoard, rewired
 
 NAMES = Board().names

@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from trouble_pi import config
-from trouble_pi.service import publisher
+from trouble_pi.extend import hooks as hooks_module
 
 
 @pytest.fixture
@@ -32,8 +32,8 @@ def configured_table(make_table, write):
 @pytest.fixture
 def hooked(configured_table, write, monkeypatch):
     """A table with a hooks file for each source. It waits for them however busy the machine is."""
-    monkeypatch.setattr(publisher, "_PATIENCE_S", 30)
-    monkeypatch.setattr(publisher, "_LOAD_S", 30)
+    monkeypatch.setattr(hooks_module, "_PATIENCE_S", 30)
+    monkeypatch.setattr(hooks_module, "_LOAD_S", 30)
 
     def make(*sources, more="", **options):
         files = [write(f"own/hooks{n}.py", source).name for n, source in enumerate(sources)]

@@ -6,7 +6,7 @@ import pytest
 
 from tests.tables import board_file
 from trouble_pi import Game, Move
-from trouble_pi.rules import EDITIONS
+from trouble_pi.rules.switches import EDITIONS
 
 
 def played(game, choose=lambda game: game.moves[0]):

@@ -7,7 +7,7 @@ import pytest
 
 from trouble_pi.cli import main
 from trouble_pi.extend import hooks
-from trouble_pi.service import publisher
+from trouble_pi.extend import hooks as hooks_module
 
 BUMP = "position red=T1 blue=T4,T20; dice 3 2; pop; move T4 BH3; move T1 T4"
 TELL = """
@@ -116,8 +116,8 @@ def test_a_hook_that_blocks_delays_nothing_and_ends_with_the_board(hooked, monke
     block = block.replace("board.play", "lambda: board.light('T8')")
     line = f"open('pid', 'w').write(str(os.getpid())); board.when_popped = lambda: {block}"
     table, plain = hooked(setting_up(line)), hooked()
-    monkeypatch.setattr(publisher, "_PATIENCE_S", 0)
-    monkeypatch.setattr(publisher, "_LAST_WORDS_S", 0)
+    monkeypatch.setattr(hooks_module, "_PATIENCE_S", 0)
+    monkeypatch.setattr(hooks_module, "_LAST_WORDS_S", 0)
     for one in (table, plain):
         one(BUMP).play_until(lambda view: view.game.pops > hooks.BACKLOG // 4)
     assert (table.sim.now, table.state["pegs"]) == (plain.sim.now, plain.state["pegs"])

@@ -16,8 +16,8 @@ import pytest
 from trouble_pi.cli import main
 from trouble_pi.lab.match import Estimate, Match, tally
 from trouble_pi.lab.report import exact_rows
-from trouble_pi.players.games import chooser, play
-from trouble_pi.rules import Engine, Rules
+from trouble_pi.players import chooser, play
+from trouble_pi.rules import Position, Rulebook, Rules
 
 
 @pytest.fixture
@@ -64,20 +64,20 @@ def test_without_bumps_nobody_goes_home_and_games_are_short(odds):
 
 
 def test_bumps_are_the_pegs_that_went_home_free_entries_included():
-    engine, dice = Engine(Rules.parse("hasbro warp=on"), range(4)), Random(3)
+    book, dice = Rulebook(Rules.parse("hasbro warp=on"), (0, 1, 2, 3)), Random(3)
     entered = Counter()
 
-    class Counting(Engine):
-        def play(self, state, die, move, symbol="blank"):
-            entered["pegs"] += move is not None and not move.carries
-            return super().play(state, die, move, symbol)
+    class Counting(Rulebook):
+        def play(self, state, move):
+            entered["pegs"] += move is not None and not move.leaves
+            return super().play(state, move)
 
         def enter(self, state, entry):
             entered["pegs"] += 1
             return super().enter(state, entry)
 
-    choosers = dict.fromkeys(range(4), chooser("random", engine, dice))
-    game = list(play(Counting(engine.rules, range(4)), choosers, 0, dice))
+    choosers = dict.fromkeys(range(4), chooser("random", book, dice))
+    game = list(play(Counting(book.rules, book.seats), choosers, 0, dice))
     still_out = sum(pegs.bit_count() for pegs in game[-1][0].pegs)
     assert sum(bumps for _, bumps, _ in game) == entered["pegs"] - still_out > 0
 
@@ -186,9 +186,8 @@ def test_the_bar_shows_on_a_terminal_and_stopping_leaves_no_worker(send, name, s
 
 
 def test_the_longest_wait_is_the_most_turns_running_without_a_move(monkeypatch):
-    engine = Engine(Rules(), (0, 2))
     turns = [(2, []), (0, [2]), (0, []), (2, []), (0, []), (2, []), (0, [0, 2]), (2, []), (-1, [2])]
-    pops = [(engine.start(turn)._replace(places=(2,)), 0, moved) for turn, moved in turns]
+    pops = [(Position((0,) * 4, turn, places=(2,)), 0, moved) for turn, moved in turns]
     monkeypatch.setattr("trouble_pi.lab.match.play", lambda *_: pops)
     counted = tally(Match(Rules(), ("tips", "tips")), 1, range(1))
     assert (counted.longest_wait.value, counted.pops) == (3, 9)

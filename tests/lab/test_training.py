@@ -15,25 +15,27 @@ from trouble_pi.lab.training import FAMILY_SHARES, SHARES
 from trouble_pi.players.expert import DUELS, Expert, shipped
 from trouble_pi.players.features import FEATURES, seen_from
 from trouble_pi.players.network import GAIN, ONE, ZERO, Network
-from trouble_pi.rules import Engine, Rules, State
+from trouble_pi.rules import Position, Rulebook, Rules
 
 
 def test_the_packed_integers_give_what_plain_matrices_do():
     network = shipped("general")
     low, high = np.frombuffer(network.weights, np.uint8).astype(int).reshape(2, FEATURES, -1)
     weights = (low + 256 * high - ZERO) / ONE
-    engine = Engine(Rules.of("power-die"), range(4))
-    for state in states(engine)[:-1:5]:
-        held = Expert(engine).features(state)
-        sums = np.array([weights[np.array(seen_from(seat))[held]].sum(0) for seat in range(4)])
+    book = Rulebook(Rules.of("power-die"), (0, 1, 2, 3))
+    for state in states(book)[:-1:5]:
+        held = Expert(book).features(state)
+        sums = np.array(
+            [weights[np.array(seen_from(seat, FEATURES))[held]].sum(0) for seat in range(4)]
+        )
         for_and_against = np.maximum(sums, 0).reshape(4, 2, -1).sum(axis=2)
         assert network.scores(held) == pytest.approx(for_and_against @ [GAIN, -GAIN])
 
 
 def test_a_peg_is_exposed_once_for_each_face_that_bumps_it():
     def repeats(**pegs):
-        engine, state = position(**pegs)
-        return max(Counter(Expert(engine).features(state)).values())
+        book, state = position(**pegs)
+        return max(Counter(Expert(book).features(state)).values())
 
     assert repeats(red="T16", blue="T15 T9") == 1
     assert repeats(red="T16", blue="T15 T13 T10") == 3
@@ -41,28 +43,28 @@ def test_a_peg_is_exposed_once_for_each_face_that_bumps_it():
 
 @pytest.mark.parametrize("rules", ["classic", "two_colours=on"])
 def test_study_brings_the_chances_to_the_lesson(rules):
-    engine, state = position(rules, red="T3", blue="T9", yellow="", green="T1 GF2")
+    book, state = position(rules, red="T3", blue="T9", yellow="", green="T1 GF2")
     learner = Learner(8, seed=1)
-    wanted = [0.7, 0.3, 0, 0] if engine.rules.two_colours else [0.1, 0.2, 0.3, 0.4]
-    lesson = Lessons.of(engine, [(Expert(engine).features(state), wanted)])
+    wanted = [0.7, 0.3, 0, 0] if book.rules.two_colours else [0.1, 0.2, 0.3, 0.4]
+    lesson = Lessons.of(book, [(Expert(book).features(state), wanted)])
     for _ in range(200):
         learner.study([lesson], 0.002)
-    assert Expert(engine, learner.network()).chances(state) == pytest.approx(wanted, abs=0.01)
+    assert Expert(book, learner.network()).chances(state) == pytest.approx(wanted, abs=0.01)
 
 
 def test_the_last_lesson_of_a_game_averages_over_the_die():
-    engine = Engine(Rules(), (0, 2))
+    book = Rulebook(Rules(), (0, 2))
     knows_nothing = Network(bytes([0] * 2 * FEATURES + [ZERO >> 8] * 2 * FEATURES))
-    _, last = next(lessons(engine, Expert(engine, knows_nothing), Random(1)))
+    _, last = next(lessons(book, Expert(book, knows_nothing), Random(1)))
     assert max(last) == pytest.approx(1 / 6 + 5 / 6 / 2)
 
 
 @pytest.mark.parametrize("apart", DUELS)
 def test_the_tables_for_two_colours_agree_with_the_engine_and_the_expert(apart):
-    engine, tables = Engine(Rules(), (0, apart)), tables_for(apart)
-    expert, learner = Expert(engine), DuelLearner(tables, seed=1)
+    book, tables = Rulebook(Rules(), (0, apart)), tables_for(apart)
+    expert, learner = Expert(book), DuelLearner(tables, seed=1)
     learner.begin_from(expert.network)
-    met = [state for seed in range(4) for state in states(engine, seed=seed)[:-1]]
+    met = [state for seed in range(4) for state in states(book, seed=seed)[:-1]]
     found, _, _ = learner.next_pop(tables.positions(met))
     for state, by_face in zip(met, found, strict=True):
         for outcomes, row in zip(expert.next_pop(state, "blank").options, by_face, strict=True):
@@ -84,7 +86,7 @@ def solved_endgame(apart):
         return positions.layouts @ [1 << 21, 2] + positions.turns
 
     every = [
-        State(tuple({0: red, apart: rival}.get(seat, 0) for seat in board.seats), turn)
+        Position(tuple({0: red, apart: rival}.get(seat, 0) for seat in board.seats), turn)
         for red in layouts(0, 2)
         for rival in layouts(apart, 1)
         for turn in (0, apart)
@@ -105,15 +107,16 @@ def solved_endgame(apart):
 
 @pytest.mark.parametrize("apart", DUELS)
 def test_with_two_colours_the_expert_plays_an_endgame_almost_perfectly(apart):
-    engine, perfect = Engine(Rules(), (0, apart)), solved_endgame(apart)
-    expert, given_away, errors = Expert(engine), [], []
+    book, perfect = Rulebook(Rules(), (0, apart)), solved_endgame(apart)
+    expert, given_away, errors = Expert(book), [], []
     for state in [state for state in perfect if state.turn == 0 and 0 < perfect[state] < 1][::11]:
         errors.append(abs(expert.chances(state)[0] - perfect[state]))
         for die in range(1, 7):
-            if len(moves := engine.moves(state, die)) > 1:
-                ends = {move: engine.play(state, die, move) for move in moves}
-                worth = {move: perfect[State(end.pegs, end.turn)] for move, end in ends.items()}
-                taken = worth[expert.choose(state, die, "blank", moves)]
+            popped = book.popped(state, (die,))
+            if len(moves := book.moves(popped)) > 1:
+                ends = {move: book.play(popped, move) for move in moves}
+                worth = {move: perfect[Position(end.pegs, end.turn)] for move, end in ends.items()}
+                taken = worth[expert.choose(popped, moves)]
                 given_away.append(max(worth.values()) - taken)
     assert np.mean(given_away) < 0.0005
     assert np.mean(errors) < 0.01

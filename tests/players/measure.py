@@ -14,10 +14,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, stdev
 
-from tests.players.positions import engines, pops, position, states
-from trouble_pi.lab.match import Estimate, Match, engine_of
-from trouble_pi.players import KINDS, chances, choose, reason
-from trouble_pi.rules import EDITIONS, Board, Engine, Rules
+from tests.players.positions import books, pops, position, states
+from trouble_pi.boards import Board
+from trouble_pi.lab.match import Estimate, Match, book_of
+from trouble_pi.players import KINDS, chances, choose
+from trouble_pi.players.reasons import reason
+from trouble_pi.rules import Rulebook, Rules
+from trouble_pi.rules.switches import EDITIONS
 
 ENOUGH_GAMES = 2000
 """With fewer games in a tenth, luck alone would move its result by more than about two points."""
@@ -31,27 +34,27 @@ class Tenth:
     won: int = 0
 
 
-def calibration(engine, kinds, games):
+def calibration(book, kinds, games):
     """Every player's chance at every fifth pop, sorted into tenths, with what came of it."""
     tenths = [Tenth() for _ in range(10)]
     for seed in range(games):
-        *game, end = states(engine, kinds, seed)
+        *game, end = states(book, kinds, seed)
         seen = set()
         for state in game[seed % 5 :: 5]:
-            for player, chance in chances(engine, state).items():
+            for player, chance in chances(book, state).items():
                 n = min(9, int(chance * 10))
                 tenths[n].cases += 1
                 tenths[n].said += chance
-                tenths[n].won += engine.place(end, player) == 1
+                tenths[n].won += book.place(end, player) == 1
                 seen.add(n)
         for n in seen:
             tenths[n].games += 1
     return tenths
 
 
-def print_calibration(engine, kinds, games):
+def print_calibration(book, kinds, games):
     worst = 0
-    for n, tenth in enumerate(calibration(engine, kinds, games)):
+    for n, tenth in enumerate(calibration(book, kinds, games)):
         if tenth.cases:
             said, won = 100 * tenth.said / tenth.cases, 100 * tenth.won / tenth.cases
             print(f"{10 * n:2}%+  {tenth.games:6} games  said {said:4.1f}%  won {won:4.1f}%")
@@ -63,16 +66,14 @@ def print_mixes(games):
     """One expert among tips, under random switches and on a board printed differently."""
     odd_board = Board(xx=(1, 5, 12, 23), warps=((2, 16), (9, 25)))
     odd_printings = [
-        Engine(Rules.of(name, board=odd_board), range(4)) for name in ("hasbro", "warp")
+        Rulebook(Rules.of(name, board=odd_board), (0, 1, 2, 3)) for name in ("hasbro", "warp")
     ]
-    for engine in engines(24)[len(EDITIONS) :] + odd_printings:
+    for book in books(24)[len(EDITIONS) :] + odd_printings:
         kinds = ("expert", "tips", "tips", "tips")
-        expert, count = engine.players[0], len(set(map(engine.side, engine.players)))
-        won = sum(
-            engine.place(states(engine, kinds, seed)[-1], expert) == 1 for seed in range(games)
-        )
+        expert, count = book.players[0], len(set(map(book.rules.side, book.players)))
+        won = sum(book.place(states(book, kinds, seed)[-1], expert) == 1 for seed in range(games))
         lead, low, high = (100 * (n - 1 / count) for n in Estimate.of_share(won, games))
-        print(f"{lead:+5.1f} points ({low:+5.1f} to {high:+5.1f}), {count} sides, {engine.rules}")
+        print(f"{lead:+5.1f} points ({low:+5.1f} to {high:+5.1f}), {count} sides, {book.rules}")
 
 
 def shortfalls(kind, lines):
@@ -82,10 +83,10 @@ def shortfalls(kind, lines):
     """
     given_away = Counter()
     for seed, row in enumerate(csv.DictReader(lines)):
-        engine, state = position(red=row["red"], yellow=row["yellow"])
+        book, state = position(red=row["red"], yellow=row["yellow"])
         worth = dict(move.split("=") for move in row["moves"].split())
-        move = choose(kind, engine, state, int(row["die"]), "blank", seed)
-        taken = worth[engine.rules.board.name(move.source, move.seat)]
+        move = choose(kind, book, book.popped(state, (int(row["die"]),)), seed)
+        taken = worth[move.source]
         given_away[int(row["game"])] += max(map(float, worth.values())) - float(taken)
     return [given_away[game] for game in range(max(given_away) + 1)]
 
@@ -97,12 +98,12 @@ def print_shortfall(path):
         print(f"{kind} gives away {mean(games):.2f} ± {margin:.2f} points in {len(games)} games")
 
 
-def print_speed(engine):
-    questions = [pop for seed in range(50) for pop in pops(engine, seed)]
+def print_speed(book):
+    questions = [pop for seed in range(50) for pop in pops(book, seed)]
     for name, ask in {
-        "expert's choice": lambda pop: choose("expert", engine, *pop, 0),
-        "chances": lambda pop: chances(engine, pop[0]),
-        "reason": lambda pop: reason(engine, *pop, engine.moves(*pop[:2])[0]),
+        "expert's choice": lambda pop: choose("expert", book, pop, 0),
+        "chances": lambda pop: chances(book, pop.passed_to(pop.turn)),
+        "reason": lambda pop: reason(book, pop, book.moves(pop)[0]),
     }.items():
         times = []
         for pop in questions:
@@ -126,10 +127,10 @@ if __name__ == "__main__":
         parser.error("shortfall needs --file, with a table of the form in docs/players.md")
     match = Match(Rules.parse(args.rules), tuple(args.players.split(",")))
     if args.figure == "speed":
-        print_speed(engine_of(match))
+        print_speed(book_of(match))
     elif args.figure == "shortfall":
         print_shortfall(args.file)
     elif args.figure == "mixes":
         print_mixes(args.games)
     else:
-        print_calibration(engine_of(match), match.kinds, args.games)
+        print_calibration(book_of(match), match.kinds, args.games)

@@ -1,35 +1,35 @@
 import pytest
 
 from tests.players.measure import calibration
-from tests.players.positions import engines, position, states
+from tests.players.positions import books, position, states
 from trouble_pi.players import chances
-from trouble_pi.rules import Engine, Rules
+from trouble_pi.rules import Rulebook, Rules
 
 
 def test_chances_sum_to_one_and_end_certain_under_any_rules():
-    for engine in engines(10):
-        for state in states(engine):
-            shares = chances(engine, state)
-            assert tuple(shares) == engine.players
-            assert sum(shares.values()) == pytest.approx(1 + engine.rules.teams)
+    for book in books(10):
+        for state in states(book):
+            shares = chances(book, state)
+            assert tuple(shares) == book.players
+            assert sum(shares.values()) == pytest.approx(1 + book.rules.teams)
             if state.places:
                 assert shares[state.places[0]] == 1
             else:
-                assert tuple(player for player in shares if shares[player]) == engine.racing(state)
+                assert tuple(player for player in shares if shares[player]) == book.racing(state)
 
 
 def test_everyone_starts_about_level():
-    for engine in engines(20):
-        level = (1 + engine.rules.teams) / len(engine.players)
+    for book in books(20):
+        level = (1 + book.rules.teams) / len(book.players)
         # The fewer pegs it takes to win, the more it is worth to pop first.
-        margin = 0.04 if min(engine.goals) == 4 else 0.09
-        for share in chances(engine, engine.start(engine.players[0])).values():
-            assert engine.rules.handicaps or share == pytest.approx(level, abs=margin)
+        margin = 0.04 if min(book.goals) == 4 else 0.09
+        for share in chances(book, book.start(book.players[0])).values():
+            assert book.rules.handicaps or share == pytest.approx(level, abs=margin)
 
 
 def test_a_handicap_shows_in_the_chances():
-    engine = Engine(Rules.parse("blue.goal=2"), range(4))
-    assert chances(engine, engine.start(0))[1] > 0.5
+    book = Rulebook(Rules.parse("blue.goal=2"), (0, 1, 2, 3))
+    assert chances(book, book.start(0))[1] > 0.5
 
 
 def test_turning_the_board_turns_the_chances():
@@ -56,13 +56,13 @@ def test_a_race_for_the_last_hole_is_as_the_die_makes_it():
 
 
 def test_free_entries_count_as_taken():
-    engine, state = position("hasbro", red="T7", blue="")
-    offered = engine.play(state, 1, None)
-    taken = engine.enter(offered, *engine.entries(offered))
-    assert chances(engine, offered) == chances(engine, taken)
+    book, state = position("hasbro", red="T7", blue="")
+    offered = book.play(book.popped(state, (1,)), None)
+    taken = book.enter(offered, *book.entries(offered))
+    assert chances(book, offered) == chances(book, taken)
 
 
 def test_likelier_winners_win_more_often():
-    tenths = calibration(Engine(Rules(), range(4)), ("expert",) * 4, 150)
+    tenths = calibration(Rulebook(Rules(), (0, 1, 2, 3)), ("expert",) * 4, 150)
     for tenth in tenths[:4]:
         assert tenth.won / tenth.cases == pytest.approx(tenth.said / tenth.cases, abs=0.05)

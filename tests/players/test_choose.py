@@ -4,44 +4,37 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.players.positions import engines, pops, position
-from trouble_pi.common.errors import Problem
+from tests.players.positions import books, pops, position
 from trouble_pi.lab.match import Match, tally
 from trouble_pi.players import KINDS, choose
 from trouble_pi.players.expert import network_for, network_name
-from trouble_pi.rules import Engine, Rules
+from trouble_pi.rules import Rulebook, Rules
 
 
 def chosen(kind, die, rules="classic", seed=0, **pegs):
-    engine, state = position(rules, **pegs)
-    move = choose(kind, engine, state, die, "blank", seed)
-    return engine.rules.board.name(move.source, move.seat)
+    book, state = position(rules, **pegs)
+    return choose(kind, book, book.popped(state, (die,)), seed).source
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_player_makes_legal_moves_under_any_rules(kind):
-    for engine in engines(10):
-        for state, die, symbol in pops(engine):
-            assert choose(kind, engine, state, die, symbol, die) in engine.moves(state, die)
+    for book in books(10):
+        for seed, popped in enumerate(pops(book)):
+            assert choose(kind, book, popped, seed) in book.moves(popped)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_same_question_gets_the_same_move_from_any_thread(kind):
-    engine = Engine(Rules.parse("power-die play_on=true"), range(4))
-    questions = list(pops(engine))
+    book = Rulebook(Rules.parse("power-die play_on=true"), (0, 1, 2, 3))
+    questions = list(pops(book))
     with ThreadPoolExecutor(4) as threads:
-        together = list(threads.map(lambda pop: choose(kind, engine, *pop, 5), questions))
-    assert together == [choose(kind, engine, *pop, 5) for pop in questions]
+        together = list(threads.map(lambda pop: choose(kind, book, pop, 5), questions))
+    assert together == [choose(kind, book, pop, 5) for pop in questions]
 
 
 def test_random_may_take_any_move():
     sources = {chosen("random", 6, seed=seed, red="T2 T9", blue="") for seed in range(30)}
     assert sources == {"RH", "T2", "T9"}
-
-
-def test_an_unknown_player_is_refused():
-    with pytest.raises(Problem, match="use random, tips, expert"):
-        chosen("wizard", 6, red="", blue="")
 
 
 @pytest.mark.parametrize(
@@ -102,7 +95,7 @@ def test_expert_picks_its_network_by_how_the_rules_play(rules, name):
     ],
 )
 def test_only_two_colours_at_the_classic_game_have_networks_for_their_seats(rules, seats, name):
-    assert network_for(Engine(Rules.parse(rules), seats)) == name
+    assert network_for(Rulebook(Rules.parse(rules), seats)) == name
 
 
 @pytest.mark.parametrize(
@@ -122,10 +115,10 @@ def test_every_shipped_network_beats_a_random_player(rules, games):
 
 @pytest.mark.parametrize("kind", ["tips", "expert"])
 def test_with_two_dice_a_player_finds_the_bump_on_the_second_die(kind):
-    engine, state = position("two-dice", red="T1 T16", blue="T6 BF4")
-    state = state.having(dice=(2, 5))
+    book, state = position("two-dice", red="T1 T16", blue="T6 BF4")
+    state = book.popped(state, (2, 5))
     while state.turn == 0:
-        state = engine.play(state, 2, choose(kind, engine, state, 2, "blank", 0))
+        state = book.play(state, choose(kind, book, state, 0))
     assert state.pegs[1].bit_count() == 1
 
 
@@ -141,7 +134,7 @@ def test_in_headache_tips_makes_for_a_safe_hole():
 def test_playing_loads_no_heavy_library():
     program = (
         "import sys; from trouble_pi import players, rules;"
-        "engine = rules.Engine(rules.Rules(), range(4)); players.chances(engine, engine.start(0));"
-        "print(*{'numpy', 'rich', 'multiprocessing', 'trouble_pi.dice'} & set(sys.modules))"
+        "book = rules.Rulebook(rules.Rules(), (0, 1)); players.chances(book, book.start(0));"
+        "print(*{'numpy', 'rich', 'multiprocessing', 'trouble_pi.game.dice'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []

@@ -1,8 +1,15 @@
 import pytest
+from msgspec.structs import replace
 
-from tests.players.positions import engines, move_from, pops, position
-from trouble_pi.players import reason
-from trouble_pi.rules import Board, Engine, Rules
+from tests.players.positions import books, move_from, pops, position
+from trouble_pi.boards import Board
+from trouble_pi.players.reasons import reason
+from trouble_pi.rules import Rulebook, Rules
+
+
+def reason_for(book, state, die, source, symbol=None):
+    popped = book.popped(state, (die,), symbol)
+    return str(reason(book, popped, move_from(book, popped, source)))
 
 
 @pytest.mark.parametrize(
@@ -30,44 +37,44 @@ from trouble_pi.rules import Board, Engine, Rules
     ],
 )
 def test_the_reason_is_the_best_true_thing_to_say(rules, red, blue, die, source, words):
-    engine, state = position(rules, red=red, blue=blue)
-    said = reason(engine, state, die, "blank", move_from(engine, state, die, source))
+    book, state = position(rules, red=red, blue=blue)
+    said = reason_for(book, state, die, source)
     assert said.endswith(words)
 
 
 def test_a_shield_pop_is_a_reason():
-    engine, state = position("power-die", red="T2 T12", blue="T11")
-    assert "shield" in reason(engine, state, 2, "shield", move_from(engine, state, 2, "T12"))
+    book, state = position("power-die", red="T2 T12", blue="T11")
+    assert "shield" in reason_for(book, state, 2, "T12", "shield")
 
 
 def test_a_later_place_is_not_called_a_win():
-    engine, state = position("play_on=on", red="T27 RF2 RF3 RF4", blue="", green="", yellow="")
-    state = state._replace(places=(1,))
-    said = reason(engine, state, 1, "blank", move_from(engine, state, 1, "T27"))
+    book, state = position("play_on=on", red="T27 RF2 RF3 RF4", blue="", green="", yellow="")
+    state = replace(state, places=(1,))
+    said = reason_for(book, state, 1, "T27")
     assert said == "It gets your last peg into FINISH!"
 
 
 def test_colours_are_named_as_the_board_has_them():
     board = Board(colours=("green", "yellow", "red", "blue"))
-    engine = Engine(Rules.of("warp", board=board), range(3))
-    state = engine.position({0: [4], 1: [6], 2: [20]}, 0)
-    said = reason(engine, state, 2, "blank", *engine.moves(state, 2))
+    book = Rulebook(Rules.of("warp", board=board), (0, 1, 2))
+    state = book.start(0, {0: [4], 1: [6], 2: [20]})
+    said = reason_for(book, state, 2, "T4")
     assert said == "It bumps yellow's and red's pegs HOME."
 
 
 def test_every_move_has_a_short_reason_whose_promise_holds():
-    for engine in engines(10):
-        for state, die, symbol in pops(engine):
-            for move in engine.moves(state, die):
-                said = reason(engine, state, die, symbol, move)
-                after = engine.play(state, die, move, symbol)
+    for book in books(10):
+        for state in pops(book):
+            for move in book.moves(state):
+                said = str(reason(book, state, move))
+                after = book.play(state, move)
                 assert len(said) < 70
                 if "pop again" in said:
                     assert after.turn == state.turn
                 if "nobody can bump" in said or "away from" in said:
                     assert not any(
-                        reply.lands >> move.target & 1
-                        for rival in set(engine.racing(after)) - {state.turn}
+                        reply.lands >> move.to_hole & 1
+                        for rival in set(book.racing(after)) - {state.turn}
                         for face in range(1, 7)
-                        for reply in engine.moves(after.passed_to(rival), face)
+                        for reply in book.moves(book.popped(after.passed_to(rival), (face,)))
                     )

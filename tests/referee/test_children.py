@@ -119,7 +119,7 @@ SWAPPED = "position red=T2 blue=T9;move T2 T3;move T9 T2;move T3 T9;"
 
 def test_swapped_colours_swell_for_a_while_and_are_named(table):
     words = table(SWAPPED + "expect cue owner T2,T9").state["waiting"]
-    assert "a red peg (T2) and a blue peg (T9)" in words
+    assert "(T2) asks for a red peg. A swelling light (T9) asks for a blue" in words
     table("wait 10000;expect cue owner none")
 
 

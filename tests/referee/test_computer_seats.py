@@ -1,12 +1,12 @@
 import pytest
 
 from trouble_pi.common.bits import mask
-from trouble_pi.referee import starts
-from trouble_pi.referee.events import Hinted
-from trouble_pi.referee.game import Game
-from trouble_pi.referee.loaded import LoadedDice
+from trouble_pi.game import starts
+from trouble_pi.game.events import Hinted
+from trouble_pi.game.game import Game
+from trouble_pi.game.settings import Settings
 from trouble_pi.referee.referee import Referee
-from trouble_pi.referee.settings import Settings
+from trouble_pi.sim.loaded import LoadedDice
 
 AFTER_RED = "seat blue expert;position red=T1 blue=T8,T15;dice 3 2;pop;move T1 T4;"
 
@@ -64,7 +64,7 @@ def test_a_double_press_during_a_move_asks_for_a_hint(table, hints, gap, count):
 
 def test_a_hint_outshines_the_other_move_which_is_still_allowed(table):
     table("set hints on;position red=T1,T24 blue=;dice 5;pop;pop;wait 100;pop;wait 100")
-    hinted = table.view.rules.board.names[table.view.game.hint.target]
+    hinted = table.view.rules.board.names[table.view.game.hint.to_hole]
     other, source = ("T6", "T1") if hinted == "RF2" else ("RF2", "T24")
     assert sum(table.state["pixels"][hinted]) > 4 * sum(table.state["pixels"][other]) > 0
     table(f"move {source} {other};expect turn blue")
@@ -73,13 +73,14 @@ def test_a_hint_outshines_the_other_move_which_is_still_allowed(table):
 def test_an_answer_to_a_question_that_has_passed_is_dropped():
     settings = Settings(players=("tips", "person", "person", "person"))
     start = starts.from_position(settings.rules, {0: [1, 10], 1: []}, 0)
-    referee = Referee(0, settings, loaded=LoadedDice([(3, "blank")]))
-    referee.sense(0, mask(Game.begin(start).laid_out), False)
+    referee = Referee(0, settings, next_pop=LoadedDice([(3, "blank")]).next_pop)
+    referee.sense(0, mask(Game.replay([start]).laid_out), False)
     referee.begin_at(start)
-    while not (question := referee.question):
+    while not referee.view.asking:
         referee.tick(referee.due)
-    move = referee.view.game.moves[0]
-    for asked, lit in ((question._replace(die=4), ()), (question, (move,))):
+    game = referee.view.game
+    move = game.moves[0]
+    for asked, lit in ((game.making(move), ()), (game, (move,))):
         referee.answer(asked, move)
         referee.tick(referee.due)
         assert referee.view.moves == lit

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.tables import glyph
-from trouble_pi.referee.news import Signal
+from trouble_pi.view import Signal
 
 READY = "position red= blue=;wait 500;dice 2 3 4 5;"
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.tables import configured, glyph
 from trouble_pi.common.errors import Problem
-from trouble_pi.referee.news import Signal
 from trouble_pi.sim import hands
+from trouble_pi.view import Signal
 
 TEAMS = "rules teams=true; position "
 
@@ -71,7 +71,7 @@ def capture(table):
 def test_a_capture_is_called_one_and_can_be_taken_back(table):
     assert "Capture!" in capture(table)("lift T1; wait 200").state["waiting"]
     table("lift T2; wait 200; place BH; place T2 red; wait 200; expect captured blue")
-    assert table.log[-1] == "Red moves a peg (T1 to T2) and captures Blue."
+    assert table.log[-1] == "Red moves a peg (T1 to T2). It captures Blue."
     table("move T2 T1; move BH T2; expect captured none; expect phase move")
 
 
@@ -81,7 +81,7 @@ def test_leaving_and_joining_again_frees_no_captured_peg(table):
 
 def test_a_peg_lost_from_among_the_captured_costs_nothing_more(table):
     capture(table)("move T2 BH; move T1 T2; lost-peg blue; expect captured none")
-    assert table.view.game.engine.waiting(table.view.game.state, 1) == 3
+    assert table.view.game.book.waiting(table.view.game.position, 1) == 3
 
 
 def test_a_colour_that_is_out_may_pack_up(table):

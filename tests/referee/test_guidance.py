@@ -13,7 +13,7 @@ from trouble_pi.common.bits import each
 from trouble_pi.lab.soak.mishaps import obey
 from trouble_pi.lab.soak.rough_players import RoughPlayers
 from trouble_pi.referee.reeds import Shape
-from trouble_pi.rules.editions import editions_for
+from trouble_pi.rules.switches import editions_for
 from trouble_pi.sim import hands
 
 SEEDS = st.integers(0, 2**32)
@@ -114,9 +114,13 @@ def test_with_any_reeds_failed_the_same_game_goes_on_by_the_dome_alone(board, se
         commitment, game = table.view.commitment, table.view.game
         break_any_reeds(table, random)
         # Reeds that fail in the very shape of a move have made it, and the pegs must follow.
-        if table.view.game and table.view.game.state.pegs == game.state.pegs and not game.over:
+        if (
+            table.view.game
+            and table.view.game.position.pegs == game.position.pegs
+            and not game.over
+        ):
             family = RoughPlayers(table.sim, random)
-            family.witness.meant = {game.state.pegs}
+            family.witness.meant = {game.position.pegs}
             family.conclude(game)
             while (now := table.view.game) and not now.over and now.pops < game.pops + 5:
                 family.take_turn()

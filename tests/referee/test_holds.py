@@ -1,9 +1,9 @@
 import pytest
 
-from trouble_pi.referee.loaded import LoadedDice
-from trouble_pi.referee.news import Signal
+from trouble_pi.game.settings import Settings
 from trouble_pi.referee.referee import Referee
-from trouble_pi.referee.settings import Settings
+from trouble_pi.sim.loaded import LoadedDice
+from trouble_pi.view import Signal
 
 CLEARED = "position red=T1 blue=T9;move T1 RH4;move T9 BH4;"
 
@@ -41,7 +41,7 @@ def test_a_press_that_popped_makes_no_offer(table):
 
 @pytest.mark.parametrize("allowed", [True, False])
 def test_a_long_hold_offers_to_shut_down_only_where_that_is_allowed(allowed):
-    table = Referee(0, Settings(), loaded=LoadedDice(), can_shut_down=allowed)
+    table = Referee(0, Settings(), next_pop=LoadedDice().next_pop, can_shut_down=allowed)
     for now, down in ((0, False), (100, True), (8200, False), (9000, True), (9100, False)):
         table.sense(now, table.settings.board.home_holes[0], down)
     assert (Signal.SHUT_DOWN in table.collect().news) == allowed

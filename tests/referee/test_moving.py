@@ -2,11 +2,11 @@ import pytest
 
 from trouble_pi.common.bits import mask
 from trouble_pi.common.errors import Problem
-from trouble_pi.referee import starts
-from trouble_pi.referee.game import Game
-from trouble_pi.referee.loaded import LoadedDice
+from trouble_pi.game import starts
+from trouble_pi.game.game import Game
+from trouble_pi.game.settings import Settings
 from trouble_pi.referee.referee import Referee
-from trouble_pi.referee.settings import Settings
+from trouble_pi.sim.loaded import LoadedDice
 
 BUMP = "position red=T6 blue=T9;dice 3 2;pop;"
 
@@ -177,8 +177,8 @@ def test_a_press_made_over_a_peg_that_did_not_stay_pops_for_nobody(table):
 
 def test_nothing_counts_while_the_sensors_cannot_be_read():
     start = starts.from_position(Settings().rules, {0: [1], 1: []}, 0)
-    holes = mask(Game.begin(start).laid_out)
-    referee = Referee(0, Settings(), loaded=LoadedDice([(3, "blank")]))
+    holes = mask(Game.replay([start]).laid_out)
+    referee = Referee(0, Settings(), next_pop=LoadedDice([(3, "blank")]).next_pop)
     referee.sense(0, holes, False)
     referee.begin_at(start)
     for now, dome in ((200, True), (300, False), (1000, False)):

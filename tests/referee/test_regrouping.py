@@ -10,24 +10,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.helpers import any_board
-from trouble_pi import players
-from trouble_pi.common.errors import Problem
-from trouble_pi.lab.generated import random_rules
-from trouble_pi.referee import regrouping, story
-from trouble_pi.referee.advice import Question
-from trouble_pi.referee.events import (
+from trouble_pi.common.errors import Problem, RulesError
+from trouble_pi.game import starts
+from trouble_pi.game.events import (
     REGROUPINGS,
     DroppedOut,
     Ended,
     Moved,
     PegLost,
     PegMissing,
-    Started,
-    Withdrawn,
+    TakenBack,
 )
-from trouble_pi.referee.game import Game
-from trouble_pi.rules import RulesError
+from trouble_pi.game.game import Game
+from trouble_pi.lab.generated import random_rules
+from trouble_pi.referee.offers import skipping_entry
+from trouble_pi.show import story
 from trouble_pi.store import records, summary, verify
+from trouble_pi.words import worded
 
 THREE = "position red=T6 blue=T9 yellow=T16"
 BLUE_GOES = "lift T9;lift BH;lift BH;lift BH;wait 500;"
@@ -76,7 +75,7 @@ def test_after_a_win_it_ends_the_game_with_only_the_places_that_were_earned(tabl
     assert verify.check(verify.read(json.dumps(records.export(record)))).rolls_checked
 
 
-@pytest.mark.parametrize("event", [Ended(), PegMissing(0), Withdrawn(seat=1)], ids=str)
+@pytest.mark.parametrize("event", [Ended(), PegMissing("red"), TakenBack(colour="blue")], ids=str)
 def test_a_record_cannot_end_skip_or_withdraw_what_is_not_there(table, event):
     assert not table("position red=T1 blue=;dice 3;pop").view.game.allows(event)
 
@@ -84,15 +83,15 @@ def test_a_record_cannot_end_skip_or_withdraw_what_is_not_there(table, event):
 @pytest.mark.parametrize(
     ("lines", "asked", "words"),
     [
-        (THREE, DroppedOut(0), ""),
-        ("position red= blue=", DroppedOut(0), "end the game with no winner"),
-        ("position red=RF3,RF4 blue=", PegLost(0), ""),
-        ("position red=RF2,RF3,RF4 blue=", PegLost(0), "end the game: Red wins!"),
-        ("rules play_on=true;position red=RF2,RF3,RF4 blue= green=", PegLost(0), "their race"),
+        (THREE, DroppedOut("red"), ""),
+        ("position red= blue=", DroppedOut("red"), "end the game with no winner"),
+        ("position red=RF3,RF4 blue=", PegLost("red"), ""),
+        ("position red=RF2,RF3,RF4 blue=", PegLost("red"), "end the game. Red wins!"),
+        ("rules play_on=true;position red=RF2,RF3,RF4 blue= green=", PegLost("red"), "their race"),
     ],
 )
 def test_the_companion_is_told_first_what_would_end(table, lines, asked, words):
-    upshot = story.upshot(table(lines).view.game, asked)
+    upshot = worded(story.upshot(table(lines).view.game, asked))
     assert words in upshot and bool(upshot) == bool(words)
 
 
@@ -219,11 +218,11 @@ def test_a_single_spare_peg_is_not_taken_for_a_colour_that_has_lost_three(table)
 def test_whoever_comes_and_goes_pegs_are_conserved_and_the_game_ends(board, seed):
     random = Random(seed)
     rules = random_rules(random, board, 0.6)
-    game = Game.begin(Started(rules, tuple(board.seats), None, ""))
+    game = Game.replay([starts.new(rules, tuple(board.seats), None, "")])
     for _ in range(100_000):
         if game.over:
             break
-        event = random.choice(REGROUPINGS)(random.choice(board.seats))
+        event = random.choice(list(REGROUPINGS.values()))(random.choice(board.colours))
         if random.random() > 0.05 or not game.allows(event):
             moving = game.to_move or (game.moves and random.random() < 0.5)
             event = (
@@ -231,17 +230,17 @@ def test_whoever_comes_and_goes_pegs_are_conserved_and_the_game_ends(board, seed
                 if moving
                 else game.fair_pop(random.randbytes(32))
             )
-        game = game.apply(event)
-        assert game.over or game.state.turn in game.racing
-        assert Counter(game.laid_out.values()) == {n: game.engine.pegs[n] for n in game.seats}
-    assert game.over and game.state.places[0] in game.seats
+        game = game.after(event)
+        assert game.over or game.position.turn in game.racing
+        assert Counter(game.laid_out.values()) == {n: game.book.pegs[n] for n in game.book.seats}
+    assert game.over and game.position.places[0] in game.book.seats
 
 
 @settings(max_examples=60)
 @given(any_board, st.integers(0, 2**32))
 def test_whoever_drops_out_or_misses_a_peg_only_a_move_gives_a_place(board, seed):
     random = Random(seed)
-    game = Game.begin(Started(random_rules(random, board, 0.6), tuple(board.seats), None, ""))
+    game = Game.replay([starts.new(random_rules(random, board, 0.6), tuple(board.seats), None, "")])
     for _ in range(600):
         moving, seat = (
             game.to_move or (game.moves and random.random() < 0.5),
@@ -254,18 +253,18 @@ def test_whoever_drops_out_or_misses_a_peg_only_a_move_gives_a_place(board, seed
         ]
         with suppress(RulesError):
             if random.random() < 0.01:
-                events = [regrouping.event_for(game, DroppedOut(seat))]
-            elif game.allows(PegMissing(seat)) and random.random() < 0.5:
-                events = regrouping.skipping_entry(game, seat)
+                events = [game.event_when_asked(DroppedOut(board.colours[seat]))]
+            elif game.allows(PegMissing(board.colours[seat])) and random.random() < 0.5:
+                events = skipping_entry(game, seat)
         for event in events:
-            before, game = game, game.apply(event)
-            assert game.state.places == before.state.places or isinstance(event, Moved)
-            assert game.engine.goals == before.engine.goals
+            before, game = game, game.after(event)
+            assert game.position.places == before.position.places or isinstance(event, Moved)
+            assert game.book.goals == before.book.goals
         if game.over:
             break
-        assert game.state.turn in game.racing and (game.moves or not game.to_move)
+        assert game.position.turn in game.racing and (game.moves or not game.to_move)
         if game.to_move:
-            assert players.choose(*Question.about(game, "expert")) in game.moves
+            assert game.suggest() in game.moves
 
 
 def test_a_dead_reed_in_home_is_not_taken_for_a_lost_peg(table):
@@ -280,11 +279,11 @@ def test_a_peg_that_is_found_before_the_start_is_played_with(table):
 @pytest.mark.parametrize(
     ("lines", "complaint"),
     [
-        ("join red", "no game is being played"),
-        (f"{THREE};join red", "red is already playing"),
-        (f"{THREE};drop-out green", "green is not playing"),
+        ("join red", "No game is being played"),
+        (f"{THREE};join red", "Red is already playing"),
+        (f"{THREE};drop-out green", "Green is not playing"),
         (f"{THREE};lost-peg pink", "pink"),
-        ("position red=T1,T2,T3,T4 blue=;lost-peg red", "red has no peg in HOME"),
+        ("position red=T1,T2,T3,T4 blue=;lost-peg red", "Red has no peg in HOME"),
         ("position red= blue=;" + "lost-peg red;" * 4, "red's only peg"),
     ],
 )

@@ -1,7 +1,7 @@
 import pytest
 
 from trouble_pi import players
-from trouble_pi.referee.settings import PLAYERS
+from trouble_pi.game.settings import PLAYERS
 
 
 def clear(table, *initials):

@@ -11,14 +11,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from tests.rules.helpers import any_board
 from tests.tables import CLASSIC, Table, secrets
 from trouble_pi import config
+from trouble_pi.boards import Board
 from trouble_pi.cli import main
+from trouble_pi.game.events import Left
 from trouble_pi.lab import soak
 from trouble_pi.lab.soak.rough_players import RoughPlayers
-from trouble_pi.referee import playing, reed_watcher, reeds
-from trouble_pi.referee.events import Left
-from trouble_pi.referee.offering import Offering
+from trouble_pi.referee import playing, reeds
+from trouble_pi.referee.offers import Offering
 from trouble_pi.referee.outcomes import Outcome
-from trouble_pi.rules import Board
 from trouble_pi.sim.simulator import Simulator
 from trouble_pi.store.journal import Journal
 
@@ -34,7 +34,7 @@ class UntidyTable(RuleBasedStateMachine):
         self.family = RoughPlayers(self.sim, Random(seed))
         self.family.set_up()
         # A crowded board, where most moves bump or block.
-        seats, out = self.family.game.engine.seats, min(board.pegs, 3, board.track // 4)
+        seats, out = self.family.game.book.seats, min(board.pegs, 3, board.track // 4)
         holes = Random(seed).sample(range(board.track), out * len(board.seats))
         self.family.witness.asked_for = Left()
         self.sim.position({seat: holes[out * seat :][:out] for seat in seats}, seats[0])
@@ -55,7 +55,7 @@ class UntidyTable(RuleBasedStateMachine):
     @rule(mishap=st.sampled_from(["blunder", "spill"]))
     def make_a_mess(self, mishap):
         game = self.family.game
-        self.family.witness.meant = {game.state.pegs}
+        self.family.witness.meant = {game.position.pegs}
         getattr(self.family, mishap)(game)
         self.family.conclude(game)
 
@@ -96,7 +96,7 @@ def test_a_child_who_finds_no_hole_to_say_yes_in_puts_the_pegs_back():
     board = Board(("red", "blue", "yellow"), (), (), track=9, pegs=3, paths=(1, 1))
     table = Table(config=config.for_board(board))("position red=T1,T2 blue=T4,T5 yellow=T7,T8")
     family, pegs = RoughPlayers(table.sim, Random(0)), dict(table.sim.tabletop.pegs)
-    family.witness.meant = {table.view.game.state.pegs}
+    family.witness.meant = {table.view.game.position.pegs}
     family.leave(table.view.game)
     assert family.tally["offers with no hole for a yes"] == 1
     assert table.sim.tabletop.pegs == pegs
@@ -111,7 +111,7 @@ def test_a_soak_is_the_same_for_the_same_seed():
     ("owner", "name", "value", "complaint"),
     [
         (reeds, "SETTLE_MS", 0, "wrong move"),
-        (reed_watcher, "SIGHTING_MS", 5000, "move was missed"),
+        (reeds, "SIGHTING_MS", 5000, "only touched START"),
         (Journal, "saved", True, "lost in a power cut"),
         (playing, "TRIAL_MS", 0, "only touched START"),
         (Outcome, "untouched_victims", lambda *_: 0, "wrong move"),

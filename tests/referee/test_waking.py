@@ -8,18 +8,18 @@ from hypothesis import strategies as st
 from tests.rules.helpers import any_board
 from tests.tables import secrets
 from trouble_pi.common.bits import each, mask
-from trouble_pi.referee import starts
-from trouble_pi.referee.game import Game
-from trouble_pi.referee.loaded import LoadedDice
+from trouble_pi.game import starts
+from trouble_pi.game.game import Game
+from trouble_pi.game.settings import Settings
 from trouble_pi.referee.referee import Referee
-from trouble_pi.referee.settings import Settings
+from trouble_pi.sim.loaded import LoadedDice
 
 PAUSES_MS = (10, 30, 70, 130, 450, 700, 1300, 3100, 5200)
 
 
 def seen(referee):
     view = referee.view
-    game = view.game and (view.game.state, view.game.pops)
+    game = view.game and (view.game.position, view.game.pops)
     return view.phase, game, view.cues, view.faulty, view.offer, view.held_since, view.dimmed
 
 
@@ -36,11 +36,15 @@ def test_ticking_only_when_due_misses_nothing_that_ticking_all_the_time_would_se
     players = ("person", random.choice(["person", "tips"]), "person", "person")
     chosen = Settings(board, players=players[: len(board.seats)], idle_minutes=0.07)
     start = starts.from_position(chosen.rules, {0: [board.track - 1], 1: [1]}, 0)
-    holes, dome, now = mask(Game.begin(start).laid_out), False, 0
+    holes, dome, now = mask(Game.replay([start]).laid_out), False, 0
     faulty = random.choice([0, 0b10])
     lazy, busy = pair = [
         Referee(
-            0, chosen, faulty=faulty, new_secret=secrets(seed), loaded=LoadedDice([(1, "blank")])
+            0,
+            chosen,
+            faulty=faulty,
+            new_secret=secrets(seed),
+            next_pop=LoadedDice([(1, "blank")]).next_pop,
         )
         for _ in range(2)
     ]
@@ -66,3 +70,9 @@ def test_a_board_at_rest_asks_for_nothing_until_it_dims():
     referee.sense(0, sum(referee.settings.board.home_holes), False)
     referee.tick(referee.due)
     assert referee.due == 60_000
+
+
+def test_there_is_a_new_view_only_when_something_has_changed(table):
+    view = table("position red=T1 blue=; wait 5000").view
+    assert table("set hints off; wait 31000").view is view
+    assert table("lift T1; wait 20").view is not view

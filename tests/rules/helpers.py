@@ -2,11 +2,11 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from trouble_pi.boards import HOLE_LIMIT
+from trouble_pi.boards import HOLE_LIMIT, Board
 from trouble_pi.boards.file import load, shipped
 from trouble_pi.common.bits import each
 from trouble_pi.lab.generated import random_board, random_rules
-from trouble_pi.rules import Board, Engine, Rules
+from trouble_pi.rules import Rulebook, Rules
 
 BOARD = Board()
 
@@ -32,32 +32,40 @@ class Moment:
             self.board.seat(c): [self.board.hole(h) for h in held.split()]
             for c, held in pegs.items()
         }
-        self.engine = Engine(Rules.parse(rules, board), holes)
-        self.state = self.engine.position(holes, self.board.seat(turn))
+        self.book = Rulebook(Rules.parse(rules, board), tuple(sorted(holes)))
+        self.state = self.book.start(self.board.seat(turn), holes)
 
     def text(self, move):
-        return f"{self.board.name(move.source, move.seat)}-{self.board.names[move.target]}"
+        return f"{move.source}-{move.target}"
 
-    def moves(self, die):
-        return {self.text(move) for move in self.engine.moves(self.state, die)}
+    def _popped(self, die, symbol=None):
+        """With two dice, `pop_two` has popped them already."""
+        return self.state if self.state.dice else self.book.popped(self.state, (die,), symbol)
 
-    def play(self, die, text=None, symbol="blank"):
-        moves = {self.text(move): move for move in self.engine.moves(self.state, die)}
-        move = moves[text] if moves else None
+    def moves(self, die=None):
+        return {self.text(move) for move in self.book.moves(self._popped(die))}
+
+    def play(self, die=None, text=None, symbol=None):
+        popped = self._popped(die, symbol)
+        moves = {self.text(move): move for move in self.book.moves(popped)}
         assert moves or text is None
-        self.state = self.engine.play(self.state, die, move, symbol)
+        self.state = self.book.play(popped, moves[text] if moves else None)
         return self
 
+    def why_no_move(self, die):
+        assert not self.moves(die)
+        return self.book.why_no_move(self._popped(die))
+
     def pop_two(self, *dice):
-        self.state = self.state.having(dice=dice)
+        self.state = self.book.popped(self.state, dice)
         return self
 
     @property
     def entries(self):
-        return {self.text(entry): entry for entry in self.engine.entries(self.state)}
+        return {self.text(entry): entry for entry in self.book.entries(self.state)}
 
     def enter(self, text):
-        self.state = self.engine.enter(self.state, self.entries[text])
+        self.state = self.book.enter(self.state, self.entries[text])
         return self
 
     @property

@@ -1,10 +1,11 @@
-import pickle
-
 import pytest
+from msgspec.structs import replace
 
 from tests.rules.helpers import BOARD, Moment
+from trouble_pi.boards import Board
 from trouble_pi.boards.file import load
-from trouble_pi.rules import Board, Engine, Rules, RulesError
+from trouble_pi.common.errors import RulesError
+from trouble_pi.rules import Rulebook, Rules
 
 ALL_IN = "RF1 RF2 RF3 RF4"
 
@@ -31,7 +32,7 @@ def test_a_free_entry_ends_the_tries():
 
 def test_a_6_that_is_missed_on_the_last_try_earns_one_pop_and_no_more_tries():
     moment = Moment("power-die tries=three", red="", blue="T0")
-    moment.state = moment.state._replace(shield=1)
+    moment.state = replace(moment.state, shield=1)
     assert turns_after(moment, 2, 2, 6, 2) == ["red", "red", "red", "blue"]
 
 
@@ -50,7 +51,7 @@ def test_a_1_may_bring_a_peg_out_and_earns_nothing():
     ],
 )
 def test_a_head_start_is_for_those_who_play(rules, starts):
-    assert list(Engine(Rules.parse(rules), (0, 2)).start(0).pegs) == starts
+    assert list(Rulebook(Rules.parse(rules), (0, 2)).start(0).pegs) == starts
 
 
 @pytest.mark.parametrize(
@@ -68,8 +69,8 @@ def test_the_goal_is_how_many_pegs_win(rules, wins):
 
 
 def test_a_goal_is_never_more_than_a_colour_has():
-    assert Engine(Rules.parse("goal=9"), (0, 1)).goals == (4, 4, 4, 4)
-    assert Engine(Rules.parse("goal=3"), (0, 1), lost=(1, 1)).goals == (3, 2, 3, 3)
+    assert Rulebook(Rules.parse("goal=9"), (0, 1)).goals == (4, 4, 4, 4)
+    assert Rulebook(Rules.parse("goal=3"), (0, 1), lost=(1, 1)).goals == (3, 2, 3, 3)
 
 
 def test_playing_on_a_finishers_track_pegs_go_home_and_stay_there():
@@ -95,7 +96,7 @@ def test_only_with_every_peg_in_does_a_player_pop_for_their_partner():
 def test_a_team_wins_when_both_have_reached_their_goal():
     moment = team("goal=1", red="T27", yellow="T13").play(1, "T27-RF1").play(2)
     assert moment.state.places == () and moment.play(1, "T13-YF1").state.places == (0, 2)
-    assert [moment.engine.place(moment.state, seat) for seat in range(4)] == [1, None, 1, None]
+    assert [moment.book.place(moment.state, seat) for seat in range(4)] == [1, None, 1, None]
 
 
 def two(rules="", **pegs):
@@ -129,20 +130,12 @@ def test_only_a_double_earns_a_pop_and_it_does_even_when_missed():
 def test_a_bonus_from_the_first_move_waits_for_the_second():
     moment = two("double_trouble=on", red="T1 T11").pop_two(2, 5).play(2, "T1-T3")
     assert moment.moves(2) == {"T11-T16"} and moment.play(2, "T11-T16").turn == "red"
-    assert moment.moves(1) == {"T3-T4", "T16-T17"}
+    assert moment.pop_two(1, 1).moves() == {"T3-T4", "T16-T17"}
 
 
 def test_a_move_that_either_die_makes_leaves_either_for_the_next():
     moment = two("finish=easy", red="T27 T1").pop_two(4, 5)
     assert moment.play(4, "T27-RF4").moves(4) == {"T1-T5", "T1-T6"}
-
-
-def test_a_state_with_more_to_remember_is_still_six_values_and_survives_copying():
-    state = two(red="T1 T10").pop_two(2, 5).state
-    plain = state.having(dice=())
-    assert len(state) == 6 and tuple(state) == tuple(plain)
-    assert state != plain and plain != state and len({state, plain}) == 2
-    assert pickle.loads(pickle.dumps(state)) == state == state._replace(turn=0)
 
 
 @pytest.mark.parametrize(
@@ -187,7 +180,7 @@ def test_rules_that_a_board_or_its_seats_cannot_play_are_refused():
         (lambda: Rules.parse("green.goal=1", load("starter").board), "not a colour of this board"),
         (lambda: Rules.parse("quick", load("headache").board), "has no FINISH"),
         (lambda: Rules.of("headache", {}, Board(("red", "blue"), (1, 3), (), track=4)), "safe"),
-        (lambda: Engine(Rules.parse("teams=on"), (0, 1, 2)), "teams needs all four"),
+        (lambda: Rulebook(Rules.parse("teams=on"), (0, 1, 2)).start(0), "teams needs all four"),
         (lambda: Rules(one="free-entry", two_dice=True), "cannot be mixed"),
     ):
         with pytest.raises(RulesError, match=named):

@@ -2,11 +2,12 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import trouble_pi
 from tests.rules.helpers import Moment
 from trouble_pi.boards.file import load
-from trouble_pi.rules import RulesError
+from trouble_pi.common.errors import RulesError
 
 OWN = load("headache").board
 FOUR = "T1 T8 T15 T27"
@@ -46,13 +47,13 @@ def test_a_6_earns_nothing_and_the_red_dot_another_turn():
 
 def test_a_colour_with_no_peg_is_passed_over_and_the_last_one_wins():
     moment = game(red="T1", blue="T2", green="T4")
-    moment.state = moment.state.having(captured=(0, 0, 0, 1, 1, 1, 3, 3, 3))
+    moment.state = replace(moment.state, captured=(0, 0, 0, 1, 1, 1, 3, 3, 3))
     assert moment.play(1, "T1-T2").turn == "green"
     assert moment.play(1, "T4-T5").play(3, "T2-T5").state.places == (0,)
 
 
 def test_its_own_board_has_48_spaces_eight_of_them_safe_and_fills_a_matrix():
-    rules = Moment("", board=OWN, red="", blue="").engine.rules
+    rules = Moment("", board=OWN, red="", blue="").book.rules
     safe = [hole for hole in range(OWN.track) if rules.safe_holes >> hole & 1]
     assert (rules.edition, OWN.track, OWN.hole_count, len(safe)) == ("headache", 48, 64, 8)
     assert safe[::2] == [OWN.start(seat) for seat in OWN.seats]

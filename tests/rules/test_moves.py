@@ -1,7 +1,8 @@
 import pytest
 
 from tests.rules.helpers import Moment
-from trouble_pi.rules import Board, Engine, Rules, RulesError
+from trouble_pi.boards import Board
+from trouble_pi.common.errors import RulesError
 
 
 def test_only_a_six_brings_a_peg_out():
@@ -92,10 +93,8 @@ def test_a_shielded_peg_on_start_blocks_a_free_entry():
 
 def test_other_printings_move_the_colours_and_marks():
     board = Board(colours=("green", "red", "blue", "yellow"), xx=(4,))
-    engine = Engine(Rules.of("hasbro", board=board), (0, 1))
-    (entry,) = engine.moves(engine.start(board.seat("red")), 6)
-    assert (board.name(entry.source, entry.seat), board.names[entry.target]) == ("RH", "T7")
-    assert engine.moves(engine.position({0: [1]}, 0), 3)[0].xx
+    assert Moment("hasbro", board=board, red="", green="").moves(6) == {"RH-T7"}
+    assert Moment("hasbro", "green", board, red="", green="T1").play(3, "T1-T4").turn == "green"
 
 
 @pytest.mark.parametrize(

@@ -3,16 +3,18 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.rules.helpers import SHIPPED, any_rules
+from trouble_pi.boards import HOME
 from trouble_pi.common.bits import each
-from trouble_pi.rules import HOME, NOBODY, SWITCHES, Engine, Rules
-from trouble_pi.rules.editions import editions_for
+from trouble_pi.rules import NOBODY, Rulebook, Rules
+from trouble_pi.rules.switches import SWITCHES, editions_for
 
 
-def walked_round(engine, state, die):
+def walked_round(book, state, die):
     """Headache's legal moves, from the board's plain description."""
-    board, seat = engine.rules.board, state.turn
+    board, seat = book.rules.board, state.turn
     outer, inner = board.paths or (0, 0)
     stretch = 1 + outer + inner
 
@@ -30,18 +32,18 @@ def walked_round(engine, state, die):
     )
     out = list(each(state.pegs[seat]))
     barred = {*out, *(hole for hole in each(sum(state.pegs)) if hole in safe)}
-    waiting = len(out) + state.extra.captured.count(seat) < board.pegs
+    waiting = len(out) + state.captured.count(seat) < board.pegs
     entries = {(seat, HOME, end) for end in ends(board.start(seat), die) - barred if waiting}
     return entries or {(seat, hole, end) for hole in out for end in ends(hole, die) - barred}
 
 
-def walked(engine, state, die):
+def walked(book, state, die):
     """The legal moves found the slow way, by walking each peg hole by hole."""
-    rules, found = engine.rules, set()
+    rules, found = book.rules, set()
     track, pegs, colours = rules.board.track, rules.board.pegs, len(rules.board.colours)
     if rules.edition == "headache":
-        return walked_round(engine, state, die)
-    own = seats = engine.seats_of[state.turn]
+        return walked_round(book, state, die)
+    own = seats = book.rules.seats_of(state.turn)
     if rules.teams:
         own = (state.turn, state.turn ^ 2)
         seats = own[1:] if state.pegs[state.turn] == rules.board.finish_holes[state.turn] else seats
@@ -77,50 +79,53 @@ def walked(engine, state, die):
     return found
 
 
-def check_step(engine, before, after, move):
+def check_step(book, before, after, move):
     out = [hole for pegs in after.pegs for hole in each(pegs)]
     assert len(out) == len(set(out))
-    bumped = [seat for seat, _ in engine.victims(before, move)]
-    board = engine.rules.board
+    bumped = [seat for seat in book.seats for _ in each(before.pegs[seat] & move.lands)]
+    assert move.bumps == tuple(
+        book.rules.board.names[h] for h in each(sum(before.pegs) & move.lands)
+    )
+    board = book.rules.board
     for seat in board.seats:
-        entered = move.seat == seat and move.source == HOME
+        entered = move.seat == seat and move.from_hole == HOME
         count = before.pegs[seat].bit_count() + entered - bumped.count(seat)
-        if after.turn != NOBODY and engine.player(seat) in after.places:
+        if after.turn != NOBODY and book.rules.player(seat) in after.places:
             assert not after.pegs[seat] & board.track_holes
         else:
             assert after.pegs[seat].bit_count() == count
-        assert count + after.extra.captured.count(seat) <= board.pegs * (seat in engine.seats)
+        assert count + after.captured.count(seat) <= board.pegs * (seat in book.seats)
         assert not after.pegs[seat] & ~(board.track_holes | board.finish_holes[seat])
-    if engine.rules.edition == "headache":
-        assert sorted(after.extra.captured) == sorted([*before.extra.captured, *bumped])
-    assert engine.side(move.seat) not in map(engine.side, bumped)
+    if book.rules.edition == "headache":
+        assert sorted(after.captured) == sorted([*before.captured, *bumped])
+    assert book.rules.side(move.seat) not in map(book.rules.side, bumped)
     assert set(each(after.shield)) <= set(out) & set(each(board.track_holes))
 
 
-def play_a_pop(engine, state, random):
-    rules = engine.rules
+def play_a_pop(book, state, random):
+    rules = book.rules
     dice = [random.randint(1, 6) for _ in range(1 + rules.two_dice)]
-    symbol = random.choice(rules.symbol_die.faces) if rules.symbol_die else "blank"
-    state, moved = state.having(dice=tuple(dice)) if rules.two_dice else state, None
+    symbol = random.choice(rules.symbol_die.faces) if rules.symbol_die else None
+    state, moved = book.popped(state, tuple(dice), symbol), None
     while True:
-        legal = {die: {m for m in walked(engine, state, die) if m[1] != moved} for die in dice}
-        moves = engine.moves(state, dice[0])
-        assert sorted((m.seat, m.source, m.target) for m in moves) == sorted(
+        legal = {die: {m for m in walked(book, state, die) if m[1] != moved} for die in dice}
+        moves = book.moves(state)
+        assert sorted((m.seat, m.from_hole, m.to_hole) for m in moves) == sorted(
             set().union(*legal.values())
         )
         move = random.choice(moves) if moves else None
-        before, state = state, engine.play(state, dice[0], move, symbol)
+        before, state = state, book.play(state, move)
         if move is None:
             assert state.pegs == before.pegs
             return state
-        check_step(engine, before, state, move)
+        check_step(book, before, state, move)
         if len(dice) == 1 or moved is not None or state.places != before.places:
-            assert not state.extra.moved
+            assert not state.moved
             return state
-        made, moved = (move.seat, move.source, move.target), move.target
+        made, moved = (move.seat, move.from_hole, move.to_hole), move.to_hole
         dice = [other for used, other in (dice, dice[::-1]) if made in legal[used]]
-        if not state.extra.moved:
-            unused = (walked(engine, state._replace(turn=before.turn), die) for die in dice)
+        if not state.moved:
+            unused = (walked(book, replace(state, turn=before.turn), die) for die in dice)
             assert all(source == moved for found in unused for _, source, _ in found)
             return state
 
@@ -128,21 +133,21 @@ def play_a_pop(engine, state, random):
 def check_a_game(rules, random):
     board = rules.board
     count = random.randint(rules.fewest_colours, len(board.seats))
-    engine = Engine(rules, random.sample(board.seats, count))
-    state = engine.start(engine.players[0])
+    book = Rulebook(rules, tuple(sorted(random.sample(board.seats, count))))
+    state = book.start(book.players[0])
     for _ in range(20_000):
-        state = play_a_pop(engine, state, random)
-        while (entries := engine.entries(state)) and random.random() < 0.8:
+        state = play_a_pop(book, state, random)
+        while (entries := book.entries(state)) and random.random() < 0.8:
             before, entry = state, random.choice(entries)
-            state = engine.enter(state, entry)
-            check_step(engine, before, state, entry)
+            state = book.enter(state, entry)
+            check_step(book, before, state, entry)
         if state.turn == NOBODY:
             break
-    assert len(state.places) == (len(engine.players) - 1 if rules.play_on else 1 + rules.teams)
-    for seat in engine.seats:
-        won = engine.place(state, engine.player(seat)) == 1
+    assert len(state.places) == (len(book.players) - 1 if rules.play_on else 1 + rules.teams)
+    for seat in book.seats:
+        won = book.place(state, book.rules.player(seat)) == 1
         if rules.edition == "headache":
-            assert won == (state.extra.captured.count(seat) < board.pegs)
+            assert won == (state.captured.count(seat) < board.pegs)
         elif won:
             goal = dict(rules.handicaps).get(f"{board.colours[seat]}.goal", rules.goal)
             needed = board.pegs if goal == "all" else min(int(goal), board.pegs)
@@ -162,8 +167,8 @@ def test_so_it_is_for_each_edition_with_each_switch_on_each_shipped_board(board)
     mixes = dict.fromkeys(
         Rules.fitting(edition, {name: value}, board)
         for edition in editions_for(board)
-        for name, values in SWITCHES.items()
-        for value in values
+        for name, switch in SWITCHES.items()
+        for value in switch.values
     )
     assert len(mixes) > 4
     for seed, rules in enumerate(mixes):

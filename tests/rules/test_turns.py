@@ -1,7 +1,9 @@
 import pytest
 
 from tests.rules.helpers import Moment
-from trouble_pi.rules import EDITIONS, Rules, RulesError
+from trouble_pi.common.errors import RulesError
+from trouble_pi.rules import Rules
+from trouble_pi.rules.switches import EDITIONS
 
 
 def test_play_passes_clockwise_over_empty_seats():

@@ -68,7 +68,7 @@ def test_mixes_and_handicaps_last_over_a_restart_and_a_change_of_edition(make_ta
         ({"mixes": {"Odd": "hasbro entry=one-or-six"}}, "cannot be mixed"),
         ({"mixes": {"Plain": "quick red.goal=1"}}, "the quick edition as it is"),
         ({"mixes": {"Monday": "quick bump-bonus=on"}}, "already saved as “Sunday”"),
-        ({"mixes": {"Two Dice": "finish=any"}}, "two-dice is an edition"),
+        ({"mixes": {"Two Dice": "finish=any"}}, "“two-dice” is an edition"),
         ({"mixes": {" ": "finish=any"}}, "needs a name"),
         ({"mixes": {"x" * 25: "finish=any"}}, "needs a name"),
         ({"mixes": {f"No. {n}": f"goal={n}" for n in range(1, 9)}}, "8 mixes at most"),

@@ -1,10 +1,9 @@
 import pytest
 
-from trouble_pi.referee import starts
-from trouble_pi.referee.events import Left, Popped
-from trouble_pi.referee.news import Played
+from trouble_pi.game import starts
+from trouble_pi.game.events import Left, Popped
+from trouble_pi.game.news import Played
 from trouble_pi.referee.referee import DieRolling
-from trouble_pi.service.announcements import GameFound, line_for
 from trouble_pi.service.commands import BadSetting, BeginAt, ChangeSettings, Leave, Resume
 
 ROLLING = "position red=T2 green=; position red=T1 blue=; dice 3; press; wait 100; release"
@@ -26,7 +25,7 @@ def test_a_script_lets_the_die_land_first_and_its_clock_does_not_show_it(table, 
     table.news.clear()
     assert table(line).state["time_ms"] == before
     first, second, *_ = (news.event for news in table.news if isinstance(news, Played))
-    assert (first, second) == (Popped(0, 3, loaded=True), Left())
+    assert (first, second) == (Popped("red", 3), Left()) and first.loaded
 
 
 def test_a_hold_offers_nothing_while_a_slow_disk_keeps_the_die_rolling(table, monkeypatch):
@@ -51,11 +50,16 @@ def test_a_command_that_is_cancelled_or_wrong_changes_nothing(table):
     assert table.view.settings is before
 
 
-def test_every_line_of_the_log_is_made_from_an_announcement(make_table):
+def test_the_log_tells_of_play_and_of_faults_in_the_order_that_they_came(make_table):
     table = make_table("pico")("position red=T1 blue=; power off")
-    table.news.clear()
     table("power on; wait 1500; dice 3; pop; unplug; wait 900; plug; wait 1500")
     table("stick T4 open; move T1 T4; hold 3200; pop")
-    lines = [line_for(announcement, table.view.board) for announcement in table.news]
-    assert table.log[1:] == [line for line in lines if line]
-    assert table.news[0] == GameFound() and len(table.log) >= 6
+    beginnings = (
+        "A new game",
+        "The last game goes on",
+        "Red pops",
+        "The link to the Pico",
+        "The board is",
+    )
+    beginnings += ("A reed (T4)", "Red moves")
+    assert [line[: len(b)] for line, b in zip(table.log, beginnings, strict=True)] == [*beginnings]

@@ -1,14 +1,14 @@
 """Each kind of die says all that the first one does: on itself, or else on the holes."""
 
-from dataclasses import replace
 from itertools import combinations
 
 import pytest
+from msgspec import structs
 
 from tests.tables import configured
-from trouble_pi.referee.offers import Offer, OfferKind
 from trouble_pi.show import Lights
 from trouble_pi.show.displays import _PICTURES
+from trouble_pi.view import Offer, OfferKind
 
 PLAIN = {
     "jewel": "die.kind = 'jewel'",
@@ -102,7 +102,7 @@ def drawn(table, now, warning=False, **changes):
     built = table.sim.config
     lights = Lights(0, built.board, built.layout, built.die, built.look)
     lights.warning = warning
-    pixels = lights.frame(now, replace(table.view, **changes)).pixels
+    pixels = lights.frame(now, structs.replace(table.view, **changes)).pixels
     return {name: pixels[3 * n : 3 * n + 3] for n, name in enumerate(built.board.names)}
 
 

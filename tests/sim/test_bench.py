@@ -6,9 +6,8 @@ import pytest
 
 from tests.tables import Table, board_file, configured
 from trouble_pi import __version__
-from trouble_pi.common.errors import Problem
+from trouble_pi.common.errors import Problem, RulesError
 from trouble_pi.referee.referee import DieRolling
-from trouble_pi.rules import RulesError
 from trouble_pi.service.commands import ChangeSettings, Leave, Resume, Undo
 from trouble_pi.sim.bench.realtime import Bench
 from trouble_pi.sim.script import state_of

@@ -13,10 +13,11 @@ from tests.tables import Table
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
 from trouble_pi.lab.soak.rough_players import RoughPlayers
-from trouble_pi.referee.words import waiting_for
+from trouble_pi.show.status import waiting_for
 from trouble_pi.sim import script
 from trouble_pi.sim.phrases import Unexpected
 from trouble_pi.store import records
+from trouble_pi.words import worded
 
 SCRIPT = """\
 # Bumping, déjà vu
@@ -200,7 +201,7 @@ def test_expect_moves_takes_them_in_any_order_and_spelling(table):
 
 def test_whatever_is_said_to_players_names_holes_only_in_brackets(table):
     family, said = RoughPlayers(table.sim, Random(3)), set()
-    table.sim.listeners.append(lambda _: said.add(waiting_for(table.view)))
+    table.sim.listeners.append(lambda _: said.add(worded(waiting_for(table.view))))
     table("rules warp goal=2")
     family.play_game()
     bare = {re.sub(r" \([^()]*\)", "", line) for line in (*said, *table.log)}

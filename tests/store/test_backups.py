@@ -14,10 +14,9 @@ import pytest
 
 from tests.store.test_other_versions import rewrite
 from tests.tables import Table, configured
-from trouble_pi import dice
 from trouble_pi.cli import main
-from trouble_pi.common.errors import Problem
-from trouble_pi.rules import RulesError
+from trouble_pi.common.errors import Problem, RulesError
+from trouble_pi.game import dice
 from trouble_pi.service.commands import ChangeSettings, DeleteGame, Pair, Restore, Resume
 from trouble_pi.store import backup, database, folders, restore
 
@@ -167,7 +166,7 @@ def test_a_restore_during_play_leaves_the_game_its_players_and_the_pairings(
     for lines in ("move T1 T4; pop", "power off; power on; wait 500"):
         settings = table(lines)("expect pegs red T4; expect die 2").view.settings
         assert (settings.brightness, settings.mute, settings.names[0]) == (20, False, "Zoë")
-        assert table.view.game.seated.names[0] == "Gran" and table.state["warning"] is None
+        assert table.view.game.names[0] == "Gran" and table.state["warning"] is None
         assert [one["device"] for one in table.sim.controller.pairings] == ["second-phone"]
     wanted = [game.commitment for game in (*held(original), before[1])]
     assert [game.commitment for game in held(folder)] == wanted

@@ -35,7 +35,7 @@ def test_the_game_goes_on_when_the_other_program_lets_go(make_table, tmp_path, h
     holder.close()
     table("wait 2100; expect phase move; expect die 3; expect pegs red T1")
     assert table.state["warning"] is None
-    assert (table.view.settings.brightness, table.view.game.seated.names[0]) == (20, "Mum")
+    assert (table.view.settings.brightness, table.view.game.names[0]) == (20, "Mum")
 
 
 def test_a_move_made_meanwhile_counts(make_table, tmp_path, holder):
@@ -72,7 +72,7 @@ def test_a_game_begun_meanwhile_goes_on_and_the_old_one_is_kept(make_table, tmp_
     table = make_table(data_dir=tmp_path, seed=1)("position red=T20 green=; dice 5; pop")
     holder.close()
     table("wait 2100; expect pegs red T20")
-    assert "another game had begun" in table.state["warning"]
+    assert "Another game had begun" in table.state["warning"]
     assert "kept as game 1" in table.state["warning"]
     table("power off; power on; wait 500; expect pegs red T20; expect die 5")
     listed = table.sim.controller.games.summaries(9, 9).result()

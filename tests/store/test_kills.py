@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 from random import Random
 
-from trouble_pi.referee.events import Popped
-from trouble_pi.referee.game import Game
+from trouble_pi.game.events import Popped
+from trouble_pi.game.game import Game
 from trouble_pi.store import database
 
 KILLS = int(os.environ.get("KILLS", 10))
@@ -18,11 +18,11 @@ def stored_pops(folder):
     with database.reading(folder) as archive:
         for summary in archive.summaries():
             start, *events = archive.record(summary.number).events
-            game = Game.begin(start)
+            game = Game.replay([start])
             for event in events:
                 if isinstance(event, Popped):
-                    found.add((game.commitment, game.pops, event.die, game.state.pegs))
-                game = game.apply(event)
+                    found.add((game.commitment, game.pops, event.die, game.position.pegs))
+                game = game.after(event)
     return found
 
 

@@ -7,19 +7,19 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 import trouble_pi
 from tests.tables import Table, configured
+from trouble_pi.boards import Board
 from trouble_pi.cli import main
-from trouble_pi.referee.events import Event, Holes, Seat
-from trouble_pi.rules import EDITIONS, Board, Rules, RulesError
+from trouble_pi.common.errors import RulesError
+from trouble_pi.rules import Rules
+from trouble_pi.rules.switches import EDITIONS
 from trouble_pi.service.commands import ChangeSettings, Resume
 from trouble_pi.store import database
-from trouble_pi.store.records import from_json, to_json
 from trouble_pi.store.schema import checked_row, checksummed
 from trouble_pi.store.summary import standings
 
@@ -66,43 +66,35 @@ def test_a_missing_switch_stays_off_even_if_its_edition_has_since_taken_it_up(
 ):
     rewrite(folder, 0, lambda start: start["switches"].pop("bump_bonus"))
     monkeypatch.setitem(EDITIONS, "classic", {"bump_bonus": True})
-    assert not make_table(data_dir=folder, seed=1).view.game.rules.bump_bonus
+    assert not make_table(data_dir=folder, seed=1).view.game.book.rules.bump_bonus
 
 
-def test_one_new_line_is_a_switch_everywhere_and_released_games_still_open(tmp_path):
+def test_a_new_rule_touches_two_files_works_everywhere_and_released_games_still_open(tmp_path):
     package = shutil.copytree(Path(trouble_pi.__file__).parent, tmp_path / "trouble_pi")
-    source, last = (package / "rules/editions.py").read_text(), "field(default_factory=Board)\n"
-    line = '    jump: Annotated[bool, Switch("Jump", "Pegs may jump.")] = False\n'
-    (package / "rules/editions.py").write_text(source.replace(last, last + line))
+
+    def add(file, before, lines):
+        source = (package / file).read_text(encoding="utf-8")
+        (package / file).write_text(source.replace(before, lines + before, 1), encoding="utf-8")
+
+    add("rules/switches.py", "    handicaps: tuple", "    sacred: bool = _switch()\n")
+    add("rules/clauses.py", "def bars(", "def sacred(book, position, seat):\n    return 1 << 5\n")
+    add("rules/clauses.py", "        (own_peg, True)", "        (sacred, rules.sacred),\n")
+    add("words/en.toml", "two_dice.label", 'sacred = {label = "T5", help = "Keep off T5."}\n')
+    add("words/en.toml", "exact_finish =", 'sacred = "T5 is sacred"\n')
     shutil.copy(FIXTURES / "version-1.sqlite", tmp_path / database.FILE_NAME)
 
     def run(*words, typed=""):
         command, env = [sys.executable, "-m", "trouble_pi", *words], os.environ | {"PYTHONPATH": ""}
         return subprocess.check_output(command, cwd=tmp_path, input=typed, text=True, env=env)
 
-    lines = "expect phase move\nexpect pegs red T1,RF4\nrules jump=on\nposition red= blue=\nshow"
+    lines = "expect phase move\nexpect pegs red T1,RF4\n"
+    lines += "rules sacred\nposition red=T2 blue=\ndice 3\npop\nshow"
     shown = run("sim", "--wiring", "ideal", "--data-dir", ".", "--script", "-", typed=lines)
-    assert json.loads(shown)["rules"] == "classic jump=true"
-    assert "## Pegs may jump.\n# jump = false" in run("config")
-    assert '"jump": true' in run("games", "--data-dir", ".", "--export", "4")
+    assert json.loads(shown)["rules"] == "classic sacred=true"
+    assert json.loads(shown)["waiting"].startswith("Zoë cannot move: T5 is sacred.")
+    assert "## Keep off T5.\n# sacred = false" in run("config")
+    assert '"sacred": true' in run("games", "--data-dir", ".", "--export", "4")
     assert "258 of 258 rolls" in run("verify", FIXTURES / "version-1.json")
-
-
-def test_one_new_class_is_an_event_with_its_json(monkeypatch):
-    monkeypatch.setattr(Event, "kinds", dict(Event.kinds))
-
-    @dataclass(frozen=True)
-    class Swept(Event, tag="sweep"):
-        seat: Seat
-        holes: Holes = ()
-        gently: bool = False
-
-    event = Swept(1, (3, 28), True)
-    written = {"type": "sweep", "colour": "blue", "holes": ["T3", "RF1"], "gently": True}
-    assert to_json(event, Board()) == written
-    assert list(from_json([written, {"type": "sweep", "colour": "red"}])) == [event, Swept(0)]
-    with pytest.raises(RulesError, match="a sweep needs `colour`"):
-        list(from_json([{"type": "sweep"}]))
 
 
 def test_an_unknown_players_name_is_only_text_and_tips_moves_for_it(make_table, folder, capsys):

@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 
 from trouble_pi.common import workers
-from trouble_pi.referee.events import Popped
-from trouble_pi.referee.news import Played
+from trouble_pi.game.events import Popped
+from trouble_pi.game.news import Played
 from trouble_pi.sim import hands
 from trouble_pi.sim.script import Script
 from trouble_pi.sim.simulator import Simulator
@@ -23,7 +23,7 @@ shown = []
 def announce(news):
     if isinstance(news, Played) and isinstance(news.event, Popped):
         game = news.before
-        shown.append([game.commitment, game.pops, news.event.die, game.state.pegs])
+        shown.append([game.commitment, game.pops, news.event.die, game.position.pegs])
         print(json.dumps(shown[-1]) + "\n", end="", flush=True)
 
 

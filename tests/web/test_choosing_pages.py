@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from tests.tables import configured
 from tests.web.pages import drag, hole, middle, says
 from tests.web.served import ServedSimulator
-from trouble_pi.rules import EDITIONS
-from trouble_pi.web.cards import CARDS
+from trouble_pi.rules.switches import EDITIONS
+from trouble_pi.words import catalogue
 
 
 def card(page, title):
@@ -16,7 +16,7 @@ def card(page, title):
 
 
 def test_every_edition_has_a_card():
-    assert list(CARDS) == list(EDITIONS)
+    assert {f"edition.{name}.about" for name in EDITIONS} <= catalogue().keys()
 
 
 def test_a_family_saves_a_mix_and_a_handicap_and_is_offered_nothing_senseless(sim, visit):
@@ -40,7 +40,7 @@ def test_a_family_saves_a_mix_and_a_handicap_and_is_offered_nothing_senseless(si
     lengths = page.locator(".length")
     expect(lengths.last).to_contain_text("minutes")
     minutes = dict(
-        zip(CARDS, (int(text.split()[1]) for text in lengths.all_inner_texts()), strict=False)
+        zip(EDITIONS, (int(text.split()[1]) for text in lengths.all_inner_texts()), strict=False)
     )
     assert 1.5 * minutes["quick"] < minutes["classic"]
     page.get_by_role("button", name=f"Forget {name}").click()

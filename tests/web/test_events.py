@@ -26,7 +26,7 @@ def test_a_page_gets_each_event_once_in_order_from_when_it_joins(board):
     numbers = [event.pop("number") for event in heard]
     assert numbers == [*range(numbers[0], numbers[0] + 4)]
     assert [[*event.values()][1:] for event in heard] == [
-        ["popped", "red", 3, None, None],
+        ["popped", "red", 3, None, None, True],
         ["moved", "red", "T1", "T4", ["T4"]],
         ["bumped", "blue", "T4", "red"],
         ["turn", "blue"],

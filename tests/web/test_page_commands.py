@@ -77,7 +77,7 @@ def test_each_named_command_is_safe_to_send_twice(paired):
 @pytest.mark.parametrize(
     ("button", "warning", "then"),
     [
-        ("Red lost a peg", "That would end the game: Red wins!", "over"),
+        ("Red lost a peg", "That would end the game. Red wins!", "over"),
         ("Blue leaves", "That would end the game with no winner.", "setup"),
     ],
 )

@@ -6,9 +6,11 @@ from math import dist
 import pytest
 from playwright.sync_api import expect
 
+from tests.tables import CLASSIC
 from tests.web.pages import PHONE, middle, says, tab
-from trouble_pi.referee.events import Started
-from trouble_pi.referee.game import Game
+from tests.web.served import ServedSimulator
+from trouble_pi.game import starts
+from trouble_pi.game.game import Game
 from trouble_pi.rules import Rules
 from trouble_pi.web.insight import percentages
 
@@ -45,7 +47,8 @@ def test_on_a_small_screen_everything_is_within_reach(plain_sim, visit, viewport
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
-def test_the_die_is_upright_for_the_viewer_whoever_popped(plain_sim, visit):
+def test_the_die_is_upright_for_the_viewer_whoever_popped(serve, visit):
+    plain_sim = serve(ServedSimulator, wiring="ideal", config=CLASSIC)
     page = visit(plain_sim, viewport=PHONE)
     expect(page.locator("#die")).to_be_hidden()
     lit = page.locator(".picture .dome-light:not([opacity='0']):not([opacity='0.000'])")
@@ -93,7 +96,7 @@ def test_players_meet_no_jargon_until_they_ask(plain_sim, visit):
     ],
 )
 def test_chances_come_to_a_hundred(rules, shares, whole):
-    game = Game.begin(Started(Rules.parse(rules), (0, 1, 2, 3), 0, ""))
+    game = Game.replay([starts.new(Rules.parse(rules), (0, 1, 2, 3), 0, "")])
     found = percentages(game, dict(zip(game.board.colours, shares, strict=True)))
     assert list(found.values()) == whole
 

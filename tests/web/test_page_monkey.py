@@ -31,6 +31,12 @@ _COUNT_PEGS = """new MutationObserver(() => {
 }).observe(document, { subtree: true, childList: true, attributeFilter: ["class"] })"""
 
 
+def named(page, selector):
+    """Each sentence in its wording with holes, whether or not that is the one that shows."""
+    script = "all => all.map((one) => (one.querySelector('.holes') ?? one).textContent)"
+    return page.locator(selector).evaluate_all(script)
+
+
 class Monkey:
     def __init__(self, random, serve, visit, folder):
         self.random, self._serve, self._folder = random, serve, folder
@@ -122,11 +128,11 @@ def test_whatever_is_thrown_at_the_page_it_ends_by_agreeing_with_the_board(
         state, bench, view = sim.state, sim.bench.scene.extra, sim.sim.view
         settings, log = view.settings, sim.bench.scene.log
         pairs = {
-            "words": (page.text_content("#waiting"), bench["remark"] or state["waiting"]),
-            "the phone's words": (phone.text_content("#waiting"), state["waiting"]),
+            "words": (named(page, "#waiting")[0], bench["remark"] or state["waiting"]),
+            "the phone's words": (named(phone, "#waiting")[0], state["waiting"]),
             "pegs": (drawn(page), [bench["pegs"], sorted(bench["hand"])]),
             "moves": (
-                page.locator("#log li").all_text_contents(),
+                named(page, "#log li"),
                 [line.text for line in log][::-1],
             ),
             "undo": (page.is_enabled("#undo"), view.can_undo),

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from tests.web.served import ServedStandby
-from trouble_pi.referee.cues import CueKind
-from trouble_pi.referee.events import REGROUPINGS
-from trouble_pi.referee.settings import PLAYERS
+from trouble_pi.game.events import REGROUPINGS
+from trouble_pi.game.settings import PLAYERS
+from trouble_pi.view import CueKind
 from trouble_pi.web.pages import STATIC
 from trouble_pi.words import Message, catalogue
 
@@ -23,7 +23,7 @@ ENDINGS = {
     "page.kind": PLAYERS,
     "page.cue": tuple(CueKind),
     "page.symbol": ("shield", "again", "dot"),
-    "page.regroup": [kind.tag for kind in REGROUPINGS],
+    "page.regroup": REGROUPINGS,
     "page.confirm_regroup": ("drop-out", "lost-peg"),
     "page.verdict": ("fail", "note", "ok"),
 }

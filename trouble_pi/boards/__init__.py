@@ -13,6 +13,7 @@ from functools import cached_property
 
 from ..common.bits import each
 from ..common.errors import RulesError
+from ..words import Message
 
 COLOURS = ("red", "blue", "yellow", "green")
 SYMBOLS = ("blank", "shield", "again")
@@ -136,10 +137,9 @@ class Board:
         return len(self.colours), self.track, self.pegs, *self.paths
 
     @property
-    def summary(self) -> str:
-        pegs = f"{self.pegs} peg{'s' * (self.pegs > 1)}"
-        track = f"a track of {self.track}{' with two paths' * bool(self.paths)}"
-        return f"{len(self.colours)} colours, {track}, {pegs} each"
+    def summary(self) -> Message:
+        name = "board.forked" if self.paths else "board.plain"
+        return Message(name, colours=len(self.colours), track=self.track, count=self.pegs)
 
     def start(self, seat: int) -> int:
         return self.track // len(self.colours) * seat
@@ -149,12 +149,19 @@ class Board:
         return self.track + self.lane * seat + depth - 1
 
     def progress(self, seat: int, hole: int) -> int:
-        """How far a track hole is from a seat's START."""
+        """How far a hole of the track, or of the seat's own FINISH, is from its START."""
+        if hole >= self.track:
+            return self.track + hole - self.finish(seat, 1)
         return (hole - self.start(seat)) % self.track
 
     @cached_property
+    def far_ends(self) -> dict[int, int]:
+        """Where the warp leads from each of its ends."""
+        return {near: far for warp in self.warps for near, far in (warp, warp[::-1])}
+
+    @cached_property
     def forks(self) -> range:
-        return range(0, self.track * bool(self.paths), 1 + sum(self.paths))
+        return range(0, self.track if self.paths else 0, 1 + sum(self.paths))
 
     @cached_property
     def onward(self) -> tuple[tuple[int, ...], ...]:
@@ -216,7 +223,9 @@ class Board:
     @property
     def all_names(self) -> str:
         first, *others = (colour[0].upper() for colour in self.colours)
-        home, lane = (f"{first}{p}1" + f" to {first}{p}{self.pegs}" * (self.pegs > 1) for p in "HF")
+        home, lane = f"{first}H1", f"{first}F1"
+        if self.pegs > 1:
+            home, lane = f"{home} to {first}H{self.pegs}", f"{lane} to {first}F{self.pegs}"
         own = f"{home}, {lane}" if self.lane else home
         return f"T0 to T{self.track - 1}, {own}, and the same with {_listed(others, 'and')}"
 
@@ -224,7 +233,7 @@ class Board:
         try:
             return self.colours.index(colour.lower())
         except ValueError:
-            here = " of this board" * (colour.lower() in COLOURS)
+            here = " of this board" if colour.lower() in COLOURS else ""
             raise RulesError(
                 f"{colour[:20]!r} is not a colour{here}; use {_listed(self.colours, 'or')}"
             ) from None

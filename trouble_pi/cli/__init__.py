@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from .. import __version__
 from ..common.errors import Problem
 
-COMMANDS = {
+_FOR_EVERYONE = {
     "sim": "play on a simulated board, in a browser or from a script",
     "run": "run the real board",
     "boards": "list the shipped boards, print one to start from, or check your own",
@@ -29,21 +29,32 @@ COMMANDS = {
     "calibrate": "learn how the board is wired, and write that to the configuration",
     "flash": "put the firmware on a Pico",
     "odds": "play many computer games to see what a house rule does",
+}
+_FOR_DEVELOPERS = {
     "train": "train the expert computer player",
     "soak": "play many rough games on the simulator, and check that nothing goes wrong",
     "bench": "measure speed, processor use and memory on this computer",
 }
+COMMANDS = _FOR_EVERYONE | _FOR_DEVELOPERS
+
+
+def _listed(heading: str, commands: dict[str, str]) -> str:
+    return "\n".join([f"{heading}:", *(f"  {name:<11}{what}" for name, what in commands.items())])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
-        prog="trouble-pi", description="A controller and simulator for a sensor Trouble board."
+        prog="trouble-pi",
+        description="A controller and simulator for a sensor Trouble board.",
+        epilog=_listed("commands", _FOR_EVERYONE)
+        + _listed("\n\nfor working on trouble-pi itself", _FOR_DEVELOPERS),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"trouble-pi {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True, help="one of those below")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
+        command = commands.add_parser(name, description=summary)
         if words[:1] == [name]:
             module = importlib.import_module(f"{__name__}.{name}")
             module.arguments(command)

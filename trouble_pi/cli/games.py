@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from ..common.errors import Problem
-from ..referee.events import PERSON
+from ..game.events import PERSON
 from ..store import database, records
 from ..store.summary import Player, Summary
 from . import flags

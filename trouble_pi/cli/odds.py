@@ -10,14 +10,13 @@ from contextlib import closing
 from pathlib import Path
 
 from .. import config
-from ..common.errors import Problem
+from ..common.errors import Problem, RulesError
 from ..extend.names import EXAMPLE, is_own_player
 from ..lab import own_players, report
-from ..lab.match import MOST_JOBS, Match, Result, cores, run_match
+from ..lab.match import MOST_JOBS, Match, MatchResult, cores, run_match
 from ..lab.progress import games_bar
-from ..players import KINDS
-from ..players.games import stand_in_note
-from ..rules import Rules, RulesError
+from ..players import KINDS, stand_in_note
+from ..rules import Rules
 from . import flags
 
 GAMES, PUBLISHED_GAMES, MOST_GAMES = 10_000, 40_000, 10_000_000
@@ -85,12 +84,12 @@ def _run_matches(args: argparse.Namespace) -> None:
     for _, tally, _ in results:
         for name, count in tally.failures.items():
             print(
-                f"{name} failed {count:,} time{'s' * (count > 1)}, and tips moved for it. "
+                f"{name} failed {_counted(count, 'time')}, and tips moved for it. "
                 f"The first time: {tally.first_failures[name]}.",
                 file=sys.stderr,
             )
-    where = f" on the {board.title} board" * (board != Rules().board)
-    title = f"{_games(args.games)} of {', '.join(kinds)}{where}; seed {args.seed}"
+    where = f" on the {board.title} board" if board != Rules().board else ""
+    title = f"{_counted(args.games, 'game')} of {', '.join(kinds)}{where}; seed {args.seed}"
     if args.json:
         print(json.dumps(report.results_json(results, args.seed)))
     else:
@@ -111,11 +110,13 @@ def _run_published(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(report.published_json(rows, args.games, args.seed)))
     else:
-        report.print_published(f"Classic rules; {_games(args.games)} a row; seed {args.seed}", rows)
+        report.print_published(
+            f"Classic rules; {_counted(args.games, 'game')} a row; seed {args.seed}", rows
+        )
 
 
-def _games(count: int) -> str:
-    return f"{count:,} game{'s' * (count > 1)}"
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _matches(args: argparse.Namespace) -> list[Match]:
@@ -150,11 +151,11 @@ def _check_plot(path: Path) -> None:
         raise Problem(f"--plot needs a folder that exists and can be written to, not {path.parent}")
 
 
-def _play(matches: Sequence[Match], args: argparse.Namespace) -> list[Result]:
+def _play(matches: Sequence[Match], args: argparse.Namespace) -> list[MatchResult]:
     results = []
     with games_bar("Playing", args.games * len(matches)) as advance:
         for match in matches:
             began = time.perf_counter()
             tally = run_match(match, args.games, args.seed, args.jobs, advance)
-            results.append(Result(match, tally, time.perf_counter() - began))
+            results.append(MatchResult(match, tally, time.perf_counter() - began))
     return results

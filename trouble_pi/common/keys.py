@@ -11,7 +11,8 @@ from .errors import Problem
 class Key(NamedTuple):
     kind: Any
     default: Any
-    about: str
+    about: object
+    """What it is for, as anything that `str` can word."""
     allowed: str
     """What to write, as the end of a sentence that begins "use"."""
     keeps_case: bool = False
@@ -23,12 +24,12 @@ Values = Mapping[str, Any]
 """Checked values, by the same names."""
 
 
-def choice(default: str, about: str, choices: Iterable[str]) -> Key:
+def choice(default: str, about: object, choices: Iterable[str]) -> Key:
     words = tuple(choices)
     return Key(Literal[words], default, about, "one of " + ", ".join(f'"{word}"' for word in words))
 
 
-def flag(default: bool, about: str) -> Key:
+def flag(default: bool, about: object) -> Key:
     return Key(bool, default, about, "true or false")
 
 

@@ -14,7 +14,7 @@ from ..common.errors import Problem, RulesError
 from ..common.keyfile import SIZE_LIMIT, KeyFile
 from ..common.keys import Key, Keys, Values
 from ..devices import Hardware, Wiring
-from ..referee.settings import Settings
+from ..game.settings import Settings
 from ..show import Look
 from ..show.displays import DieDisplay
 from .keys import Parts, general_keys, hooks_of, host_names, look_of, settings_of
@@ -182,7 +182,7 @@ def _reprinted(board: Board, given: Values) -> Board:
 
 
 def _note(key: Key, more: str = "") -> list[str]:
-    note = key.about + ("" if key.kind is bool else f" Use {key.allowed}.") + more
+    note = str(key.about) + ("" if key.kind is bool else f" Use {key.allowed}.") + more
     return textwrap.wrap(note, 100, initial_indent="## ", subsequent_indent="## ")
 
 

@@ -20,13 +20,21 @@ from ..devices.hardware import BUILD_KEY
 from ..devices.pixels import CHAIN_LIMIT
 from ..devices.sensors import SENSORS, SensorKind
 from ..extend import names
-from ..referee.events import PLAYER_LIMIT
-from ..referee.settings import PLAYERS, Settings
-from ..rules import EDITIONS, Rules
-from ..rules.editions import DECLARED, HANDICAPS, edition_named, editions_for, read_switch
-from ..rules.switches import Switch
+from ..game.events import PLAYER_LIMIT
+from ..game.settings import PLAYERS, Settings
+from ..rules import Rules
+from ..rules.switches import (
+    EDITIONS,
+    HANDICAPS,
+    SWITCHES,
+    Switch,
+    edition_named,
+    editions_for,
+    read_switch,
+)
 from ..show import Look
 from ..show.displays import DISPLAYS, DieDisplay
+from ..words import Message
 
 _ADDRESS = re.compile(r"(?:https?://)?(?P<name>[^/:?#]+?)\.?(?::[0-9]{1,5})?(?:[/?#].*)?")
 _NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
@@ -50,12 +58,12 @@ _SEAT = Key(
 
 
 def _switch(name: str, switch: Switch) -> Key:
-    default = getattr(Rules, name)
+    default, about = switch.values[0], Message(f"switch.{name}.help")
+    if isinstance(default, bool):
+        return flag(default, about)
     if switch.counts:
-        return Key(int | str, default, switch.help, f'"{default}", or a number of pegs')
-    if switch.choices:
-        return choice(default, switch.help, switch.choices)
-    return flag(default, switch.help)
+        return Key(int | str, default, about, f'"{default}", or a number of pegs')
+    return choice(default, about, map(str, switch.values))
 
 
 _KEYS: Keys = {
@@ -65,7 +73,7 @@ _KEYS: Keys = {
         "The edition. Each switch below follows it unless it is set here.",
         "one of " + ", ".join(f'"{name}"' for name in EDITIONS),
     ),
-    **{f"rules.{name}": _switch(name, switch) for name, switch in DECLARED.items()},
+    **{f"rules.{name}": _switch(name, switch) for name, switch in SWITCHES.items()},
     "rules.change_mind": flag(_SETTINGS.change_mind, "A move can be withdrawn until the next pop."),
     "rules.hints": flag(_SETTINGS.hints, "A double press during a move shows the expert's choice."),
     **{f"seats.{name}": _SEAT._replace(about=f"Who plays {name}.") for name in COLOURS},
@@ -116,7 +124,7 @@ def settings_of(board: Board, values: Values, given: Container[str]) -> Settings
         edition_named(values["rules.edition"])
     except RulesError as error:
         raise Problem(f"rules.edition: {error}.") from None
-    house_rules = {name: values[f"rules.{name}"] for name in DECLARED if f"rules.{name}" in given}
+    house_rules = {name: values[f"rules.{name}"] for name in SWITCHES if f"rules.{name}" in given}
     for_one = (f"{colour}.{name}" for colour in board.colours for name in HANDICAPS)
     handicaps = {name: values[f"rules.{name}"] for name in for_one if f"rules.{name}" in given}
     players = {colour: _player(f"seats.{colour}", values) for colour in COLOURS}

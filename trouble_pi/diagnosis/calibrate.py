@@ -8,7 +8,7 @@ from ..common.errors import Problem
 from ..devices import Wiring
 from ..devices.findings import Finding
 from ..show.canvas import WHITE
-from ..show.displays import DieDisplay, Piece, Shape
+from ..show.displays import DieDisplay, Outline, Piece
 from . import chain_test
 from .chain_test import YES_NO
 from .dialogue import FAINT, RUN_MS, Ask, Dialogue, Reply
@@ -240,14 +240,14 @@ def _in_order(dialogue: Dialogue, ordered: Sequence[int]) -> bool:
 def _ways(piece: Piece) -> Iterator[list[int]]:
     """The orders in which a ready-made piece may be chained, turned any way."""
     size = piece.size
-    if piece.shape is Shape.SQUARE:
+    if piece.shape is Outline.SQUARE:
         last = size - 1
         for snakes, swap, flip_rows, flip_places in product((False, True), repeat=4):
             pairs = product(range(size), repeat=2)
             cells = [(a, last - b if snakes and a % 2 else b) for a, b in pairs]
             cells = [(b, a) if swap else (a, b) for a, b in cells]
             yield [size * abs(last * flip_rows - a) + abs(last * flip_places - b) for a, b in cells]
-    elif piece.shape is Shape.RING:
+    elif piece.shape is Outline.RING:
         for first, way in product(range(size), (1, -1)):
             yield [(first + way * n) % size for n in range(size)]
     else:
@@ -271,9 +271,9 @@ def _how_to_count(die: DieDisplay) -> str:
     rows, first = [], 1
     for piece in die.pieces:
         words = {
-            Shape.SQUARE: f"{first} to {first + piece.size - 1} presses from the far side",
-            Shape.RING: f"{first} for the ring",
-            Shape.LINE: f"{first} for the middle",
+            Outline.SQUARE: f"{first} to {first + piece.size - 1} presses from the far side",
+            Outline.RING: f"{first} for the ring",
+            Outline.LINE: f"{first} for the middle",
         }
         rows.append(words[piece.shape])
         first += len(piece.rows)

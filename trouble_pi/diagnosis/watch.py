@@ -5,10 +5,10 @@ from collections.abc import Callable
 from math import inf
 from typing import NamedTuple
 
-from .. import dice
 from ..common.bits import each
 from ..config import Config
 from ..devices import Devices, Reading
+from ..game import dice
 from ..show.canvas import WHITE, Canvas, for_pixels
 
 DOME = "Dome"
@@ -95,6 +95,6 @@ class Watch:
         if dome.closed:
             canvas.paint(range(holes, len(config.wiring.pixels)), WHITE, 0.5)
         elif dome.closings:
-            canvas.paint(config.picture(str(dice.roll(self._secret, dome.closings))), WHITE, 0.8)
+            canvas.paint(config.picture(str(dice.rolled(self._secret, dome.closings))), WHITE, 0.8)
         pixels = for_pixels(bytes(canvas), config.look, config.settings.brightness)
         return Sight(contacts, pixels, problem)

@@ -20,10 +20,9 @@ import msgspec
 
 from ..boards import Board
 from ..events import Event
-from ..referee import game as referee
+from ..game.game import Game
 from . import names
-from .game import Game
-from .process import Done, Failed, Message
+from .process import Done, Failed, Reply
 from .running_board import RunningBoard
 
 _OURS = str(Path(__file__).parents[1])
@@ -82,11 +81,11 @@ class _Child:
         source, _, function = name.rpartition(":")
         self._choose = _function(source, function, folder, "game")
 
-    def choose(self, position: referee.Game, seed: int) -> int:
+    def choose(self, sent: Game, seed: int) -> int:
         random.seed(seed)
-        game = Game._at(position, seed)
+        game = sent.copy(seed)
         moves, chosen = game.moves, self._choose(game)
-        if game._game is not position:
+        if game.position is not sent.position:
             raise _Mistake("it popped or played in the game itself; try moves on `game.copy()`")
         if chosen not in moves:
             raise _Mistake(f"it returned {chosen!r:.100}, which is not one of `game.moves`")
@@ -96,7 +95,7 @@ class _Child:
         self._board = RunningBoard(board, simulated, self._say)
         _function(str(path), "setup", path.parent, "board")(self._board)
 
-    def tell(self, events: list[Event], game: referee.Game) -> None:
+    def tell(self, events: list[Event], game: Game) -> None:
         for event in events:
             with self._reporting():
                 self._board._tell(event, game)
@@ -114,7 +113,7 @@ class _Child:
         except BaseException as error:
             self._say(Failed(_described(error).encode(errors="replace").decode()))
 
-    def _say(self, message: Message) -> None:
+    def _say(self, message: Reply) -> None:
         with self._saying:
             self._out.write(msgspec.json.encode(message) + b"\n")
             self._out.flush()

@@ -1,24 +1,32 @@
-"""One hooks file, as the board sees it: events go out, and lights and tunes come back."""
+"""Telling of events: to the live feed, and to hooks, from which lights and tunes come back."""
 
 import threading
 from collections import deque
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from ..boards import Board
 from ..events import Event
-from ..referee.game import Game
-from .process import Ended, Failed, Light, Play, Process
+from ..game.game import Game
+from ..game.news import Played
+from .process import Failed, Light, Play, Process, ProcessEnded
 
 BACKLOG = 100
 """How many pops and moves may wait for a slow hook. The oldest are dropped."""
 SLOW_S = 30
 RESTARTS = 3
+KEPT = 64
+_LOAD_S = 5
+_PATIENCE_S = 0.5
+_LAST_WORDS_S = 1
+# They go on rising when the simulator's power is cut, as its pages stay connected.
+_numbers = count(1)
 
 
 class Hooks:
-    """Only `catch_up` waits. `hear` is called in other threads."""
+    """One file of them. Only `catch_up` waits. `hear` is called in other threads."""
 
     def __init__(
         self,
@@ -61,7 +69,7 @@ class Hooks:
             try:
                 self._serve()
                 break
-            except Ended as ended:
+            except ProcessEnded as ended:
                 if self._ended:
                     break
                 then = "It is started again." if restarts_left else "The board goes on without it."
@@ -82,7 +90,7 @@ class Hooks:
                 if self._ended:
                     return
                 self._busy, (events, game) = True, self._waiting.popleft()
-            self._ask(process, "tell", events, replace(game, before=None))
+            self._ask(process, "tell", events, game)
 
     def _ask(self, process: Process, *message: object) -> None:
         process.send(*message)
@@ -97,3 +105,35 @@ class Hooks:
             what = f"A hook in {self._name} failed" if self.loaded else f"{self._name} did not load"
             message = Failed(f"{what}: {message.why}.")
         self._hear(message)
+
+
+class Published(NamedTuple):
+    number: int
+    event: Event
+
+
+class Publisher:
+    def __init__(self, files: Sequence[Path], board: Board, simulated: bool) -> None:
+        self.recent: tuple[Published, ...] = ()
+        self.heard: deque[Light | Play | Failed] = deque(maxlen=512)
+        """What the hooks have said, for the loop to take."""
+        self._hooks = [Hooks(path, board, simulated, self.heard.append) for path in files]
+        self._prompt = list(self._hooks)
+
+    def publish(self, played: Played) -> None:
+        if events := list(played.for_hooks()):
+            new = (Published(next(_numbers), event) for event in events)
+            self.recent = (*self.recent, *new)[-KEPT:]
+            for hooks in self._hooks:
+                hooks.tell(events, played.after)
+
+    def catch_up(self) -> None:
+        """For a virtual clock, which would outrun the hooks. A slow one is waited for only once."""
+        self._prompt = [
+            one for one in self._prompt if one.catch_up(_PATIENCE_S if one.loaded else _LOAD_S)
+        ]
+
+    def close(self, tidily: bool) -> None:
+        for hooks in self._hooks:
+            hooks.catch_up(_LAST_WORDS_S * tidily)
+            hooks.close()

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from ..referee.events import PERSON, Popped, Seated
-from ..referee.game import Game
-from ..rules import Engine, Move, State
-from .process import Ended, Failed, Light, Play, Process
+from ..game.game import Game
+from ..rules import Move
+from .process import Failed, Light, Play, Process, ProcessEnded
 
 CHOICE_S = 3
 LOAD_S = 30
@@ -38,12 +37,9 @@ class OwnPlayer:
                 self.close(str(failure))
                 raise
 
-    def choose(self, engine: Engine, state: State, die: int, symbol: str, seed: int) -> Move:
-        """It is sent the position and the pop, and nothing from which a coming roll follows."""
+    def choose(self, game: Game, seed: int) -> Move:
+        """The game holds nothing from which a coming roll follows."""
         self.load()
-        blank = ("",) * len(state.pegs)
-        roll = Popped(state.turn, die, symbol if engine.rules.symbol_die else None)
-        game = Game(engine, "", state, Seated(blank, (PERSON,) * len(blank)), 1, roll, True)
         choice = self._ask(CHOICE_S, "choose", game, seed)
         if choice is None or choice not in range(len(game.moves)):
             raise PlayerFailed("it chose no legal move")
@@ -62,8 +58,8 @@ class OwnPlayer:
             done = None if self._given_up else process.wait(seconds)
             if done is None:
                 process.kill()
-                raise Ended(f"took more than {seconds:g} seconds")
-        except Ended as ended:
+                raise ProcessEnded(f"took more than {seconds:g} seconds")
+        except ProcessEnded as ended:
             self._process, self._strikes = None, self._strikes + 1
             if self._strikes >= STRIKES:
                 self.close(f"it {ended}")

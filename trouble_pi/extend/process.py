@@ -3,7 +3,6 @@
 A thread would not do: one long calculation keeps Python's lock, and a crash takes everything.
 """
 
-import io
 import os
 import pickle
 import signal
@@ -13,14 +12,11 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from queue import Empty, SimpleQueue
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
-
-from ..rules import Engine, Rules
 
 LINE_LIMIT = 16_384
 NOTES_LIMIT = 200
@@ -50,28 +46,15 @@ class Play(Struct, tag=True):
     """Hertz and milliseconds."""
 
 
-Message = Done | Failed | Light | Play
+Reply = Done | Failed | Light | Play
 
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.child import main; main()"
-_DECODER = msgspec.json.Decoder(Message)
+_DECODER = msgspec.json.Decoder(Reply)
 
 
-class Ended(Exception):
+class ProcessEnded(Exception):
     """The process has gone, or could not be started."""
-
-
-@lru_cache(maxsize=2)
-def _engine(rules: Rules, seats: tuple[int, ...], bumps: bool, lost: tuple[int, ...]) -> Engine:
-    return Engine(rules, seats, bumps, lost, midway=True)
-
-
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, obj: object) -> Any:
-        """An engine's tables are large, so the other side builds its own."""
-        if not isinstance(obj, Engine):
-            return NotImplemented
-        return _engine, (obj.rules, obj.seats, bool(obj.bumpable | obj.rules.safe_holes), obj.lost)
 
 
 class Process:
@@ -87,7 +70,7 @@ class Process:
                 start_new_session=True,
             )
         except OSError as error:
-            raise Ended(f"could not be started ({error.strerror})") from None
+            raise ProcessEnded(f"could not be started ({error.strerror})") from None
         with suppress(OSError, AttributeError):
             os.setpriority(os.PRIO_PROCESS, self._process.pid, os.nice(0) + 10)
         threading.Thread(target=self._listen, name="maker's code", daemon=True).start()
@@ -95,9 +78,8 @@ class Process:
     def send(self, *message: object) -> None:
         """`wait` for each before sending the next, or this may block."""
         assert self._process.stdin is not None
-        _Pickler(packed := io.BytesIO()).dump(message)
         with suppress(OSError, ValueError):
-            self._process.stdin.write(packed.getvalue())
+            self._process.stdin.write(pickle.dumps(message))
             self._process.stdin.flush()
 
     def wait(self, seconds: float | None) -> Done | None:
@@ -108,7 +90,7 @@ class Process:
             return None
         if answer is None:
             self._answers.put(None)
-            raise Ended(f"ended its own process (status {self._process.returncode})")
+            raise ProcessEnded(f"ended its own process (status {self._process.returncode})")
         return answer
 
     def kill(self) -> None:

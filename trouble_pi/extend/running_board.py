@@ -8,9 +8,8 @@ from typing import TypeVar
 
 from .. import events
 from ..boards import Board
-from ..referee import game as referee
-from .game import Game
-from .process import NOTES_LIMIT, Light, Message, Play
+from ..game.game import Game
+from .process import NOTES_LIMIT, Light, Play, Reply
 
 E = TypeVar("E", bound=events.Event)
 Hook = Callable[[E], object] | Callable[[], object] | None
@@ -54,11 +53,11 @@ class RunningBoard:
     when_anything: Hook[events.Event] = None
     """For every event, after its own hook."""
 
-    def __init__(self, board: Board, simulated: bool, say: Callable[[Message], None]) -> None:
+    def __init__(self, board: Board, simulated: bool, say: Callable[[Reply], None]) -> None:
         self._board = board
         self._simulated = simulated
         self._say = say
-        self._game: referee.Game | None = None
+        self._game: Game | None = None
 
     def __setattr__(self, name: str, value: object) -> None:
         """A misspelt hook would otherwise never be called, and nobody would know why."""
@@ -83,12 +82,12 @@ class RunningBoard:
     @property
     def game(self) -> Game | None:
         """A copy of the game as the latest event left it, with dice of its own."""
-        return Game._at(self._game) if self._game else None
+        return self._game.copy() if self._game else None
 
     @property
     def names(self) -> dict[str, str]:
         """Each colour's player, by the name that they gave, or else by the colour."""
-        given = self._game.seated.names if self._game else ("",) * len(self._board.colours)
+        given = self._game.names if self._game else ("",) * len(self._board.colours)
         return {one: name or one for one, name in zip(self._board.colours, given, strict=True)}
 
     def light(
@@ -123,7 +122,7 @@ class RunningBoard:
             raise ValueError(f"a tune has up to {NOTES_LIMIT} notes, each of 0.01 to 5 seconds")
         self._say(Play(tuple((_hertz(note), round(seconds * 1000)) for note in notes)))
 
-    def _tell(self, event: events.Event, game: referee.Game) -> None:
+    def _tell(self, event: events.Event, game: Game) -> None:
         self._board, self._game = game.board, None if isinstance(event, events.Left) else game
         try:
             self._call(f"when_{event.kind}", event)
@@ -131,5 +130,8 @@ class RunningBoard:
             self._call("when_anything", event)
 
     def _call(self, name: str, event: events.Event) -> None:
-        if hook := getattr(self, name):
-            hook(*[event] * _takes_an_argument(hook))
+        hook = getattr(self, name)
+        if hook and _takes_an_argument(hook):
+            hook(event)
+        elif hook:
+            hook()

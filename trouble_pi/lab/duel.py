@@ -1,7 +1,7 @@
 """Self-play for the classic game between two colours, many games at a time. Needs NumPy.
 
-The lessons are those of `selfplay.py`. But one colour's pegs can lie in only 41,449 ways, so
-each way is given a number, and what the engine says of it is put in tables. Arrays of those
+The lessons are those of `learner.py`. But one colour's pegs can lie in only 41,449 ways, so
+each way is given a number, and what the book says of it is put in tables. Arrays of those
 numbers then play many times faster than single games can.
 """
 
@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from ..common.bits import each, mask
 from ..players.features import SEATS, STRETCH, TRAINED_ON, Features, in_duel, placing
 from ..players.network import UNITS, Network
-from ..players.reach import FACES, seat_reach
-from ..rules import Engine, Rules, State
+from ..players.tips import FACES, seat_reach
+from ..rules import Position, Rulebook, Rules
 from .learner import EXPLORING, TRACE, Floats, Learner
 
 Numbers = NDArray[np.int64]
@@ -50,7 +50,7 @@ class Layouts(NamedTuple):
     holes: Numbers
     """The set that they fill."""
     flips: Numbers
-    """By face, the `flip` of each legal move and then -1. A face with no move has one flip of 0."""
+    """By face, the holes that each legal move flips, and then -1. With no move, one flip is 0."""
     placed: Counts
     """Whether each feature of its `placing` holds."""
     faces: Counts
@@ -58,18 +58,18 @@ class Layouts(NamedTuple):
     finished: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, engine: Engine, seat: int, rival: int) -> "Layouts":
+    def of(cls, book: Rulebook, seat: int, rival: int) -> "Layouts":
         lane, features = TRAINED_ON.finish_holes[seat], placing(seat)
-        usable, describe = list(each(TRAINED_ON.track_holes | lane)), Features(engine, engine.seats)
+        usable, describe = list(each(TRAINED_ON.track_holes | lane)), Features(book, book.seats)
         sets = sorted(mask(some) for n in range(_PEGS + 1) for some in combinations(usable, n))
         flips = np.full((len(sets), len(FACES), _PEGS), -1)
         placed, reaches = np.zeros((len(sets), len(features)), np.uint8), bytearray()
         for row, pegs in enumerate(sets):
-            alone = State(tuple(pegs * (other == seat) for other in SEATS), seat)
+            alone = Position(tuple(pegs * (other == seat) for other in SEATS), seat)
             placed[row, [n - features.start for n in describe(alone) if n in features]] = 1
-            reaches += seat_reach(engine, alone, seat).to_bytes(_TRACK, "little")
+            reaches += seat_reach(book, alone, seat).to_bytes(_TRACK, "little")
             for face in FACES:
-                found = [move.flip for move in engine.moves(alone, face)] or [0]
+                found = [m.leaves | m.lands for m in book.moves(book.popped(alone, (face,)))] or [0]
                 flips[row, face - 1, : len(found)] = found
         bits = np.unpackbits(np.frombuffer(reaches, np.uint8), bitorder="little")
         faces = bits.reshape(len(sets), -1, _TRACK).sum(axis=1, dtype=np.uint8)
@@ -83,8 +83,8 @@ class Tables:
     def __init__(self, rival: int) -> None:
         self.seats = (0, rival)
         self.features = in_duel(0, rival) + in_duel(rival, 0)
-        engine = Engine(Rules(), self.seats)
-        first, second = Layouts.of(engine, 0, rival), Layouts.of(engine, rival, 0)
+        book = Rulebook(Rules(), self.seats)
+        first, second = Layouts.of(book, 0, rival), Layouts.of(book, rival, 0)
         self._holes = np.concatenate([first.holes, second.holes])
         self._placed = np.concatenate([first.placed, second.placed])
         self._faces = np.concatenate([first.faces, second.faces])
@@ -95,9 +95,11 @@ class Tables:
     def _number(self, holes: Numbers) -> Numbers:
         return np.searchsorted(self._holes, holes)
 
-    def positions(self, states: list[State]) -> Positions:
-        holes = [(state.pegs[0], state.pegs[self.seats[1]] | _SECOND) for state in states]
-        turns = [self.seats.index(state.turn) for state in states]
+    def positions(self, positions: list[Position]) -> Positions:
+        holes = [
+            (position.pegs[0], position.pegs[self.seats[1]] | _SECOND) for position in positions
+        ]
+        turns = [self.seats.index(position.turn) for position in positions]
         return Positions(self._number(np.array(holes)), np.array(turns))
 
     def counts(self, positions: Positions) -> Counts:
@@ -193,7 +195,7 @@ class DuelLearner(Learner):
         return now, ended
 
     def new_games(self, count: int) -> Positions:
-        return self._tables.positions([State((0,) * len(SEATS), 0)] * count)
+        return self._tables.positions([Position((0,) * len(SEATS), 0)] * count)
 
     def _learn(self, counts: Counts, chances: Floats, rate: float) -> None:
         order = self._random.permutation(len(counts))

@@ -1,9 +1,9 @@
-"""Boards of every kind that a file can describe, for the soak and for property tests."""
+"""Boards and rules of every kind, for the soak, for training and for property tests."""
 
 from random import Random
 
 from ..boards import COLOURS, Board
-from ..rules.editions import DECLARED, HANDICAPS, Rules, editions_for
+from ..rules.switches import HANDICAPS, SWITCHES, Rules, editions_for
 
 
 def random_board(random: Random, most_holes: int) -> Board:
@@ -36,16 +36,13 @@ def _forked(random: Random, colours: tuple[str, ...], most_holes: int) -> Board 
     return Board(colours, (), (), title="generated", track=track, pegs=pegs, paths=paths)
 
 
-# Rules of every kind that makes sense, for the soak, for training and for property tests.
-
-
 def random_rules(random: Random, board: Board, share: float) -> Rules:
     """Any edition, with about this share of its switches drawn afresh, and perhaps a handicap."""
-    names = [name for name in DECLARED if random.random() < share]
+    names = [name for name in SWITCHES if random.random() < share]
     random.shuffle(names)
-    switches = {name: random.choice(DECLARED[name].values) for name in names}
+    switches = {name: random.choice(SWITCHES[name].values) for name in names}
     for name in HANDICAPS:
         if random.random() < share / 2:
             key = f"{random.choice(board.colours)}.{name}"
-            switches[key] = random.choice(DECLARED[name].values)
+            switches[key] = random.choice(SWITCHES[name].values)
     return Rules.fitting(random.choice(editions_for(board)), switches, board)

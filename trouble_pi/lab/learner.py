@@ -8,39 +8,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..players.expert import Chances, Expert
-from ..players.family_features import feature_count, seen_from
-from ..players.features import FEATURES, SEATS, absent
+from ..players.features import FEATURES, SEATS, absent, feature_count, seen_from
 from ..players.network import GAIN, ONE, ZERO, Network
-from ..players.reach import FACES
-from ..rules import Engine
+from ..players.tips import FACES
+from ..rules import Rulebook
 
 TRACE = 0.9
 """The λ of TD(λ): how much of a later position's error counts against this one."""
 EXPLORING = 0.1
 
 
-def lessons(engine: Engine, expert: Expert, dice: Random) -> Iterator[tuple[list[int], Chances]]:
+def lessons(book: Rulebook, expert: Expert, dice: Random) -> Iterator[tuple[list[int], Chances]]:
     """Play one game. Yield each position's features, with better chances than the expert gave.
 
     A position's error is measured against the average over all six faces, not just the face that
     came up. That takes the luck out of the lesson, so far fewer games are needed.
     """
-    state = engine.start(dice.choice(engine.players))
-    guess, symbol_die = expert.chances(state), engine.rules.symbol_die
+    position = book.start(dice.choice(book.players))
+    guess, symbol_die = expert.chances(position), book.rules.symbol_die
     history = []
-    while not state.places:
-        symbol = dice.choice(symbol_die.faces) if symbol_die else "blank"
-        seconds = dice.sample(FACES, len(FACES)) if engine.rules.two_dice else ()
-        options, best, average = expert.next_pop(state, symbol, seconds)
+    while not position.places:
+        symbol = dice.choice(symbol_die.faces) if symbol_die else None
+        seconds = dice.sample(FACES, len(FACES)) if book.rules.two_dice else ()
+        options, best, average = expert.next_pop(position, symbol, seconds)
         face = dice.randrange(6)
         taken = dice.choice(options[face]) if dice.random() < EXPLORING else best[face]
-        history.append((state, guess, average, TRACE if taken is best[face] else 0.0))
-        state, guess = taken
+        history.append((position, guess, average, TRACE if taken is best[face] else 0.0))
+        position, guess = taken
     error = [0.0] * len(SEATS)
-    for state, guess, average, trace in reversed(history):
+    for position, guess, average, trace in reversed(history):
         better = [share + trace * later for share, later in zip(average, error, strict=True)]
         error = [new - old for new, old in zip(better, guess, strict=True)]
-        yield expert.features(state), better
+        yield expert.features(position), better
 
 
 Floats = NDArray[np.float32]
@@ -58,15 +57,15 @@ class Lessons(NamedTuple):
     """Whether each side plays each seat."""
 
     @classmethod
-    def of(cls, engine: Engine, taught: Iterable[tuple[list[int], list[float]]]) -> "Lessons":
+    def of(cls, book: Rulebook, taught: Iterable[tuple[list[int], list[float]]]) -> "Lessons":
         features, chances = zip(*taught, strict=True)
-        width = feature_count(engine.rules)
+        width = feature_count(book.rules)
         cells = [row * width + n for row, held in enumerate(features) for n in held]
         counts = np.zeros(len(features) * width, np.uint8)
         np.add.at(counts, cells, np.uint8(1))
         plays = np.zeros((len(features), len(SEATS), len(SEATS)), np.float32)
-        for seat in engine.seats:
-            plays[:, engine.side(seat), seat] = 1 - counts[absent(seat) :: width]
+        for seat in book.seats:
+            plays[:, book.rules.side(seat), seat] = 1 - counts[absent(seat) :: width]
         return cls(counts.reshape(-1, width), np.array(chances, np.float32), plays)
 
 

@@ -15,10 +15,10 @@ from math import hypot, sqrt
 from random import Random
 from typing import NamedTuple
 
-from ..common.errors import Problem
+from ..common.errors import Problem, RulesError
 from ..extend.names import EXAMPLE, is_own_player
-from ..players.games import KINDS, chooser, play, plays_as
-from ..rules import Engine, Rules, RulesError
+from ..players import KINDS, chooser, play, plays_as, spread_out
+from ..rules import Rulebook, Rules
 from . import own_players
 
 _Z = 1.96
@@ -50,7 +50,8 @@ class Match:
                 "as tips,random"
             )
         try:
-            engine_of(self)
+            book = book_of(self)
+            book.start(book.players[0])
         except RulesError as error:
             raise Problem(str(error)) from None
 
@@ -161,29 +162,26 @@ class Tally:
         return [Estimate.of_share(self.winners[n], self.games) for n in range(self.players)]
 
 
-class Result(NamedTuple):
+class MatchResult(NamedTuple):
     match: Match
     tally: Tally
     seconds: float
 
 
 @lru_cache(maxsize=2)
-def engine_of(match: Match) -> Engine:
-    seats, count = match.rules.board.seats, len(match.kinds)
-    if not match.rules.two_colours:
-        seats = seats[:: len(seats) // count][:count]
-    return Engine(match.rules, seats, match.bumps)
+def book_of(match: Match) -> Rulebook:
+    return Rulebook(match.rules, spread_out(match.rules, len(match.kinds)), bumps=match.bumps)
 
 
 def tally(match: Match, seed: int, numbers: range) -> Tally:
     """Play these games of a match. A game's dice depend on the rules, seed and number alone."""
-    engine, dice, whim = engine_of(match), Random(), Random()
-    players = engine.players
+    book, dice, whim = book_of(match), Random(), Random()
+    players = book.players
     counted = Tally(len(players))
     choosers = {
-        player: chooser(kind, engine, dice)
+        player: chooser(kind, book, dice)
         if kind in KINDS
-        else own_players.chooser(kind, engine, whim, counted.failed)
+        else own_players.chooser(kind, book, whim, counted.failed)
         for player, kind in zip(players, match.kinds, strict=True)
     }
     # Different rules get different dice, as `Estimate.less` assumes.
@@ -195,17 +193,17 @@ def tally(match: Match, seed: int, numbers: range) -> Tally:
         turns = bumps = pops = longest = 0
         waited = dict.fromkeys(players, 0)
         idle = True
-        for state, bumped, moved in play(engine, choosers, first, dice):
+        for position, bumped, moved in play(book, choosers, first, dice):
             pops += 1
             bumps += bumped
             for player in moved:
                 waited[player], idle = 0, idle and player != popper
-            if state.turn != popper:
+            if position.turn != popper:
                 turns += 1
                 waited[popper] += idle
                 longest = max(longest, waited[popper])
-                popper, idle = state.turn, True
-        winners = [player for player in players if engine.place(state, player) == 1]
+                popper, idle = position.turn, True
+        winners = [player for player in players if book.place(position, player) == 1]
         counted.turns[turns] += 1
         counted.bumped[bumps] += 1
         counted.popped[pops] += 1

@@ -6,9 +6,10 @@ from random import Random
 
 from ..common.errors import Problem
 from ..extend.own_player import OwnPlayer, PlayerFailed
-from ..players.games import Chooser
+from ..game.game import Game
+from ..players import Chooser
 from ..players.tips import Tips
-from ..rules import Engine, Move, State
+from ..rules import Move, Position, Rulebook
 
 _running: dict[str, OwnPlayer] = {}
 
@@ -25,15 +26,15 @@ def check(name: str) -> None:
         raise Problem(f"{name} did not load: {failure}.") from None
 
 
-def chooser(name: str, engine: Engine, whim: Random, failed: Callable[[str, str], None]) -> Chooser:
-    player, tips = _player(name), Tips(engine)
+def chooser(name: str, book: Rulebook, whim: Random, failed: Callable[[str, str], None]) -> Chooser:
+    player, tips = _player(name), Tips(book)
 
-    def choose(state: State, die: int, symbol: str, moves: list[Move]) -> Move:
+    def choose(position: Position, moves: list[Move]) -> Move:
         try:
-            return player.choose(engine, state, die, symbol, whim.getrandbits(32))
+            return player.choose(Game.at(book, position), whim.getrandbits(32))
         except PlayerFailed as failure:
             failed(name, str(failure))
-            return tips.choose(state, die, symbol, moves)
+            return tips.choose(position, moves)
 
     return choose
 

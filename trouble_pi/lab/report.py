@@ -14,9 +14,9 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from ..players.reach import FACES, NO_MOVE
-from ..rules import Engine, Rules, State
-from .match import Estimate, Match, Result, Tally
+from ..players.tips import FACES, NO_MOVE
+from ..rules import Position, Rulebook, Rules
+from .match import Estimate, Match, MatchResult, Tally
 
 _FOUR_TIPS = ("tips",) * 4
 MATCHES = (
@@ -31,68 +31,73 @@ _CHASER = 14
 """Red's hole for the odds of a hit: far from its START, with twelve holes of track ahead."""
 
 
-class Row(NamedTuple):
+class Comparison(NamedTuple):
     question: str
     published: str
     ours: Estimate | Fraction
     is_share: bool = False
 
 
-def rows(tallies: Sequence[Tally]) -> list[Row]:
+def rows(tallies: Sequence[Tally]) -> list[Comparison]:
     """The whole table, from the tallies of MATCHES."""
     four, two, against_random, unbumped, easy = tallies
     return [
         *exact_rows(),
-        Row("Four players: turns each", "about 54", four.turns_each),
-        Row("Four players: bumps", "about 16", four.bumps),
-        Row("Two players: turns each", "about 45", two.turns_each),
-        Row("The first of four players wins", "26%", four.first_wins, True),
-        Row("The tips against three random players", "38%", against_random.wins[0], True),
-        Row("Turns saved with no bumps", "about 20", four.turns_each.less(unbumped.turns_each)),
-        Row("Turns saved by finish=easy", "about 3", four.turns_each.less(easy.turns_each)),
+        Comparison("Four players: turns each", "about 54", four.turns_each),
+        Comparison("Four players: bumps", "about 16", four.bumps),
+        Comparison("Two players: turns each", "about 45", two.turns_each),
+        Comparison("The first of four players wins", "26%", four.first_wins, True),
+        Comparison("The tips against three random players", "38%", against_random.wins[0], True),
+        Comparison(
+            "Turns saved with no bumps", "about 20", four.turns_each.less(unbumped.turns_each)
+        ),
+        Comparison("Turns saved by finish=easy", "about 3", four.turns_each.less(easy.turns_each)),
     ]
 
 
-def exact_rows() -> list[Row]:
-    engine = Engine(Rules(), (0, 1))
-    out = Fraction(sum(bool(engine.moves(engine.start(0), face)) for face in FACES), len(FACES))
+def exact_rows() -> list[Comparison]:
+    book = Rulebook(Rules(), (0, 1))
+    out = Fraction(
+        sum(bool(book.moves(book.popped(book.start(0), (face,)))) for face in FACES), len(FACES)
+    )
     found = [
-        Row("No peg out after 3 turns", "58%", (1 - out) ** 3, True),
-        Row("No peg out after 6 turns", "33%", (1 - out) ** 6, True),
-        Row("Turns to the first peg out", "6", 1 / out),
+        Comparison("No peg out after 3 turns", "58%", (1 - out) ** 3, True),
+        Comparison("No peg out after 6 turns", "33%", (1 - out) ** 6, True),
+        Comparison("Turns to the first peg out", "6", 1 / out),
     ]
-    finished = [engine.rules.board.finish(0, depth) for depth in (2, 3, 4)]
+    finished = [book.rules.board.finish(0, depth) for depth in (2, 3, 4)]
     for nearest, published in ((1, "1 in 6"), (7, "1 in 36")):
         for case, others in (("last peg", finished), ("three in HOME", [])):
             question = f"Hit from {nearest}-{nearest + 5} behind, {case}"
             chances = (
-                _hit(engine, engine.position({0: [_CHASER, *others], 1: [_CHASER + gap]}, 0))
+                _hit(book, book.start(0, {0: [_CHASER, *others], 1: [_CHASER + gap]}))
                 for gap in range(nearest, nearest + 6)
             )
-            found.append(Row(question, published, mean(chances), True))
+            found.append(Comparison(question, published, mean(chances), True))
     return found
 
 
-def _hit(engine: Engine, position: State) -> Fraction:
+def _hit(book: Rulebook, start: Position) -> Fraction:
     """The chance of a bump before the turn ends, for a player who wants nothing else."""
 
     @cache
-    def chance(state: State) -> Fraction:
-        if state.turn != position.turn:
+    def chance(position: Position) -> Fraction:
+        if position.turn != start.turn:
             return Fraction(0)
         outcomes = []
         for face in FACES:
-            moves = engine.moves(state, face)
-            if any(engine.victims(state, move) for move in moves):
+            popped = book.popped(position, (face,))
+            moves = book.moves(popped)
+            if any(move.bumps for move in moves):
                 outcomes.append(Fraction(1))
                 continue
-            afters = [engine.play(state, face, move) for move in moves or NO_MOVE]
+            afters = [book.play(popped, move) for move in moves or NO_MOVE]
             # A 6 that cannot be played only leads to the same pop again, so it is left out.
-            if afters != [state]:
+            if afters != [position]:
                 outcomes.append(max(map(chance, afters)))
         return mean(outcomes)
 
-    return chance(position)
+    return chance(start)
 
 
 # Game lengths as an SVG picture, which takes no plotting library to write.
@@ -113,7 +118,7 @@ def lengths(tally: Tally) -> dict[int, float]:
     return {length: games[length] / tally.games for length in sorted(games)}
 
 
-def svg(title: str, series: Sequence[Result]) -> str:
+def svg(title: str, series: Sequence[MatchResult]) -> str:
     """One or two results' game lengths, on the same axes."""
     shares = [lengths(tally) for _, tally, _ in series]
     x_ticks = _ticks(max(map(_nearly_longest, shares)), 12)
@@ -181,11 +186,11 @@ _MARGINS = "Brackets hold 95% confidence intervals."
 _WAIT = "The longest wait is the most turns running that anyone had without a move."
 
 
-def print_results(title: str, results: Sequence[Result]) -> None:
+def print_results(title: str, results: Sequence[MatchResult]) -> None:
     """One result, or two and the change from the first to the second."""
     compared = len(results) == 2
     tallies = [result.tally for result in results]
-    table = _table(*(str(result.match) for result in results), *["Change"] * compared)
+    table = _table(*(str(result.match) for result in results), *(["Change"] if compared else []))
 
     def add(name: str, figures: list[Estimate], is_share: bool = False, digits: int = 1) -> None:
         cells = [_estimate(figure, is_share, digits=digits) for figure in figures]
@@ -206,7 +211,7 @@ def print_results(title: str, results: Sequence[Result]) -> None:
     _print(title, table, _WAIT, f"{_MARGINS} {speed:,.0f} pops a second.")
 
 
-def print_published(title: str, rows: Sequence[Row]) -> None:
+def print_published(title: str, rows: Sequence[Comparison]) -> None:
     table = _table("Published", "Ours")
     for question, published, ours, is_share in rows:
         if isinstance(ours, Estimate):
@@ -217,7 +222,7 @@ def print_published(title: str, rows: Sequence[Row]) -> None:
     _print(title, table, _MARGINS)
 
 
-def results_json(results: Sequence[Result], seed: int) -> dict[str, object]:
+def results_json(results: Sequence[MatchResult], seed: int) -> dict[str, object]:
     """The first result, with a second under `compare`."""
     (match, tally, seconds), *others = results
     figures = {"turns_each": tally.turns_each, "bumps": tally.bumps, "first_wins": tally.first_wins}
@@ -246,7 +251,7 @@ def results_json(results: Sequence[Result], seed: int) -> dict[str, object]:
     }
 
 
-def published_json(rows: Sequence[Row], games: int, seed: int) -> dict[str, object]:
+def published_json(rows: Sequence[Comparison], games: int, seed: int) -> dict[str, object]:
     return {
         "games": games,
         "seed": seed,
@@ -265,7 +270,8 @@ def _ours(figure: Estimate | Fraction) -> dict[str, object]:
 
 def _estimate(figure: Estimate, is_share: bool, sign: str = "", digits: int = 1) -> str:
     value, low, high = (number * (100 if is_share else 1) for number in figure)
-    return f"{value:{sign}z.{digits}f}{'%' * is_share} ({low:z.{digits}f} to {high:z.{digits}f})"
+    unit = "%" if is_share else ""
+    return f"{value:{sign}z.{digits}f}{unit} ({low:z.{digits}f} to {high:z.{digits}f})"
 
 
 def _table(*headings: str) -> Table:

@@ -10,11 +10,10 @@ from copy import deepcopy
 from random import Random
 
 from ..players.expert import DUELS, FAMILY, GENERAL, HANDICAP, Expert, network_name
-from ..players.family_features import ALL_FEATURES, family_rules
-from ..players.features import TRAINED_ON
+from ..players.features import ALL_FEATURES, TRAINED_ON, family_rules
 from ..players.network import UNITS, Network
-from ..rules import SWITCHES, Engine, Rules
-from ..rules.editions import FIRST_EDITIONS, FIRST_SWITCHES
+from ..rules import Rulebook, Rules
+from ..rules.switches import EDITIONS, SWITCHES
 from .duel import self_taught
 from .generated import random_rules
 from .learner import Learner, Lessons, lessons
@@ -36,6 +35,8 @@ ROUND = 16
 """Games between two improvements of the network."""
 REMEMBERED = 3 * ROUND
 
+_PLAIN_EDITIONS, _PLAIN_SWITCHES = list(EDITIONS)[:5], list(SWITCHES)[:11]
+"""Those that come before the family rules."""
 # Turning the board changes nothing for the network, so these are all the ways to sit.
 _SEATINGS = {(0, 1): 1, (0, 2): 2, (0, 1, 2): 2, (0, 1, 2, 3): 5}
 
@@ -75,8 +76,8 @@ def _practise(
     for played in range(0, games, ROUND):
         network = learner.network()
         for _ in range(min(ROUND, games - played)):
-            engine = _seated(_rules_for(name, dice), dice)
-            recent.append(Lessons.of(engine, lessons(engine, Expert(engine, network), dice)))
+            book = _seated(_rules_for(name, dice), dice)
+            recent.append(Lessons.of(book, lessons(book, Expert(book, network), dice)))
             advance(1)
         learner.study(list(recent), rate * (1 - played / games))
 
@@ -84,8 +85,10 @@ def _practise(
 def _rules_for(name: str, dice: Random) -> Rules:
     """For the general networks, an edition with some of its switches drawn afresh."""
     if name == GENERAL:
-        switches = {n: dice.choice(SWITCHES[n]) for n in FIRST_SWITCHES if dice.random() < 1 / 3}
-        return Rules.of(dice.choice(FIRST_EDITIONS), switches)
+        switches = {
+            n: dice.choice(SWITCHES[n].values) for n in _PLAIN_SWITCHES if dice.random() < 1 / 3
+        }
+        return Rules.of(dice.choice(_PLAIN_EDITIONS), switches)
     while name == FAMILY:
         rules = random_rules(dice, TRAINED_ON, 1 / 3)
         # Families add a rule or two to the classic game more often than to any other.
@@ -99,13 +102,13 @@ def _rules_for(name: str, dice: Random) -> Rules:
     while name == HANDICAP:
         common = _rules_for(dice.choice(("classic", "classic", "quick", FAMILY)), dice)
         helped = dice.sample(TRAINED_ON.colours, dice.randint(1, 2))
-        goals = {f"{colour}.goal": dice.choice(SWITCHES["goal"]) for colour in helped}
+        goals = {f"{colour}.goal": dice.choice(SWITCHES["goal"].values) for colour in helped}
         rules = Rules.of(common.edition, common.switches | goals)
         if network_name(rules) == HANDICAP:
             return rules
     return Rules.of(name)
 
 
-def _seated(rules: Rules, dice: Random) -> Engine:
+def _seated(rules: Rules, dice: Random) -> Rulebook:
     (seats,) = dice.choices(list(_SEATINGS), list(_SEATINGS.values()))
-    return Engine(rules, range(4) if rules.partnered else seats)
+    return Rulebook(rules, (0, 1, 2, 3) if rules.partnered else seats)

@@ -1,17 +1,17 @@
 """The player who takes the move that a trained network likes best."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import exp
 from pathlib import Path
 from typing import NamedTuple
 
-from ..rules import EDITIONS, Board, Engine, Move, Rules, State
-from .entries import take_entries
-from .family_features import FamilyFeatures, family_rules
-from .features import SEATS, SWITCHED, TRAINED_ON, Features
+from ..boards import Board
+from ..rules import Move, Position, Rulebook, Rules
+from ..rules.switches import EDITIONS
+from .features import SEATS, SWITCHED, TRAINED_ON, FamilyFeatures, Features, family_rules
 from .network import Network
-from .reach import FACES, NO_MOVE
+from .tips import FACES, NO_MOVE
 
 GENERAL, FAMILY = "general", "family"
 """The networks that were trained on every mix of switches: without family rules, and with them."""
@@ -28,9 +28,9 @@ Chances = list[float]
 
 
 class NextPop(NamedTuple):
-    options: list[list[tuple[State, Chances]]]
+    options: list[list[tuple[Position, Chances]]]
     """For each face, where each of its moves leads."""
-    best: list[tuple[State, Chances]]
+    best: list[tuple[Position, Chances]]
     """For each face, the option that is best for whoever pops."""
     average: Chances
 
@@ -55,12 +55,12 @@ def network_name(rules: Rules) -> str:
     return next(alike, FAMILY if any(family_rules(rules)) else GENERAL)
 
 
-def network_for(engine: Engine) -> str:
+def network_for(book: Rulebook) -> str:
     """The same, unless these seats have a better one."""
-    name = network_name(engine.rules)
-    if name != "classic" or len(engine.seats) != 2:
+    name = network_name(book.rules)
+    if name != "classic" or len(book.seats) != 2:
         return name
-    apart = engine.seats[1] - engine.seats[0]
+    apart = book.seats[1] - book.seats[0]
     return DUELS[min(apart, len(SEATS) - apart)]
 
 
@@ -69,48 +69,60 @@ def shipped(name: str) -> Network:
     return Network.unpack((WEIGHTS / f"{name}.bin").read_bytes())
 
 
+def take_entries(book: Rulebook, position: Position) -> tuple[Position, int]:
+    """Once everyone who can has taken their free entry, as computers do; and the pegs bumped."""
+    bumps = 0
+    while position.entries and (entries := book.entries(position)):
+        bumps += len(entries[0].bumps)
+        position = book.enter(position, entries[0])
+    return position, bumps
+
+
 class Expert:
-    def __init__(self, engine: Engine, network: Network | None = None) -> None:
-        self.network = network or shipped(network_for(engine))
-        self._engine = engine
-        self._describing = FamilyFeatures if any(family_rules(engine.rules)) else Features
+    def __init__(self, book: Rulebook, network: Network | None = None) -> None:
+        self.network = network or shipped(network_for(book))
+        self._book = book
+        self._describing = FamilyFeatures if any(family_rules(book.rules)) else Features
         self._races: dict[object, tuple[Features, list[tuple[int, int]]]] = {}
 
-    def choose(self, state: State, die: int, symbol: str, moves: list[Move]) -> Move:
-        side = self._engine.side(state.turn)
-        ends = [(move, end) for move in moves for end in self._ends(state, die, symbol, move)]
+    def choose(self, position: Position, moves: list[Move]) -> Move:
+        side = self._book.rules.side(position.turn)
+        ends = [(move, end) for move in moves for end in self._ends(position, move)]
         for move, end in ends:
-            if end.places != state.places:
+            if end.places != position.places:
                 return move
         guesses = {(move, end): self.chances(end)[side] for move, end in ends}
         best = max(guesses, key=guesses.__getitem__)
         close = [one for one, guess in guesses.items() if guess > guesses[best] - CLOSE_CALL]
         # A pop of two dice has too many ways to fall, and to be played, to look through.
-        if len(close) == 1 or self._engine.rules.two_dice:
+        if len(close) == 1 or self._book.rules.two_dice:
             return best[0]
         # Averaging over the power die's symbols as well would be three times the work.
-        return max(close, key=lambda one: self.next_pop(one[1], "blank").average[side])[0]
+        return max(close, key=lambda one: self.next_pop(one[1], None).average[side])[0]
 
-    def _ends(self, state: State, die: int, symbol: str, move: Move | None) -> list[State]:
+    def _ends(self, position: Position, move: Move | None) -> list[Position]:
         """Where a pop can end that begins with this move."""
-        engine = self._engine
-        after = engine.play(state, die, move, symbol)
-        if not after.extra.moved:
+        after = self._book.play(position, move)
+        if not after.dice:
             return [after]
-        return [engine.play(after, die, second, symbol) for second in engine.moves(after, die)]
+        return [self._book.play(after, second) for second in self._book.moves(after)]
 
-    def next_pop(self, state: State, symbol: str, seconds: Sequence[int] = ()) -> NextPop:
+    def next_pop(
+        self, position: Position, symbol: str | None, seconds: Sequence[int] = ()
+    ) -> NextPop:
         """With two dice, `seconds` has the other die for each face."""
-        engine, side = self._engine, self._engine.side(state.turn)
-        known: dict[State, Chances] = {}
+        book, side = self._book, self._book.rules.side(position.turn)
+        known: dict[Position, Chances] = {}
         options = []
         for face in FACES:
             outcomes = []
-            popped = state.having(dice=(face, seconds[face - 1])) if seconds else state
-            for move in engine.moves(popped, face) or NO_MOVE:
-                for end in self._ends(popped, face, symbol, move):
-                    after, _ = take_entries(engine, end)
-                    if after.places != state.places:
+            popped = book.popped(
+                position, (face, seconds[face - 1]) if seconds else (face,), symbol
+            )
+            for move in book.moves(popped) or NO_MOVE:
+                for end in self._ends(popped, move):
+                    after, _ = take_entries(book, end)
+                    if after.places != position.places:
                         known[after] = [float(seat == side) for seat in SEATS]
                     elif after not in known:
                         known[after] = self.chances(after)
@@ -120,24 +132,31 @@ class Expert:
         by_seat = zip(*(chances for _, chances in best), strict=True)
         return NextPop(options, best, [sum(shares) / len(FACES) for shares in by_seat])
 
-    def chances(self, state: State) -> Chances:
-        features, seats = self._race(state)
-        scores = self.network.scores(features(state))
+    def chances(self, position: Position) -> Chances:
+        features, seats = self._race(position)
+        scores = self.network.scores(features(position))
         odds = [0.0] * len(SEATS)
         for side, seat in seats:
             odds[side] = (odds[side] or 1.0) * exp(scores[seat])
         total = sum(odds)
         return [share / total for share in odds]
 
-    def features(self, state: State) -> list[int]:
-        return self._race(state)[0](state)
+    def features(self, position: Position) -> list[int]:
+        return self._race(position)[0](position)
 
-    def _race(self, state: State) -> tuple[Features, list[tuple[int, int]]]:
+    def _race(self, position: Position) -> tuple[Features, list[tuple[int, int]]]:
         """How to describe the players who are racing, and each of their seats with its side."""
-        engine = self._engine
-        key = (state.places, engine.racing(state)) if state.extra.captured else state.places
+        book = self._book
+        key = (position.places, book.racing(position)) if position.captured else position.places
         if key not in self._races:
-            racing = engine.racing(state)
-            seats = [(engine.side(one), seat) for one in racing for seat in engine.seats_of[one]]
-            self._races[key] = self._describing(engine, racing), seats
+            racing = book.racing(position)
+            seats = [
+                (book.rules.side(one), seat) for one in racing for seat in book.rules.seats_of(one)
+            ]
+            self._races[key] = self._describing(book, racing), seats
         return self._races[key]
+
+
+@lru_cache(maxsize=4)
+def expert_for(book: Rulebook) -> Expert:
+    return Expert(book)

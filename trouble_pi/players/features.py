@@ -7,9 +7,10 @@ in which holes are counted from its START, so that turning the board only reorde
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
-from ..boards import Board
-from ..rules import HOME, Engine, State
-from .reach import FACES, every_face, reaches
+from ..boards import HOME, Board
+from ..common.bits import each
+from ..rules import Position, Rulebook, Rules
+from .tips import FACES, every_face, reaches, seat_reach
 
 TRAINED_ON = Board()
 """The networks know boards of this shape alone, however they are printed."""
@@ -51,12 +52,6 @@ _PEG, _STOCK, _SHIELD, _EXPOSED, _TURN, _EARNED, _ABSENT, _BLOCK = accumulate(
 FEATURES = _SHARED + len(SEATS) * _BLOCK
 
 
-def seen_from(seat: int) -> list[int]:
-    """What each feature becomes when the board is turned to put this seat first."""
-    turned = [_feature((other - seat) % 4, n) for other in SEATS for n in range(_BLOCK)]
-    return [*range(_SHARED), *turned]
-
-
 def absent(seat: int) -> int:
     """The feature of a seat that is not in the race."""
     return _feature(seat, _ABSENT)
@@ -83,16 +78,16 @@ def _feature(seat: int, offset: int) -> int:
 class Features:
     """Describes positions in which these players are still racing."""
 
-    def __init__(self, engine: Engine, racing: tuple[int, ...]) -> None:
-        rules = engine.rules
-        seats = [seat for player in racing for seat in engine.seats_of[player]]
+    def __init__(self, book: Rulebook, racing: tuple[int, ...]) -> None:
+        rules = book.rules
+        seats = [seat for player in racing for seat in book.rules.seats_of(player)]
         always = [n for n, (name, value) in enumerate(SWITCHED) if getattr(rules, name) == value]
         always.append(_RACING + len(racing) - 2)
         always += [absent(seat) for seat in SEATS if seat not in seats]
         self._openings = {
             (turn, earned): always
-            + [_feature(seat, _TURN) for seat in engine.seats_of[turn]]
-            + [_feature(turn, _EARNED)] * (earned and rules.sixes == "once")
+            + [_feature(seat, _TURN) for seat in book.rules.seats_of(turn)]
+            + ([_feature(turn, _EARNED)] if earned and rules.sixes == "once" else [])
             for turn in racing
             for earned in (False, True)
         }
@@ -100,24 +95,24 @@ class Features:
             (seat, rival, sooner): _exposures(seat, rival, sooner)
             for seat in seats
             for rival in seats
-            if engine.side(rival) != engine.side(seat)
+            if book.rules.side(rival) != book.rules.side(seat)
             for sooner in (False, True)
         }
 
         def wait(seat: int, turn: int) -> int:
-            return (engine.player(seat) - turn) % 4
+            return (book.rules.player(seat) - turn) % 4
 
         self._seats = {
             turn: [
                 (
                     seat,
                     _stocks(seat),
-                    _pegs(seat, reaches(engine)[seat]),
-                    reaches(engine)[seat][HOME],
+                    _pegs(seat, reaches(book)[seat]),
+                    reaches(book)[seat][HOME],
                     [
                         (prey, exposures[prey, seat, wait(seat, turn) < wait(prey, turn)])
                         for prey in seats
-                        if engine.side(prey) != engine.side(seat)
+                        if book.rules.side(prey) != book.rules.side(seat)
                     ],
                 )
                 for seat in seats
@@ -125,13 +120,13 @@ class Features:
             for turn in racing
         }
 
-    def __call__(self, state: State, reaching: Sequence[int] = ()) -> list[int]:
+    def __call__(self, position: Position, reaching: Sequence[int] = ()) -> list[int]:
         """The features that hold. One that holds twice over is listed twice.
 
         `reaching` has each seat's reach, if that is not simply the reach of all its pegs.
         """
-        pegs, turn, earned, shield, _, _ = state
-        found = self._openings[turn, earned].copy()
+        pegs, turn, shield = position.pegs, position.turn, position.shield
+        found = self._openings[turn, position.again == "six"].copy()
         bumpable = (pegs[0] | pegs[1] | pegs[2] | pegs[3]) & _TRACK_HOLES & ~shield
         for seat, stocks, lone, entry, preys in self._seats[turn]:
             own = pegs[seat]
@@ -180,3 +175,83 @@ def _exposures(seat: int, rival: int, sooner: bool) -> list[int]:
     return [first + TRAINED_ON.progress(seat, hole) // STRETCH for hole in range(_TRACK)] * len(
         FACES
     )
+
+
+# The networks for the family rules and Headache are told more, in the same way.
+
+_COUNTS = TRAINED_ON.pegs + 1
+_FAMILY_SHARED = FEATURES + 5
+_NEEDS, _SPARE, _IN_PLAY, _MISSED, _FAMILY_BLOCK = accumulate(
+    (
+        0,
+        _COUNTS * _COUNTS,  # pegs that FINISH still needs, and how many of those are in HOME
+        TRAINED_ON.track,  # a peg on this hole, behind those that are needed
+        _COUNTS * _COUNTS,  # pegs captured, and pegs on the track
+        3,  # tries missed
+    )
+)
+ALL_FEATURES = _FAMILY_SHARED + len(SEATS) * _FAMILY_BLOCK
+
+
+def _switched(rules: Rules) -> tuple[bool, ...]:
+    return (
+        rules.tries == "three",
+        rules.entry == "one-or-six",
+        rules.teams,
+        rules.two_dice,
+        bool(rules.safe_holes),
+    )
+
+
+def family_rules(rules: Rules) -> tuple[object, ...]:
+    """Those of them that change what a good move is."""
+    return *_switched(rules), *(rules.board.pegs - rules.goal_of(n) for n in rules.board.seats)
+
+
+def feature_count(rules: Rules) -> int:
+    return ALL_FEATURES if any(family_rules(rules)) else FEATURES
+
+
+def seen_from(seat: int, count: int) -> list[int]:
+    """What each of the first `count` features becomes when this seat is put first."""
+    plain = [_feature((other - seat) % 4, n) for other in SEATS for n in range(_BLOCK)]
+    family = [
+        _family_feature((other - seat) % 4, n) for other in SEATS for n in range(_FAMILY_BLOCK)
+    ]
+    return [*range(_SHARED), *plain, *range(FEATURES, _FAMILY_SHARED), *family][:count]
+
+
+def _family_feature(seat: int, offset: int) -> int:
+    return _FAMILY_SHARED + seat * _FAMILY_BLOCK + offset
+
+
+class FamilyFeatures(Features):
+    def __init__(self, book: Rulebook, racing: tuple[int, ...]) -> None:
+        super().__init__(book, racing)
+        self._book = book
+        self._racing = [seat for player in racing for seat in book.rules.seats_of(player)]
+        self._always = [FEATURES + n for n, on in enumerate(_switched(book.rules)) if on]
+        self._known: dict[tuple[int, int, int], tuple[list[int], int]] = {}
+
+    def __call__(self, position: Position, reaching: Sequence[int] = ()) -> list[int]:
+        found, reaches = self._always.copy(), [0] * len(SEATS)
+        if len(self._known) > 5000:
+            self._known = {}
+        known = self._known
+        for seat in self._racing:
+            key = seat, position.pegs[seat], position.captured.count(seat)
+            if key not in known:
+                known[key] = self._of_seat(*key), seat_reach(self._book, position, seat)
+            own, reaches[seat] = known[key]
+            found += own
+        if position.missed:
+            found.append(_family_feature(position.turn, _MISSED + position.missed - 1))
+        return super().__call__(position, reaches) + found
+
+    def _of_seat(self, seat: int, pegs: int, captured: int) -> list[int]:
+        out = [TRAINED_ON.progress(seat, hole) for hole in each(pegs & TRAINED_ON.track_holes)]
+        if self._book.rules.safe_holes:
+            return [_family_feature(seat, _IN_PLAY + captured * _COUNTS + len(out))]
+        needs = max(self._book.goals[seat] - (pegs.bit_count() - len(out)), 0)
+        spare = (_family_feature(seat, _SPARE + progress) for progress in sorted(out)[::-1][needs:])
+        return [_family_feature(seat, _NEEDS + needs * _COUNTS + max(needs - len(out), 0)), *spare]

@@ -9,8 +9,7 @@ One addition then adds them all.
 import zlib
 from collections.abc import Iterable
 
-from .family_features import seen_from
-from .features import FEATURES, SEATS
+from .features import FEATURES, SEATS, seen_from
 
 UNITS = 64
 """Of a network in a file."""

@@ -1,37 +1,16 @@
 """Which holes to light, and why."""
 
 from collections.abc import Mapping, Sequence, Set
-from enum import StrEnum
-from typing import NamedTuple
 
+from ..boards import HOME
 from ..common.bits import each, mask
-from ..rules import HOME, Move
-from .outcomes import origins
+from ..rules import Move
+from ..view import Cue, CueKind
 from .reeds import Reeds, Shape
 
 
-class CueKind(StrEnum):
-    SOURCE = "source"
-    DESTINATION = "destination"
-    BUMP = "bump"
-    HOME = "home"
-    REMOVE = "remove"
-    RESTORE = "restore"
-    FAULT = "fault"
-    WARP = "warp"
-    OWNER = "owner"
-
-
-class Cue(NamedTuple):
-    kind: CueKind
-    seat: int | None = None
-    """Whose peg it is about."""
-    faint: bool = False
-    """It is only advice, and holds up nobody."""
-
-
 def _peg(move: Move) -> tuple[int, int]:
-    return move.seat, move.source
+    return move.seat, move.from_hole
 
 
 class Cues:
@@ -72,10 +51,10 @@ class Cues:
         `held` are the colours of pegs in the hand. A bright hole would invite one that cannot move.
         """
         # Among free entries, a bumped peg can come out again in its own colour's.
-        reached = mask(hole for move in moves for hole in each(self._victims(move)))
+        reached = mask(hole for move in moves for hole in each(move.victims))
         ousted = [self._owners[hole] for hole in each(self._reeds.sighted(reached))]
         lifted = [move for move in moves if self._lifted(move, ousted.count(move.seat))]
-        bumping = [move for move in moves if self._victims(move) & self._gone()]
+        bumping = [move for move in moves if move.victims & self._gone()]
         if not at_once:
             begun = [move for move in moves if move in lifted or move in bumping]
         elif len(set(map(_peg, lifted))) > at_once:
@@ -98,45 +77,42 @@ class Cues:
     def _gone(self) -> int:
         return self._reeds.amiss(self._shape) & self._shape.field
 
-    def _victims(self, move: Move) -> int:
-        return move.lands & self._shape.field
-
     def _arrived(self, move: Move) -> bool:
-        reeds, target = self._reeds, 1 << move.target & self._reeds.field
+        reeds, target = self._reeds, 1 << move.to_hole & self._reeds.field
         if not target & self._shape.field:
             return bool(target)
-        quick = reeds.opened_since_lifting(target, origins(reeds.board, move))
+        quick = reeds.opened_since_lifting(target, move.origins(reeds.board))
         return bool(
-            reeds.sighted(target) or (quick and reeds.gained(self._owners[move.target]) > 0)
+            reeds.sighted(target) or (quick and reeds.gained(self._owners[move.to_hole]) > 0)
         )
 
     def _lifted(self, move: Move, ousted: int) -> bool:
         reeds = self._reeds
-        if move.source == HOME:
+        if move.from_hole == HOME:
             # A HOME that was short at the pop says nothing of which move is meant.
             fewest, most = reeds.home_count(move.seat)
             wanted = self._shape.homes[move.seat] + ousted
             taken = reeds.gained(move.seat) < ousted and most < wanted
             return taken or (fewest < wanted and self._arrived(move))
-        if move.carries & reeds.faulty:
+        if move.leaves & reeds.faulty:
             return self._arrived(move)
-        return not move.carries & reeds.full
+        return not move.leaves & reeds.full
 
     def _mark_source(self, move: Move, begun: bool, lifted: bool) -> None:
         home = self._homes[move.seat]
         if begun and lifted:
-            from_home = move.source == HOME
-            self.excuse(move.carries, move.seat if from_home else None)
-            left = self._latest(home & ~self._reeds.full, 1) if from_home else move.carries
+            from_home = move.from_hole == HOME
+            self.excuse(move.leaves, move.seat if from_home else None)
+            left = self._latest(home & ~self._reeds.full, 1) if from_home else move.leaves
             self.mark(left, CueKind.SOURCE, move.seat)
         elif not lifted:
-            pegs = home & self._reeds.full if move.source == HOME else move.carries
+            pegs = home & self._reeds.full if move.from_hole == HOME else move.leaves
             self.mark(pegs, CueKind.SOURCE, move.seat)
 
     def _mark_landing(self, move: Move, lifted: bool) -> None:
-        reeds, target = self._reeds, 1 << move.target
+        reeds, target = self._reeds, 1 << move.to_hole
         arrived = lifted and self._arrived(move)
-        waiting = self._victims(move) & ~self._gone() & ~(target if arrived else 0)
+        waiting = move.victims & ~self._gone() & ~(target if arrived else 0)
         for hole in each(waiting & ~(reeds.sighted(move.lands & ~target) if lifted else 0)):
             self.mark(1 << hole, CueKind.BUMP, self._owners[hole])
         if not target & reeds.field and not target & reeds.faulty & self._shape.field:
@@ -152,10 +128,10 @@ class Cues:
         if not begun:
             return
         reeds = self._reeds
-        victims = mask(hole for move in begun for hole in each(self._victims(move)))
+        victims = mask(hole for move in begun for hole in each(move.victims))
         self.excuse(victims)
         # With the mover off the board, a swap too quick to see may have sent its victim HOME.
-        may_be_home = reeds.faulty | reeds.sighted(victims) | mask(move.target for move in lifted)
+        may_be_home = reeds.faulty | reeds.sighted(victims) | mask(move.to_hole for move in lifted)
         for seat in reeds.board.seats:
             theirs = [1 << hole for hole in each(victims) if self._owners[hole] == seat]
             self._most[seat] += sum(bool(hole & may_be_home) for hole in theirs)

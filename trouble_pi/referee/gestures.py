@@ -1,13 +1,12 @@
 """The dome's contact, read as presses and holds."""
 
 from collections.abc import Iterator
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from math import inf
 
-from .chatter import PAUSE_MS, Chatter
+from ..view import HOLD_MS, LONG_HOLD_MS, DomeFault
+from .reeds import PAUSE_MS, Chatter
 
-HOLD_MS = 3000
-LONG_HOLD_MS = 8000
 _STUCK_MS = 20_000
 _LOCKOUT_MS = 40
 REBOUND_MS = 200
@@ -21,11 +20,6 @@ class Gesture(Enum):
     SHORT_PRESS = auto()
     HOLD = auto()
     LONG_HOLD = auto()
-
-
-class DomeFault(StrEnum):
-    CHATTERS = "chatters"
-    STUCK = "stuck"
 
 
 class GestureReader:

@@ -1,51 +1,23 @@
 """What a hold of the dome offers. Children lean on it, so a hold alone changes nothing."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
+from ..boards import HOME
 from ..common.bits import each, mask
-from ..rules import HOME
-from . import regrouping
-from .awaited import Awaited
-from .events import DroppedOut, Event, Joined, Moved
-from .game import Game
-from .outcomes import outcomes
-from .reeds import STALE_MS, Reeds, Shape
+from ..game.events import DroppedOut, Event, Joined, Moved, PegMissing
+from ..game.game import Game
+from ..view import STALE_MS, Offer, OfferKind
+from .outcomes import Awaited, outcomes
+from .reeds import Reeds, Shape
 
-
-class OfferKind(StrEnum):
-    LEAVE = "leave"
-    PEGS_ARE_RIGHT = "pegs-are-right"
-    SHUT_DOWN = "shut-down"
-    DROP_OUT = "drop-out"
-    JOIN = "join"
-    LOST_PEG = "lost-peg"
-
-
-@dataclass(frozen=True)
-class Offer:
-    """What a press would agree to; or if it has `answers`, a peg."""
-
-    kind: OfferKind
-    suspects: int = 0
-    """The reeds to mark faulty."""
-    events: tuple[Event, ...] = ()
-    seat: int | None = None
-    """The colour that it is about, if it is about one."""
-    shows: int = 0
-    """The holes to light, besides the suspects."""
-    ripe_at: float = -inf
-    """Until then it cannot be made, since hands that are still busy would look just the same."""
-    answers: tuple[int, ...] = field(default=(), compare=False)
-    """The holes in which a peg could say yes. The first is the one that does."""
-
-    @property
-    def lit(self) -> int:
-        return 1 << self.answers[0] if self.answers else self.suspects | self.shows
+_FOR_A_PRESS_MS = 5000
+_FOR_A_PEG_MS = 10_000
+_REST_MS = 400
+"""How long a peg must stay in the lit hole to say yes. One that brushes it says nothing."""
 
 
 class Offers(NamedTuple):
@@ -91,42 +63,42 @@ def blaming(reeds: Reeds, suspects: int) -> Offer:
     return Offer(OfferKind.PEGS_ARE_RIGHT, suspects, ripe_at=ripe_at)
 
 
-def on_waking(reeds: Reeds, position: Shape) -> Offer | None:
+def on_waking(reeds: Reeds, shape: Shape) -> Offer | None:
     """For a stored game whose pegs were cleared away in the dark. Two may be a bump in mid-air."""
-    gone = reeds.amiss(position).bit_count()
-    cleared = gone and not reeds.field & position.watched
-    return Offer(OfferKind.LEAVE) if cleared and (gone > 2 or _put_away(reeds, position)) else None
+    gone = reeds.amiss(shape).bit_count()
+    cleared = gone and not reeds.field & shape.watched
+    return Offer(OfferKind.LEAVE) if cleared and (gone > 2 or _put_away(reeds, shape)) else None
 
 
-def _put_away(reeds: Reeds, position: Shape) -> bool:
+def _put_away(reeds: Reeds, shape: Shape) -> bool:
     """Whether most of the pegs that were out are in HOME, or the board has no peg at all."""
-    back = sum(max(reeds.surplus(position, seat), 0) for seat in reeds.board.seats)
-    return 2 * back > reeds.amiss(position).bit_count() or _bare(reeds, position)
+    back = sum(max(reeds.surplus(shape, seat), 0) for seat in reeds.board.seats)
+    return 2 * back > reeds.amiss(shape).bit_count() or _bare(reeds, shape)
 
 
-def _bare(reeds: Reeds, position: Shape) -> bool:
-    return not reeds.full & position.watched & ~reeds.faulty
+def _bare(reeds: Reeds, shape: Shape) -> bool:
+    return not reeds.full & shape.watched & ~reeds.faulty
 
 
-def _leaving(reeds: Reeds, position: Shape) -> list[Offer]:
-    amiss = reeds.amiss(position)
-    if reeds.field & position.watched or (not amiss and reeds.homes_fit(position)):
+def _leaving(reeds: Reeds, shape: Shape) -> list[Offer]:
+    amiss = reeds.amiss(shape)
+    if reeds.field & shape.watched or (not amiss and reeds.homes_fit(shape)):
         return []
-    odd = amiss | sum(reeds.odd_holes(position, seat) for seat in reeds.board.seats)
-    ripe_at = -inf if _put_away(reeds, position) else reeds.stale_at(odd)
+    odd = amiss | sum(reeds.odd_holes(shape, seat) for seat in reeds.board.seats)
+    ripe_at = -inf if _put_away(reeds, shape) else reeds.stale_at(odd)
     return [Offer(OfferKind.LEAVE, ripe_at=ripe_at)]
 
 
 def during_a_game(reeds: Reeds, awaited: Awaited, popped_at: float) -> Offers:
-    game, position = awaited.game, awaited.position
+    game, shape = awaited.game, awaited.shape
     (gone, perhaps_gone), (come, perhaps_come) = _leavers(reeds, game), _joiners(reeds, game)
     one_reed, several, far_fetched = _repairs(reeds, awaited, popped_at)
-    leave = _leaving(reeds, position)
-    if not reeds.amiss(position):
+    leave = _leaving(reeds, shape)
+    if not reeds.amiss(shape):
         leave, far_fetched = [], leave + far_fetched
-    elif not _put_away(reeds, position):
+    elif not _put_away(reeds, shape):
         leave, several = [], several + leave
-    if _bare(reeds, position):
+    if _bare(reeds, shape):
         # With every peg off the board, the game has been packed away.
         gone, leave, perhaps_gone = leave, [], gone + perhaps_gone
     lost = _lost_pegs(reeds, awaited, popped_at)
@@ -145,7 +117,7 @@ def _for_a_peg(
     for one in (game, *(outcome.after for outcome in outcomes(game, game.moves, True))):
         taken |= mask(one.owners)
         if one.to_move:
-            taken |= mask(hole for move in one.moves for hole in one.way(move))
+            taken |= mask(hole for move in one.moves for hole in one.book.way(one.position, move))
     own = board.finish_holes[seat]
     if free := sorted(each(board.field & ~taken), key=lambda h: (own >> h & 1, h), reverse=True):
         yield Offer(kind, events=events, seat=seat, answers=tuple(free))
@@ -154,15 +126,17 @@ def _for_a_peg(
 def _leavers(reeds: Reeds, game: Game) -> tuple[list[Offer], list[Offer]]:
     """Those with every peg off the board, and those who would be but for faulty reeds."""
     board, sure, unsure = game.board, list[Offer](), list[Offer]()
-    if len(set(map(game.engine.side, game.racing))) < 3:
+    if len(set(map(game.book.rules.side, game.racing))) < 3:
         return sure, unsure
     for seat in game.racing:
-        holes = game.state.pegs[seat] | board.home_holes[seat]
+        holes = game.position.pegs[seat] | board.home_holes[seat]
         if not holes & reeds.full & ~reeds.faulty:
             # A player with just one peg has it off the board whenever they move it.
-            moving = game.to_move and seat == game.state.turn and game.engine.pegs[seat] == 1
+            moving = game.to_move and seat == game.position.turn and game.book.pegs[seat] == 1
             found = unsure if holes & reeds.faulty or moving else sure
-            found += _for_a_peg(reeds, game, OfferKind.DROP_OUT, seat, DroppedOut(seat))
+            found += _for_a_peg(
+                reeds, game, OfferKind.DROP_OUT, seat, DroppedOut(board.colours[seat])
+            )
     return sure, unsure
 
 
@@ -171,22 +145,30 @@ def _joiners(reeds: Reeds, game: Game) -> tuple[list[Offer], list[Offer]]:
     sure, unsure = list[Offer](), list[Offer]()
     for seat in game.board.seats:
         fewest, most = reeds.home_count(seat)
-        if seat not in game.seats and most >= game.engine.pegs[seat]:
+        if seat not in game.book.seats and most >= game.book.pegs[seat]:
             found = sure if fewest else unsure
-            found += _for_a_peg(reeds, game, OfferKind.JOIN, seat, Joined(seat))
+            found += _for_a_peg(reeds, game, OfferKind.JOIN, seat, Joined(game.board.colours[seat]))
     return sure, unsure
 
 
 def _lost_pegs(reeds: Reeds, awaited: Awaited, popped_at: float) -> Iterator[Offer]:
     game, owed = awaited.game, awaited.owed
-    if any(move.source != HOME for move in owed):
+    if any(move.from_hole != HOME for move in owed):
         return
     for seat in sorted({move.seat for move in owed}):
         home = game.board.home_holes[seat]
         untouched = reeds.quiet_since(home) <= max(popped_at, reeds.looked_at)
         if untouched and not reeds.home_count(seat)[0]:
-            events = regrouping.skipping_entry(game, seat)
+            events = skipping_entry(game, seat)
             yield from _for_a_peg(reeds, game, OfferKind.LOST_PEG, seat, *events)
+
+
+def skipping_entry(game: Game, seat: int) -> list[Event]:
+    """Where pegs are captured, a colour that misses its last one has dropped out."""
+    missing = PegMissing(game.board.colours[seat])
+    if game.needs_its_entry(seat):
+        return [missing, game.after(missing).event_when_asked(DroppedOut(missing.colour))]
+    return [missing]
 
 
 def _repairs(
@@ -197,7 +179,7 @@ def _repairs(
     They are parted into those that blame one reed at most, those that blame more for something that
     is amiss, and those for which the holes show nothing at all.
     """
-    amiss = reeds.amiss(awaited.position)
+    amiss = reeds.amiss(awaited.shape)
     found: list[tuple[int, bool, Offer]] = []
     for outcome in awaited.outcomes:
         # A victim's reed that is stuck closed agrees with the result, but never opened.
@@ -226,8 +208,71 @@ def _repairs(
         groups[0 if plain else 1 if amiss else 2].append(offer)
     # A peg in the hand that has two ways to go looks just like one on either of two dead reeds.
     firsts = [offer.events[0] for offer in groups[0] if offer.suspects and offer.events]
-    ways = Counter((move.seat, move.source) for move in awaited.moves)
-    has_a_choice = any(ways[one.seat, one.source] > 1 for one in firsts if isinstance(one, Moved))
+    ways = Counter(move.source for move in awaited.moves)
+    has_a_choice = any(ways[one.source] > 1 for one in firsts if isinstance(one, Moved))
     if has_a_choice or awaited.counting_on(amiss):
         return [], [], [offer for group in groups for offer in group]
     return groups
+
+
+class Offering:
+    """The offer that is open under the dome, from its hold until it is taken or lapses."""
+
+    def __init__(self) -> None:
+        self.open: Offer | None = None
+        self.waiting: Offer | None = None
+        """What the last hold would have offered, had it been ripe. It takes another hold."""
+        self._ends = -inf
+        self._holding_again = False
+        self._rounds: Counter[Offer] = Counter()
+        """How often each has come up in this run of holds."""
+
+    def press_begins(self, now: float) -> None:
+        self._holding_again = bool(self.open or self.waiting) or now < self._ends
+        if not self._holding_again:
+            self._rounds.clear()
+
+    def next_of(self, now: float, offers: Offers, after_a_pop: bool) -> Offer | None:
+        if after_a_pop:
+            return offers.after_a_pop
+        if not self._holding_again:
+            return offers.first(now)
+        if self.waiting and now >= self.waiting.ripe_at:
+            return self.waiting
+        return offers.after(self.open or self.waiting, now)
+
+    def make(self, now: float, offer: Offer | None) -> None:
+        """A hold that offers nothing still counts as one, for the next to follow."""
+        self.open, self.waiting, self._ends = offer, None, now + _FOR_A_PRESS_MS
+        if offer and now < offer.ripe_at:
+            self.open, self.waiting = None, offer
+        elif offer and offer.answers:
+            # The reed in the hole that it lit last time may be dead.
+            tried = self._rounds[offer] % len(offer.answers)
+            self._rounds[offer] += 1
+            self.open = replace(offer, answers=offer.answers[tried:])
+            self._ends = now + _FOR_A_PEG_MS
+
+    def take(self) -> Offer | None:
+        offer, self.open, self.waiting, self._ends = self.open, None, None, -inf
+        return offer
+
+    def answered_at(self, reeds: Reeds) -> float:
+        """When a peg that came to the lit hole in time will have rested there."""
+        hole = self.open.lit & reeds.field if self.open and self.open.answers else 0
+        came = reeds.quiet_since(hole) if hole else inf
+        return came + _REST_MS if came < self._ends else inf
+
+    def review(self, reeds: Reeds, pressed: bool, fits: Callable[[Offer], bool]) -> None:
+        """It lapses when it no longer fits; and with time, unless an answer has begun."""
+        if self.waiting and not fits(self.waiting):
+            self.waiting = None
+        if self.open:
+            in_time = pressed or reeds.now < self._ends or self.answered_at(reeds) < inf
+            self.open = self.open if in_time and fits(self.open) else None
+
+    def wake_times(self, reeds: Reeds) -> Iterator[float]:
+        if self.open:
+            yield from (self._ends, self.answered_at(reeds))
+        if self.waiting:
+            yield self.waiting.ripe_at

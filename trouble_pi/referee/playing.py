@@ -1,31 +1,45 @@
 """A game in progress: when a press pops, and when pegs have made a move."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from math import inf
 
-from ..rules import HOME, Move
+from ..boards import HOME
+from ..game.events import Entered, Event, Hinted, Moved, PegMissing, Popped, TakenBack
+from ..game.game import Game, Phase
+from ..game.news import Played
+from ..game.settings import Settings
+from ..players import HINTER
+from ..rules import Move
+from ..view import ROLL_MS, News, Offer, Signal, View
 from . import offers
-from .advice import HINTER, Question, pause_before_popping
-from .awaited import Awaited
-from .events import Entered, Event, Hinted, Moved, PegMissing, Withdrawn
-from .game import Game, Phase
 from .guidance import DOUBT_MS, Guidance
-from .loaded import LoadedDice
-from .news import Outbox, Played, Signal
-from .offers import Offer, Offers
-from .outcomes import Outcome, origins
-from .reed_watcher import ReedWatcher
-from .reeds import Reeds
-from .settings import Settings
-from .view import Progress
+from .offers import Offers
+from .outcomes import Awaited, Outcome
+from .reeds import Reeds, ReedWatcher
 
-ROLL_MS = 700
 ENTRY_MS = 2000
 DOUBLE_PRESS_MS = 600
 TRIAL_MS = 1000
 _SAVE_POLL_MS = 5
+# How long a computer waits before it pops
+_BEAT_MS = 1200
+_TWO_FACES_MS = 2000
+_CHANGE_OF_MIND_MS = 2500
+_FREE_ENTRY_MS = 5000
+
+Popper = Callable[[Game, bytes], Popped]
+"""From the game and its secret. Only the simulator has any but `Game.fair_pop`."""
+
+
+@dataclass
+class Outbox:
+    """Where the referee leaves what it has to say, until the controller collects it."""
+
+    journal: list[tuple[bytes, Event]] = field(default_factory=list)
+    """Each event with its game's secret. A pop is here before its face shows."""
+    news: list[News] = field(default_factory=list)
 
 
 class Press(Enum):
@@ -48,7 +62,7 @@ class Playing:
         settings: Settings,
         watcher: ReedWatcher,
         outbox: Outbox,
-        loaded: LoadedDice,
+        next_pop: Popper,
         *,
         woken_to: bool = False,
     ) -> None:
@@ -58,7 +72,7 @@ class Playing:
         self._settings = settings
         self._watcher = watcher
         self._outbox = outbox
-        self._loaded = loaded
+        self._next_pop = next_pop
         self._guidance = Guidance(self.awaited, watcher.reeds)
         self.changed_at = self._popped_at = self._shown_at = watcher.reeds.now
         self._pressed_at = -inf
@@ -78,10 +92,10 @@ class Playing:
 
     def configure(self, settings: Settings, reseat: bool) -> None:
         """Only what has changed reaches the game, whose players may not be the settings'."""
-        seated = settings.reseating(self.game.seated, self.game.board, self._settings)
+        seated = settings.reseating(self.game, self._settings)
         self._settings = settings
         self.awaited = replace(self.awaited, change_mind=settings.change_mind)
-        if reseat and seated != self.game.seated:
+        if reseat and seated:
             self.record(seated)
 
     def record(self, *events: Event) -> None:
@@ -89,28 +103,27 @@ class Playing:
         for event in events:
             self._apply(event)
             self._outbox.journal.append((self.secret, event))
-        if any(isinstance(event, Moved | Entered | Withdrawn) for event in events):
+        if any(isinstance(event, Moved | Entered | TakenBack) for event in events):
             self._guidance.moved(self.awaited)
 
     def _apply(self, event: Event) -> None:
-        was, after = self.awaited, self.game.apply(event)
-        returning = after.undone and (was.returning or isinstance(event, Withdrawn))
+        was, after = self.awaited, self.game.after(event)
+        returning = after.undone and (was.returning or isinstance(event, TakenBack))
         rolling = None if event is was.rolling else was.rolling
         self.awaited = Awaited(after, was.change_mind, returning, rolling=rolling)
         self.changed_at, self._wants_hint = self._reeds.now, False
-        self._outbox.news.append(Played(event, was.game, after))
-        move = after.last_move
-        if move and (isinstance(event, Entered) or (isinstance(event, Moved) and after.to_move)):
+        self._outbox.news.append(played := Played(event, was.game, after))
+        board, move = after.board, played.move
+        if move and (isinstance(event, Entered) or after.to_move):
             # Other entries, or the other die's move, may be half way through.
-            victims = [was.game.owners[hole] for hole in event.bumps]
-            homes = sum({after.board.home_holes[seat] for seat in victims})
-            self._watcher.forget(homes | origins(after.board, move) | move.lands)
-        elif isinstance(event, Withdrawn) and event.seat is not None:
-            self._watcher.forget(1 << after.board.start(event.seat))
-        elif isinstance(event, Moved | Withdrawn):
+            homes = sum({board.home_holes[seat] for seat, _ in played.victims})
+            self._watcher.forget(homes | move.origins(board) | move.lands)
+        elif isinstance(event, TakenBack) and event.colour:
+            self._watcher.forget(1 << board.start(board.seat(event.colour)))
+        elif isinstance(event, Moved | TakenBack):
             self._watcher.forget()
         elif isinstance(event, PegMissing):
-            self._missing = event.seat
+            self._missing = after.missing
 
     def land(self, saved: bool) -> None:
         """Show the face once the die has tumbled and the roll is safely stored."""
@@ -124,11 +137,11 @@ class Playing:
         if self.standing_offer(self._reeds):
             return
         for entry, until in self._on_trial.items():
-            if self._reeds.emptied_before(entry.target, until):
-                self.record(*self.game.withdrawing(entry))
+            if self._reeds.emptied_before(entry.to_hole, until):
+                self.record(*self.game.taking_back(entry))
         made = self.awaited.made(self._reeds)
         self._press_waiting &= made is not None
-        if self._reeds.settled(self._reeds.board.field & self.awaited.position.watched):
+        if self._reeds.settled(self._reeds.board.field & self.awaited.shape.watched):
             if made:
                 self._count(made)
             if self.awaited.in_place(self._reeds):
@@ -137,40 +150,45 @@ class Playing:
     def _count(self, made: Outcome) -> None:
         reeds = self._reeds
         for entry in made.doubtful_entries(reeds):
-            self._on_trial[entry] = reeds.changed[entry.target] + TRIAL_MS
+            self._on_trial[entry] = reeds.changed[entry.to_hole] + TRIAL_MS
         self.record(*made.events)
 
     def _at_rest(self, computers_wait: bool) -> None:
         self._just_woken = False
-        if self._missing is not None and self._reeds.homes_fit(self.awaited.position):
+        if self._missing is not None and self._reeds.homes_fit(self.awaited.shape):
             self._missing = None
         if self.awaited.returning:
             self.awaited = replace(self.awaited, returning=False)
         awaited, reeds = self.awaited, self._reeds
         if reeds.after_gap:
             # Unless it is making an entry, a peg that HOME lacks may have been gone all along.
-            entering = {move.seat for move in awaited.moves if move.source == HOME}
+            entering = {move.seat for move in awaited.moves if move.from_hole == HOME}
             short = (n for n in reeds.board.seats if reeds.gained(n) < 0 and n not in entering)
             self._watcher.forget(sum(reeds.board.home_holes[seat] for seat in short))
-        self._outbox.news += self._watcher.rest(awaited.position, awaited.unseen_swaps)
+        self._outbox.news += self._watcher.rest(awaited.shape, awaited.unseen_swaps)
         self._guidance.at_rest(awaited, self._reeds)
         waiting, self._press_waiting = self._press_waiting, False
         if awaited.pop_is_due:
-            if self.game.is_computer(self.game.state.turn):
+            if self.game.is_computer(self.game.position.turn):
                 waiting = not computers_wait and self._reeds.now >= self._computer_pops_at
             if waiting:
                 self._pop()
 
     @property
     def _computer_pops_at(self) -> float:
-        reeds, awaited = self._reeds, self.awaited
-        pause = (
-            DOUBT_MS if self._guidance.wrong(awaited, reeds) else pause_before_popping(self.game)
-        )
-        return (
-            max(self.changed_at, reeds.quiet_since(reeds.board.field & awaited.position.watched))
-            + pause
-        )
+        """The holes must rest first, since the pop closes people's options."""
+        reeds, awaited, game = self._reeds, self.awaited, self.game
+        pause = _BEAT_MS
+        if self._guidance.wrong(awaited, reeds):
+            pause = DOUBT_MS
+        elif game.moves:
+            pause = _FREE_ENTRY_MS
+        elif game.stuck and len(game.stuck.dice) == 2:
+            pause = _TWO_FACES_MS
+        elif game.before and not game.popped_by_computer:
+            pause = _CHANGE_OF_MIND_MS
+        quiet = reeds.quiet_since(reeds.board.field & awaited.shape.watched)
+        return max(self.changed_at, quiet) + pause
 
     def press(self, may_pop: bool, released: bool = False) -> Press:
         awaited, reeds = self.awaited, self._reeds
@@ -195,21 +213,21 @@ class Playing:
 
     def _can_pop(self) -> bool:
         awaited, reeds = self.awaited, self._reeds
-        if not awaited.pop_is_due or self.game.is_computer(self.game.state.turn):
+        if not awaited.pop_is_due or self.game.is_computer(self.game.position.turn):
             return False
         return awaited.lets_pop(reeds)
 
     def _count_towards_hint(self) -> Press:
         game, now = self.game, self._reeds.now
         double, self._pressed_at = now - self._pressed_at <= DOUBLE_PRESS_MS, now
-        if double and self._settings.hints and not game.is_computer(game.state.turn):
+        if double and self._settings.hints and not game.is_computer(game.position.turn):
             self._wants_hint = game.hint is None
         return Press.TAKEN if self._wants_hint else Press.REFUSED
 
     def _pop(self) -> Press:
-        roll = self._loaded.next_pop(self.game, self.secret)
+        roll = self._next_pop(self.game, self.secret)
         self._just_woken, self._on_trial = False, {}
-        self._watcher.popped(self._reeds.amiss(self.awaited.position))
+        self._watcher.popped(self._reeds.amiss(self.awaited.shape))
         self._guidance.popped(self.awaited, self._reeds)
         self.awaited, self._popped_at = replace(self.awaited, rolling=roll), self._reeds.now
         self._outbox.journal.append((self.secret, roll))
@@ -217,19 +235,18 @@ class Playing:
         return Press.POPPED
 
     @property
-    def question(self) -> Question | None:
-        game = self.game
+    def _asking(self) -> str | None:
         if self._wants_hint:
-            return Question.about(game, HINTER)
-        if game.to_move and not self.awaited.moves:
-            return Question.about(game, game.seated.players[game.state.turn])
+            return HINTER
+        if self.game.to_move and not self.awaited.moves:
+            return self.game.players[self.game.position.turn]
         return None
 
-    def answer(self, question: Question, move: Move) -> None:
-        if question != self.question:
+    def answer(self, game: Game, move: Move) -> None:
+        if game is not self.game or not self._asking:
             return
         if self._wants_hint:
-            self.record(Hinted(move.seat, move.source, move.target))
+            self.record(Hinted(move.colour, move.source, move.target))
         else:
             self.awaited = replace(self.awaited, choice=move)
 
@@ -246,20 +263,22 @@ class Playing:
         # The board only looks cleared if its one peg went onto a faulty reed in the dark.
         if awaited.moves and awaited.to_confirm(reeds):
             return None
-        return offers.on_waking(reeds, awaited.position)
+        return offers.on_waking(reeds, awaited.shape)
 
-    def progress(self, reeds: Reeds) -> Progress:
+    def look(self, reeds: Reeds, settings: Settings) -> View:
         awaited, game = self.awaited, self.game
-        return Progress(
-            Phase.ROLLING if awaited.rolling else game.phase,
-            game.commitment,
-            game.seats,
-            game.state.turn,
-            self._guidance.cues(awaited, reeds),
-            awaited.lets_pop(reeds),
-            game,
-            awaited.moves,
-            can_undo=awaited.can_undo and not (game.roll and game.is_computer(game.roll.player)),
+        return View(
+            settings=settings,
+            phase=Phase.ROLLING if awaited.rolling else game.phase,
+            commitment=game.commitment,
+            seats=game.book.seats,
+            turn=game.position.turn,
+            cues=self._guidance.cues(awaited, reeds),
+            in_place=awaited.lets_pop(reeds),
+            game=game,
+            moves=awaited.moves,
+            asking=self._asking,
+            can_undo=awaited.can_undo and not game.popped_by_computer,
             returning=awaited.returning,
             to_confirm=awaited.to_confirm(reeds) is not None,
             victim_in_hand=bool(awaited.made_but_for_home(reeds)) and not awaited.made(reeds),
@@ -273,5 +292,5 @@ class Playing:
         if awaited.rolling:
             lands = self._popped_at + ROLL_MS
             yield lands if reeds.now < lands else reeds.now + _SAVE_POLL_MS
-        elif awaited.pop_is_due and self.game.is_computer(self.game.state.turn):
+        elif awaited.pop_is_due and self.game.is_computer(self.game.position.turn):
             yield self._computer_pops_at

@@ -10,28 +10,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 
-from .. import dice
-from ..common.errors import Problem
-from ..rules import Move, RulesError
-from . import regrouping
-from .advice import Question
-from .choices import stepped
-from .cues import CueKind
-from .events import Event, Left, Regrouping, Resumed, Started, Withdrawn
-from .game import Game
+from msgspec import structs
+
+from ..boards import Board
+from ..common.errors import Problem, RulesError
+from ..game import dice
+from ..game.events import Begun, Event, Left, Regrouped, Resumed, TakenBack
+from ..game.game import Game
+from ..game.news import Played
+from ..game.settings import Settings, stepped
+from ..rules import Move
+from ..view import CueKind, DomeJudged, Offer, OfferKind, Signal, View
+from ..words import Message
+from .between_games import Over, SettingUp
 from .gestures import Gesture, GestureReader
-from .loaded import LoadedDice
-from .news import DomeJudged, Outbox, Played, Signal
-from .offering import Offering
-from .offers import Offer, OfferKind
-from .over import Over
-from .playing import Playing, Press
-from .reed_watcher import ReedWatcher
-from .reeds import Reeds
-from .setting_up import SettingUp
-from .settings import Settings
-from .starts import check_resumable
-from .view import View
+from .offers import Offering
+from .playing import Outbox, Playing, Popper, Press
+from .reeds import Reeds, ReedWatcher
 
 Stage = SettingUp | Playing | Over
 
@@ -53,14 +48,14 @@ class Referee:
         *,
         faulty: int = 0,
         new_secret: Callable[[], bytes] = dice.new_secret,
-        loaded: LoadedDice | None = None,
+        next_pop: Popper = Game.fair_pop,
         can_shut_down: bool = False,
     ) -> None:
         self.settings = settings
         self.due = now
         """When `tick` next has something to do, if no reading comes first."""
         self._new_secret = new_secret
-        self._loaded = LoadedDice() if loaded is None else loaded
+        self._next_pop = next_pop
         self._can_shut_down = can_shut_down
         self._outbox = Outbox()
         self._watcher = ReedWatcher(settings.board, now, faulty)
@@ -99,7 +94,7 @@ class Referee:
     def _look_afresh(self, holes: int) -> None:
         self._watcher.look_afresh(holes)
         if isinstance(self._stage, Playing):
-            self._watcher.suppose_homes_were(self._stage.awaited.position)
+            self._watcher.suppose_homes_were(self._stage.awaited.shape)
 
     def lose_sight(self) -> None:
         """The sensors cannot be read: decide nothing until the next reading."""
@@ -117,15 +112,16 @@ class Referee:
                 self._touched = now
                 self._respond(gesture)
                 self._watch()
-        before, self.view = self.view, self._look()
+        before = self.view
+        if (view := self._look()) != before:
+            self.view = view
         if self.view.dome_fault != before.dome_fault:
             self._outbox.news.append(DomeJudged(self.view.dome_fault))
         if now >= self._reminds_at:
             self._reminded_at = now
             self._outbox.news.append(Signal.REMINDER)
-        if not (isinstance(self._stage, Over) or self.view.returning) and _new_mistake(
-            before, self.view
-        ):
+        strays = set(view.cued(CueKind.REMOVE)) - set(before.cued(CueKind.REMOVE))
+        if strays and not (isinstance(self._stage, Over) or view.returning):
             self._outbox.news.append(Signal.MISTAKE)
         self.due = min([when for when in self._wake_times() if when > now], default=inf)
 
@@ -258,15 +254,15 @@ class Referee:
 
     def undo(self) -> None:
         if not (isinstance(self._stage, Playing) and self._stage.awaited.can_undo):
-            raise RulesError("there is no move to undo: a move is final once the next player pops")
-        self._stage.record(Withdrawn(undo=True))
+            raise RulesError(Message("refusal.nothing_to_undo"))
+        self._stage.record(TakenBack(undo=True))
         self._touch()
 
-    def regroup(self, event: Regrouping) -> None:
+    def regroup(self, event: Regrouped) -> None:
         if not isinstance(self._stage, Playing):
-            raise RulesError("no game is being played")
+            raise RulesError(Message("refusal.no_game"))
         stage = self._landed(self._stage)
-        self._record(stage, regrouping.event_for(stage.game, event))
+        self._record(stage, stage.game.event_when_asked(event))
         self._touch()
 
     def leave(self) -> None:
@@ -287,7 +283,7 @@ class Referee:
 
     def _landed(self, stage: Playing) -> Playing:
         if stage.awaited.rolling:
-            raise DieRolling("the die is still rolling; try again when it has landed")
+            raise DieRolling(Message("refusal.rolling"))
         return stage
 
     def wake_to(self, secret: bytes, game: Game) -> None:
@@ -303,19 +299,16 @@ class Referee:
         self.leave()
         self._take_up(game, secret).record(Resumed())
 
-    def begin_at(self, start: Started) -> None:
+    def begin_at(self, start: Begun) -> None:
         """Start from a position whose pegs are already in place."""
         self.leave()
         self._watcher.look_afresh(self._watcher.reeds.full)
         self._begin(replace(start, commitment=dice.commitment(self._next_secret)))
 
-    @property
-    def question(self) -> Question | None:
-        return self._stage.question if isinstance(self._stage, Playing) else None
-
-    def answer(self, question: Question, move: Move) -> None:
+    def answer(self, game: Game, move: Move) -> None:
+        """With the move that the view was `asking` for in that game."""
         if isinstance(self._stage, Playing):
-            self._stage.answer(question, move)
+            self._stage.answer(game, move)
         self._touch()
 
     def _touch(self) -> None:
@@ -325,9 +318,9 @@ class Referee:
         self._stage, self._offering = SettingUp(self.settings, self._next_secret), Offering()
         self._stage.observe(self._reeds)
 
-    def _begin(self, started: Started) -> Playing:
+    def _begin(self, started: Begun) -> Playing:
         secret, self._next_secret = self._next_secret, self._new_secret()
-        game = Game.begin(started)
+        game = Game.replay([started])
         self._outbox.journal.append((secret, started))
         self._outbox.news.append(Played(started, game, game))
         (stage := self._take_up(game, secret)).record(self.settings.seated)
@@ -341,7 +334,7 @@ class Referee:
             self.settings,
             self._watcher,
             self._outbox,
-            self._loaded,
+            self._next_pop,
             woken_to=woken_to,
         )
         return self._stage
@@ -363,9 +356,8 @@ class Referee:
 
     def _look(self) -> View:
         reeds, waiting = self._reeds, self._offering.waiting
-        return View(
-            **vars(self._stage.progress(reeds)),
-            settings=self.settings,
+        return structs.replace(
+            self._stage.look(reeds, self.settings),
             full=self._watcher.reeds.full,
             faulty=reeds.faulty,
             offer=self._offering.open,
@@ -378,8 +370,11 @@ class Referee:
         )
 
 
-def _new_mistake(before: View, after: View) -> bool:
-    return any(
-        cue.kind == CueKind.REMOVE and not cue.faint and before.cues.get(hole) != cue
-        for hole, cue in after.cues.items()
-    )
+def check_resumable(game: Game, here: Board) -> None:
+    needed = game.board
+    if game.over:
+        raise RulesError(Message("refusal.resume_over"))
+    if needed.shape != here.shape:
+        boards = {"needed": needed.title, "here": here.title}
+        sizes = {"needed_size": needed.summary, "size": here.summary}
+        raise RulesError(Message("refusal.other_board", **boards, **sizes))

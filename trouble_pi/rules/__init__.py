@@ -1,23 +1,11 @@
-"""The rules of Trouble: pure, and the only place that knows what is legal."""
+"""The only place that knows what is legal. It holds no game: positions go in and come out.
 
-from ..boards import HOME, Board
-from ..common.errors import RulesError
-from . import headache, two_dice  # noqa: F401 (each makes itself known to Engine)
-from .editions import EDITIONS, SWITCHES, Rules
-from .engine import Engine, engine_for
-from .state import NOBODY, State
-from .steps import Move
+`switches` says which rules a game has, `clauses` has a small function for each, and a `Rulebook`
+applies those to a `Position`.
+"""
 
-__all__ = [
-    "EDITIONS",
-    "HOME",
-    "NOBODY",
-    "SWITCHES",
-    "Board",
-    "Engine",
-    "Move",
-    "Rules",
-    "RulesError",
-    "State",
-    "engine_for",
-]
+from .position import NOBODY, Move, Position
+from .rulebook import Rulebook, rulebook
+from .switches import Rules
+
+__all__ = ["NOBODY", "Move", "Position", "Rulebook", "Rules", "rulebook"]

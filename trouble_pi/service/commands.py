@@ -7,15 +7,16 @@ from typing import Any, TypedDict
 
 from msgspec import UNSET, Struct, UnsetType, structs
 
-from ..boards import is_one_line
-from ..referee.events import NAME_LIMIT, Joined, PegLost, Regrouping, Started
-from ..referee.game import Game
-from ..referee.settings import Settings
-from ..rules import Board, Rules, RulesError
-from ..rules.editions import edition_named, read_switch, switch_named
-from ..rules.switches import Value
+from ..boards import Board, is_one_line
+from ..common.errors import RulesError
+from ..game.events import NAME_LIMIT, Begun
+from ..game.game import Game
+from ..game.settings import Settings
+from ..rules import Rules
+from ..rules.switches import Value, edition_named, read_switch, switch_named
 from ..store.backup import Backup
 from ..store.records import Record
+from ..words import Message
 
 
 class BadSetting(RulesError):
@@ -55,7 +56,7 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
         try:
             settings = settings.choosing(given.pop("choose")) if "choose" in given else settings
-            given |= rule_changes(settings, given)
+            given |= _rule_changes(settings, given)
             given.pop("switches", None)
             if given.get("first") is not None:
                 given["first"] = board.seat(given["first"])
@@ -63,7 +64,7 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
                 given[key] = by_seat(getattr(settings, key), given[key])
             return replace(settings, **given)
         except RulesError as error:
-            raise BadSetting(str(error)) from None
+            raise BadSetting(*error.args) from None
 
 
 class Reconfigure(ChangeSettings, frozen=True):
@@ -83,7 +84,8 @@ class Undo(Struct, frozen=True):
 class Regroup(Struct, frozen=True):
     """A colour drops out, joins or loses a peg. It raises `DieRolling` during a roll."""
 
-    kind: type[Regrouping]
+    kind: str
+    """One of REGROUPINGS."""
     colour: str
     game: str | None = None
     """The commitment of the game that is meant. With it, what is already so is no error."""
@@ -92,9 +94,9 @@ class Regroup(Struct, frozen=True):
 
     def is_done(self, game: Game) -> bool:
         seat = game.board.seat(self.colour)
-        if self.kind is PegLost:
-            return self.pegs is not None and game.engine.pegs[seat] < self.pegs
-        return self.game is not None and (seat in game.seats) == (self.kind is Joined)
+        if self.kind == "lost-peg":
+            return self.pegs is not None and game.book.pegs[seat] < self.pegs
+        return self.game is not None and (seat in game.book.seats) == (self.kind == "join")
 
 
 class Leave(Struct, frozen=True):
@@ -135,7 +137,7 @@ class UndoRestore(Struct, frozen=True):
 class BeginAt(Struct, frozen=True):
     """Start a game from a position whose pegs are already in place."""
 
-    start: Started
+    start: Begun
 
 
 class ShowCode(Struct, frozen=True):
@@ -178,7 +180,7 @@ Command = (
 # Checking a change to the rules, the handicaps or the saved mixes.
 
 
-def rule_changes(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any]:
+def _rule_changes(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any]:
     """Fields of `Settings`, from those of `ChangeSettings`. RulesError says what is wrong."""
     changes: dict[str, Any] = {}
     rules, handicaps = settings.rules, dict(given.get("handicaps", {}))
@@ -224,18 +226,18 @@ def _mixes(settings: Settings, new: Mapping[str, str | None]) -> dict[str, str]:
         _check_name(name)
         rules = replace(Rules.parse(text, board), handicaps=())
         if not rules.house_rules:
-            raise RulesError(f"that is the {rules.edition} edition as it is; change a rule first")
+            raise RulesError(Message("refusal.mix_is_edition", edition=rules.edition))
         if twin := next((old for old in mixes if old != name and mixes[old] == str(rules)), None):
-            raise RulesError(f"those rules are already saved as “{twin}”")
+            raise RulesError(Message("refusal.mix_exists", name=twin))
         mixes[name] = str(rules)
     return mixes
 
 
 def _check_name(name: str) -> None:
     if not 0 < len(name) <= NAME_LIMIT or not is_one_line(name):
-        raise RulesError(f"a mix needs a name of 1 to {NAME_LIMIT} characters, on one line")
+        raise RulesError(Message("refusal.mix_needs_name", limit=NAME_LIMIT))
     try:
         edition = edition_named(name.replace(" ", "-"))
     except RulesError:
         return
-    raise RulesError(f"{edition} is an edition; give the mix another name")
+    raise RulesError(Message("refusal.mix_named_as_edition", edition=edition))

@@ -1,4 +1,4 @@
-"""One step of the loop that makes every decision. Time is an argument, as for the referee."""
+"""The loop that makes every decision. Each step takes the time as an argument."""
 
 import logging
 import socket
@@ -12,31 +12,34 @@ from functools import partial
 from math import inf
 from typing import assert_never
 
-from .. import dice
 from ..common import workers
+from ..common.errors import RulesError
 from ..config import Config
 from ..devices import Devices, next_tick
+from ..extend.hooks import Publisher
 from ..extend.process import Failed, Light, Play
-from ..referee.events import Event, Resumed, Started
-from ..referee.game import Phase
-from ..referee.loaded import LoadedDice
-from ..referee.news import News, Played, Signal
+from ..game import dice
+from ..game.events import REGROUPINGS, Begun, Event, Resumed
+from ..game.game import Game, Phase
+from ..game.news import Played
+from ..referee.playing import Popper
 from ..referee.referee import Referee
-from ..rules import RulesError
 from ..show import Frame, Lights
 from ..show.lights import FULL_RATE
 from ..store.journal import Found, Journal
 from ..store.records import Record
+from ..view import News, Signal
+from ..words import Message
 from . import commands
-from .announcements import Alerts, Announcement, GameFound, Log, LogLine, StandIn
 from .commands import Command, PairedDevice
-from .publisher import Publisher
+from .log import Log, LogLine, logger
 from .remembered import Remembered
 from .stored_games import StoredGames
 from .thinker import Thinker
 
 _THINKING_POLL_MS = 10
 _FRAME_HELD_MS = 6
+_LONGEST_SLEEP_MS = 250
 
 
 class Controller:
@@ -51,9 +54,9 @@ class Controller:
         thinker: Executor,
         *,
         new_secret: Callable[[], bytes] = dice.new_secret,
-        loaded: LoadedDice | None = None,
+        next_pop: Popper = Game.fair_pop,
         shut_down: Callable[[], None] | None = None,
-        listeners: list[Callable[[Announcement], None]] | None = None,
+        listeners: list[Callable[[News], None]] | None = None,
         draws: bool = True,
         simulated: bool = False,
     ) -> None:
@@ -74,23 +77,22 @@ class Controller:
             self._remembered.settings(),
             faulty=self._remembered.faulty(config.wiring.dead),
             new_secret=new_secret,
-            loaded=loaded,
+            next_pop=next_pop,
             can_shut_down=shut_down is not None,
         )
         self._lights = Lights(now, config.board, config.layout, config.die, config.look)
-        self._log = Log()
+        self._log = Log(journal)
         self._devices = devices
         self._thinker = Thinker(thinker, config.settings.own_players, config.folder)
         self._shut_down = shut_down
         self._draws = draws
         self._commands: deque[tuple[Command, Future[None]]] = deque()
         self._frame_due = now
-        self._alerts = Alerts(journal, self._announce)
         self.publisher = Publisher(config.hooks, config.board, simulated)
         self.view = self._referee.view
         self.frame = Frame(bytes(3 * len(config.wiring.pixels)), 0, 1)
         self._go_on_with(journal.found)
-        self._alerts.check_the_disk()
+        self._log.check_the_disk()
 
     @property
     def log(self) -> tuple[LogLine, ...]:
@@ -98,7 +100,7 @@ class Controller:
 
     @property
     def warning(self) -> str | None:
-        return self._alerts.warning
+        return self._log.warning
 
     @property
     def pairings(self) -> list[PairedDevice]:
@@ -133,7 +135,7 @@ class Controller:
             workers.fulfil(future, partial(self._obey, command))
         if now >= referee.due:
             self._tick()
-        if self._thinker.busy or self.view is not seen:
+        if self._thinker.thought or self.view is not seen:
             self._consult()
         if self.publisher.heard or self._thinker.failures:
             self._hear_makers()
@@ -149,7 +151,7 @@ class Controller:
                 self._warn()
                 self.draw()
                 frame = self._frame_due
-        thinking = now + _THINKING_POLL_MS if self._thinker.busy else inf
+        thinking = now + _THINKING_POLL_MS if self._thinker.thought else inf
         return max(now, min(sensors.due, referee.due, journal.due, frame, thinking))
 
     def draw(self) -> None:
@@ -169,17 +171,17 @@ class Controller:
         if record:
             try:
                 if self.view.game:
-                    raise RulesError("another game had begun before the store could be read")
+                    raise RulesError(Message("refusal.another_had_begun"))
                 self._referee.wake_to(record.secret, record.game)
             except RulesError as error:
-                why = f"{error}. It is kept as game {record.number}"
+                why = [error.args[0], Message("notice.kept_as", number=record.number)]
             else:
                 self._journal.adopt(record)
                 self._log.retell(record.events)
-                self._announce(GameFound())
+                self._log.write([Message("notice.found")], logging.INFO)
                 self.publisher.publish(Played(Resumed(), record.game, record.game))
         if not found.restored:
-            self._alerts.not_resumed(why)
+            self._log.not_resumed(why)
 
     def _catch_up(self, found: Found) -> None:
         """With a store that could not be read at the start, or has been restored."""
@@ -229,24 +231,21 @@ class Controller:
         game = self.view.game
         if move is None or (game and game.stamp == move):
             self._referee.undo()
-        elif not (game and game.undone and game.same_pop(move)):
-            raise RulesError("that move can no longer be undone: the game has gone on")
+        elif not (game and game.undone and game.is_of_this_pop(move)):
+            raise RulesError(Message("refusal.too_late_to_undo"))
 
     def _regroup(self, command: commands.Regroup) -> None:
         view = self.view
         if command.game not in (None, view.commitment):
-            raise RulesError("that game is no longer being played")
+            raise RulesError(Message("refusal.other_game"))
         if not (view.game and command.is_done(view.game)):
-            self._referee.regroup(command.kind(view.board.seat(command.colour)))
+            self._referee.regroup(REGROUPINGS[command.kind](command.colour.lower()))
 
     def _resume(self, record: Record) -> None:
         if self.view.commitment == record.commitment:
             return
         if not record.secret:
-            raise RulesError(
-                "that game came from a backup, which leaves out an unfinished game's secret, so "
-                "it cannot be resumed"
-            )
+            raise RulesError(Message("refusal.resume_no_secret"))
         self._referee.resume(record.secret, record.game)
         self._journal.adopt(record)
         self._referee.tick(self.now, self._journal.saved)
@@ -275,32 +274,30 @@ class Controller:
 
     def _act_on(self, news: News) -> None:
         self._lights.hear(self.now, news, self.view)
-        self._announce(news)
+        self._frame_due = self.now
+        self._log.hear(news, self.view.board)
+        _call_each(self.listeners, news)
         if news is Signal.SHUT_DOWN and self._shut_down:
             self._shut_down()
         elif isinstance(news, Played):
             self.publisher.publish(news)
-            if isinstance(news.event, Started | Resumed):
-                self._alerts.game_begins()
-
-    def _announce(self, announcement: Announcement) -> None:
-        self._log.hear(announcement, self.view.board)
-        _call_each(self.listeners, announcement)
+            if isinstance(news.event, Begun | Resumed):
+                self._log.game_begins()
 
     def _consult(self) -> None:
         """Put the referee's question to a computer player, and bring back the answer."""
-        for player in self._thinker.newly_replaced(self.view):
-            self._announce(StandIn(player))
-        if answered := self._thinker.consider(self._referee.question):
+        for note in self._thinker.stand_ins(self.view):
+            self._log.write([note])
+        if answered := self._thinker.consider(self.view):
             self._referee.answer(*answered)
 
     def _hear_makers(self) -> None:
         while self._thinker.failures:
-            self._alerts.code_failed(self._thinker.failures.popleft())
+            self._log.code_failed(self._thinker.failures.popleft())
         for _ in range(len(self.publisher.heard)):
             match self.publisher.heard.popleft():
                 case Failed(words):
-                    self._alerts.code_failed(words)
+                    self._log.code_failed(words)
                 case Light(holes, colour, ms):
                     real = filter(range(self.view.board.hole_count).__contains__, holes)
                     self._lights.extras.light(self.now, real, colour, ms)
@@ -309,8 +306,8 @@ class Controller:
         self._frame_due = min(self._frame_due, next_tick(self.now, FULL_RATE))
 
     def _warn(self) -> None:
-        self._alerts.review(self._devices.sensors.problem)
-        self._lights.warning = self._alerts.amber
+        self._log.review(self._devices.sensors.problem)
+        self._lights.warning = self._log.amber
 
 
 def _call_each(callers: Sequence[Callable[..., None]], *arguments: object) -> None:
@@ -318,13 +315,10 @@ def _call_each(callers: Sequence[Callable[..., None]], *arguments: object) -> No
         try:
             one(*arguments)
         except Exception:
-            logging.getLogger("trouble_pi").exception("A listener failed. Play goes on.")
+            logger.exception("A listener failed. Play goes on.")
 
 
 # Running a controller in real time.
-
-
-_LONGEST_SLEEP_MS = 250
 
 
 def clock() -> float:

@@ -6,9 +6,10 @@ from typing import Any
 
 import msgspec
 
+from ..boards import Board
 from ..common.bits import each, mask
-from ..referee.settings import Settings, seats_before
-from ..rules import Board, RulesError
+from ..common.errors import RulesError
+from ..game.settings import Settings, seats_before
 from ..store.journal import Journal
 from .commands import PairedDevice
 

@@ -9,8 +9,7 @@ from typing import TypeVar
 
 from ..common import workers
 from ..common.errors import Problem
-from ..referee.events import Popped
-from ..referee.view import View
+from ..game.events import Popped
 from ..store import backup, restore
 from ..store.archive import Archive
 from ..store.backup import Backup
@@ -18,6 +17,7 @@ from ..store.database import FILE_NAME
 from ..store.journal import Journal
 from ..store.records import Record
 from ..store.summary import Summary, summarise
+from ..view import View
 from ..words import Message
 
 T = TypeVar("T")

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from concurrent.futures import Executor, Future
 from pathlib import Path
 
-from .. import players
 from ..extend.own_player import OwnPlayer, PlayerFailed
-from ..players.games import plays_as
-from ..referee.advice import HINTER, Question
-from ..referee.events import PERSON
-from ..referee.view import View
+from ..game.events import PERSON
+from ..game.game import Game
+from ..players import HINTER, plays_as, stand_in_note
 from ..rules import Move
+from ..view import View
+from ..words import Message
 
 
 class Thinker:
@@ -19,28 +19,29 @@ class Thinker:
         """`own` are the makers' players. Any other name that a stored game has is only text."""
         self._worker = worker
         self._own = {name: OwnPlayer(name, folder) for name in own}
-        self._thought: tuple[Question, Future[Move]] | None = None
         self._seen = {PERSON, *self._own}
-        self.busy = False
+        self.thought: tuple[Game, Future[Move]] | None = None
         self.failures: deque[str] = deque()
         """Of those players, for the loop to take."""
         for name in self._own:
             worker.submit(self._load, name)
 
-    def consider(self, question: Question | None) -> tuple[Question, Move] | None:
-        """Begin on this question unless busy. Returns a question and its answer, once ready."""
-        if question and not self._thought:
-            self._thought, self.busy = (question, self._worker.submit(self._think, question)), True
-        if self._thought and self._thought[1].done():
-            (asked, answer), self._thought, self.busy = self._thought, None, False
-            return asked, answer.result()
+    def consider(self, view: View) -> tuple[Game, Move] | None:
+        """Begin on what the view asks, unless busy. Returns a game and its move, once chosen."""
+        if view.game and view.asking and not self.thought:
+            self.thought = view.game, self._worker.submit(self._think, view.game, view.asking)
+        if self.thought and self.thought[1].done():
+            (game, answer), self.thought = self.thought, None
+            return game, answer.result()
         return None
 
-    def newly_replaced(self, view: View) -> list[str]:
-        """The players that `tips` must stand in for, each only the first time that it is chosen."""
-        chosen = {*(view.game or view.settings).seated.players, *[HINTER] * view.settings.hints}
+    def stand_ins(self, view: View) -> list[Message]:
+        """Where `tips` must play for another, the first time that it is chosen."""
+        chosen = set((view.game or view.settings).players)
+        if view.settings.hints:
+            chosen.add(HINTER)
         new, self._seen = chosen - self._seen, chosen | self._seen
-        return [kind for kind in sorted(new) if plays_as(kind, view.board) != kind]
+        return [note for kind in sorted(new) if (note := stand_in_note(kind, view.board))]
 
     def close(self) -> None:
         for player in self._own.values():
@@ -53,11 +54,10 @@ class Thinker:
         except PlayerFailed as failure:
             self.failures.append(f"{name} did not load, so tips plays for it: {failure}.")
 
-    def _think(self, question: Question) -> Move:
-        kind, engine, state, die, symbol, seed = question
-        if kind in self._own and len(engine.moves(state, die)) > 1:
+    def _think(self, game: Game, kind: str) -> Move:
+        if kind in self._own and len(game.moves) > 1:
             try:
-                return self._own[kind].choose(engine, state, die, symbol, seed)
+                return self._own[kind].choose(game, game.whim)
             except PlayerFailed as failure:
                 self.failures.append(f"{kind} failed, so tips moved for it: {failure}.")
-        return players.choose(*question._replace(kind=plays_as(kind, engine.rules.board)))
+        return game.suggest(plays_as(kind, game.board))

@@ -1,6 +1,6 @@
-"""The referee's view and the time in; a frame of pixels and a tone out. It does no I/O."""
+"""A view and the time in; frames, tones, sentences and JSON out. It does no I/O."""
 
 from .canvas import Look, milliamps
-from .lights import FULL_RATE, Frame, Lights
+from .lights import Frame, Lights
 
-__all__ = ["FULL_RATE", "Frame", "Lights", "Look", "milliamps"]
+__all__ = ["Frame", "Lights", "Look", "milliamps"]

@@ -103,7 +103,7 @@ def lit_cells_of_eight(name: str) -> list[tuple[int, int]]:
 # What a kind of die display provides.
 
 
-class Shape(Enum):
+class Outline(Enum):
     SQUARE = auto()
     RING = auto()
     LINE = auto()
@@ -112,13 +112,13 @@ class Shape(Enum):
 class Piece(NamedTuple):
     """A ready-made part, whose pixels are chained in one of a few ways."""
 
-    shape: Shape
+    shape: Outline
     size: int
     """Its pixels; for a square, those along a side."""
 
     @property
     def rows(self) -> tuple[int, ...]:
-        return (self.size,) * (self.size if self.shape is Shape.SQUARE else 1)
+        return (self.size,) * (self.size if self.shape is Outline.SQUARE else 1)
 
 
 class DieDisplay(ABC):
@@ -182,7 +182,7 @@ class DieDisplay(ABC):
     def describe(self, pixel: int) -> str:
         row, place = self.row_and_place(pixel)
         shapes = [piece.shape for piece in self.pieces for _ in piece.rows]
-        where = {Shape.SQUARE: f"dome, row {row}", Shape.RING: "ring", Shape.LINE: "dome"}
+        where = {Outline.SQUARE: f"dome, row {row}", Outline.RING: "ring", Outline.LINE: "dome"}
         return f"{where[shapes[row - 1]]}, place {place}"
 
 
@@ -197,7 +197,7 @@ class Jewel(DieDisplay):
     """One pixel with six round it, lit as a die's dots."""
 
     draws_pictures = False
-    pieces = (Piece(Shape.LINE, 1), Piece(Shape.RING, 6))
+    pieces = (Piece(Outline.LINE, 1), Piece(Outline.RING, 6))
     ring = range(1, 7)
     order = "the middle, then the ring clockwise from the nearest pixel"
 
@@ -229,7 +229,7 @@ class Ring(DieDisplay):
 
     @property
     def pieces(self) -> Sequence[Piece]:
-        return (Piece(Shape.LINE if self.straight else Shape.RING, self.count),)
+        return (Piece(Outline.LINE if self.straight else Outline.RING, self.count),)
 
     @property
     def ring(self) -> Sequence[int]:
@@ -255,7 +255,7 @@ class Ring(DieDisplay):
 class Matrix5(DieDisplay):
     """A 5×5 square inside a ring of twelve."""
 
-    pieces = (Piece(Shape.SQUARE, SIDE), Piece(Shape.RING, 12))
+    pieces = (Piece(Outline.SQUARE, SIDE), Piece(Outline.RING, 12))
     ring = range(SIDE * SIDE, SIDE * SIDE + 12)
     order = "the square as you would read a page, then the ring clockwise from the nearest pixel"
 
@@ -269,7 +269,7 @@ class Matrix5(DieDisplay):
 class Matrix8(DieDisplay):
     """A stock 8×8 panel. Its edge is the ring."""
 
-    pieces = (Piece(Shape.SQUARE, 8),)
+    pieces = (Piece(Outline.SQUARE, 8),)
     ring = (*range(59, 56, -1), *range(56, 0, -8), *range(7), *range(7, 63, 8), *range(63, 59, -1))
     order = "the panel as you would read a page"
 
@@ -288,7 +288,7 @@ def _turned(name: str, side: int, quarters: int) -> tuple[int, ...]:
     return tuple(side * y + x for y, x in lit)
 
 
-__all__ = ["DISPLAYS", "DieDisplay", "Piece", "Shape"]
+__all__ = ["DISPLAYS", "DieDisplay", "Outline", "Piece"]
 
 DISPLAYS: dict[str, type[DieDisplay]] = {
     "matrix5": Matrix5,

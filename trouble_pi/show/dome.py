@@ -6,15 +6,11 @@ from dataclasses import dataclass
 from math import ceil, inf
 
 from ..common.bits import each, mask
-from ..referee.choices import BRIGHTNESS_STEPS, Choice, Topic, handicap_steps
-from ..referee.events import PERSON, Popped
-from ..referee.game import Game, Phase
-from ..referee.gestures import HOLD_MS, LONG_HOLD_MS
-from ..referee.offers import Offer, OfferKind
-from ..referee.playing import ROLL_MS
-from ..referee.reeds import STALE_MS
-from ..referee.view import View
-from ..rules.traits import ANOTHER_TURN
+from ..game.events import PERSON
+from ..game.game import Game, Phase
+from ..game.settings import BRIGHTNESS_STEPS, Choice, Topic, handicap_steps
+from ..rules.switches import ANOTHER_TURN
+from ..view import HOLD_MS, LONG_HOLD_MS, ROLL_MS, STALE_MS, Offer, OfferKind, View
 from .canvas import AMBER, ICE, RED, VIOLET, WHITE, Canvas, Colour, breath, pale
 from .displays import DieDisplay
 
@@ -161,37 +157,40 @@ class DomeCanvas(Canvas):
             return "tick", turn, AMBER, 0.8
         game, face_ms = view.game, 2 * _TURN_MS if roll and roll.second else FACE_MS
         assert game is not None
+        popper = game.popper or 0
         if roll and (view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or since < face_ms):
-            return self._face(
-                since if since < inf else now, view, roll, game.dice_left or roll.dice
-            )
+            return self._face(since if since < inf else now, game, popper)
         if roll and moments.missed and since < face_ms + _CROSS_MS:
             if roll.symbol in ANOTHER_TURN:
-                return roll.symbol, roll.player, _SYMBOL_INKS[roll.symbol], 0.5
-            return "cross", roll.player, WHITE, 0.5
+                return roll.symbol, popper, _SYMBOL_INKS[roll.symbol], 0.5
+            return "cross", popper, WHITE, 0.5
         if not view.in_place:
             return "attention", turn, WHITE, 0.45
         name = f"tries{game.tries_left}" if game.tries_left else "arrow"
         name = "robot" if game.is_computer(turn) else name
         return name, turn, self._colours[turn], 0.45 + 0.3 * breath(now, 2000)
 
-    def _face(
-        self, elapsed: float, view: View, roll: Popped, numbers: Sequence[int]
-    ) -> tuple[str, int, Colour, float]:
+    def _face(self, elapsed: float, game: Game, popper: int) -> tuple[str, int, Colour, float]:
         """A symbol takes turns with the number, and so does a second die, which is white."""
-        if roll.symbol in _SYMBOL_INKS and elapsed % 2000 > 1200:
-            return roll.symbol, roll.player, _SYMBOL_INKS[roll.symbol], 0.7
+        numbers, symbol = game.dice, game.symbol
+        if symbol in _SYMBOL_INKS and elapsed % 2000 > 1200:
+            return symbol, popper, _SYMBOL_INKS[symbol], 0.7
         which, into = divmod(elapsed % (len(numbers) * _TURN_MS), _TURN_MS)
         number, dark = numbers[int(which)], len(numbers) > 1 and into > _TURN_MS - _GAP_MS
-        ink = WHITE if which else pale(self._colours[roll.player], 0.62)
-        return f"{'dots' * view.rules.dots}{number}", roll.player, ink, 0 if dark else 0.85
+        ink = WHITE if which else pale(self._colours[popper], 0.62)
+        return (
+            f"dots{number}" if game.book.rules.dots else str(number),
+            popper,
+            ink,
+            0 if dark else 0.85,
+        )
 
     def _winner(self, now: float, game: Game) -> None:
-        places = game.state.places
+        places = game.position.places
         ink = pale(self._colours[places[0]], 0.25)
         self._picture("crown", places[0], ink, 0.6 + 0.2 * breath(now, 2000))
         for player in places:
-            self._pointer(player, 1.25 - 0.25 * (game.engine.place(game.state, player) or 1))
+            self._pointer(player, 1.25 - 0.25 * (game.book.place(game.position, player) or 1))
 
     def _setup(self, now: float, view: View) -> None:
         settings = view.settings
@@ -321,13 +320,13 @@ class PlainDomeCanvas(DomeCanvas):
         """The value as a number, along the track and up to six on the die. On is six; off, none."""
         settings, seat = view.settings, choice.seat
         number = {
-            Topic.FIRST: 6 * (settings.first == seat),
+            Topic.FIRST: 6 if settings.first == seat else 0,
             Topic.PLAYER: settings.kinds.index(settings.players[seat]) + 1,
             Topic.EDITION: list(settings.games).index(settings.chosen) + 1,
             Topic.HANDICAP: handicap_steps(settings.rules, seat)[1],
             Topic.BRIGHTNESS: ceil(settings.brightness / 100 * len(BRIGHTNESS_STEPS)),
-            Topic.SOUND: 6 * (not settings.mute),
-            Topic.HINTS: 6 * settings.hints,
+            Topic.SOUND: 0 if settings.mute else 6,
+            Topic.HINTS: 6 if settings.hints else 0,
         }[choice.topic]
         ink = self._colours[seat] if choice.topic.by_seat else WHITE
         self._picture(str(number), seat, ink, 0.8)

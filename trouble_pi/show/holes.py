@@ -1,4 +1,4 @@
-"""The holes: faint marks and pegs, and a rhythm of its own for each cue."""
+"""The light in the holes: faint marks and pegs, a rhythm for each cue, and short animations."""
 
 from collections.abc import Callable, Iterator, Sequence
 from colorsys import hsv_to_rgb
@@ -9,14 +9,12 @@ from typing import NamedTuple
 from ..boards import Board
 from ..boards.layout import Layout
 from ..common.bits import each, listed
-from ..referee.choices import choices_on
-from ..referee.cues import Cue, CueKind
-from ..referee.events import Entered, Joined, Moved, Popped, Started
-from ..referee.game import Phase
-from ..referee.news import Played
-from ..referee.outcomes import origins
-from ..referee.view import View
+from ..game.events import Begun, Joined, Popped
+from ..game.game import Game, Phase
+from ..game.news import Played
+from ..game.settings import choices_on
 from ..rules import Move
+from ..view import Cue, CueKind, View
 from .canvas import AMBER, ICE, VIOLET, WHITE, Canvas, Colour, breath, pale
 
 CEILING = 0.62
@@ -39,7 +37,7 @@ def paint_ground(canvas: Canvas, now: float, view: View, colours: Sequence[Colou
         canvas.paint((end for warp in rules.board.warps for end in warp), ICE, _MARK)
     called, swell = _roll_call(now, view)
     for seat in view.seats:
-        pegs = view.full & homes[seat] | (game.state.pegs[seat] if game else 0)
+        pegs = view.full & homes[seat] | (game.position.pegs[seat] if game else 0)
         level = _PEG
         if seat == called:
             pegs |= homes[seat]
@@ -50,8 +48,8 @@ def paint_ground(canvas: Canvas, now: float, view: View, colours: Sequence[Colou
     if game is None:
         _paint_choices(canvas, view, colours)
         return
-    if game.state.shield:
-        (hole,) = listed(game.state.shield)
+    if game.position.shield:
+        (hole,) = listed(game.position.shield)
         shimmer = pale(colours[game.owners[hole]], round(breath(now, 1500) * 8) / 8)
         canvas.paint([hole], shimmer, 0.48)
     for seat, score in zip(game.contenders, game.scores, strict=False):
@@ -63,7 +61,7 @@ def _has_the_turn(view: View, seat: int) -> bool:
     game = view.game
     if game is None or view.phase not in _POPPING:
         return False
-    return seat in game.engine.movers(game.state, game.state.turn)
+    return seat in game.book.movers(game.position)
 
 
 def _paint_choices(canvas: Canvas, view: View, colours: Sequence[Colour]) -> None:
@@ -102,7 +100,7 @@ def paint_cues(canvas: Canvas, now: float, view: View, colours: Sequence[Colour]
 
 def _hinted(view: View) -> int:
     hint = view.game.hint if view.game else None
-    return hint.lands | origins(view.board, hint) if hint else 0
+    return hint.lands | hint.origins(view.board) if hint else 0
 
 
 def _faintly(cue: Cue, now: float, colours: Sequence[Colour]) -> tuple[Colour, float]:
@@ -164,27 +162,28 @@ class Effects:
     def for_news(self, played: Played, colours: Sequence[Colour]) -> list[Effect]:
         before, after, event, board = played.before, played.after, played.event, self._board
         decided = isinstance(event, Popped) and before.contenders and not after.contenders
-        if decided or (isinstance(event, Started) and not after.contenders):
-            lap = self._round_from(board.start(after.state.turn), board.track)
-            return [Effect(900, partial(_comet, lap, colours[after.state.turn], 0.6))]
-        move = after.last_move if isinstance(event, Moved | Entered) else None
-        if after.state.places != before.state.places:
-            seat = move.seat if move else after.state.places[-1]
+        if decided or (isinstance(event, Begun) and not after.contenders):
+            lap = self._round_from(board.start(after.position.turn), board.track)
+            return [Effect(900, partial(_comet, lap, colours[after.position.turn], 0.6))]
+        move = played.move
+        if played.gives_a_place:
+            seat = move.seat if move else after.position.places[-1]
             return [self.win(seat, colours[seat], WIN_MS if after.over else 3000)]
         if isinstance(event, Joined):
-            return [self.beckon(event.seat, colours[event.seat])]
+            seat = board.seat(event.colour)
+            return [self.beckon(seat, colours[seat])]
         if move is None:
             return []
         bumps = [
             effect
-            for seat, hole in before.engine.victims(before.state, move)
+            for seat, hole in played.victims
             for effect in (
                 Effect(600, partial(self._shock_wave, hole, pale(colours[move.seat], 0.3))),
                 Effect(1700, partial(self._sent_home, seat, hole, colours[seat])),
             )
         ]
         # Anything more on top of a bump would make some holes flash too fast.
-        return bumps or self._for_quiet_move(move, before.way(move), colours[move.seat])
+        return bumps or self._for_quiet_move(before, move, colours[move.seat])
 
     def win(self, seat: int, colour: Colour, lasts_ms: float) -> Effect:
         return Effect(lasts_ms, partial(self._celebration, seat, colour, lasts_ms))
@@ -193,13 +192,14 @@ class Effects:
         own = self._board.home_holes[seat] | self._board.finish_holes[seat]
         return Effect(1500, partial(_swell, tuple(each(own)), colour))
 
-    def _for_quiet_move(self, move: Move, way: Sequence[int], colour: Colour) -> list[Effect]:
+    def _for_quiet_move(self, game: Game, move: Move, colour: Colour) -> list[Effect]:
+        way = game.book.way(game.position, move)
         effects = [Effect(450, partial(_comet, way, colour, 0.55))]
         if move.via is not None:
-            effects.append(Effect(700, partial(_swell, (move.via, move.target), ICE)))
-        if move.xx:
-            effects.append(Effect(700, partial(_swell, (move.target,), WHITE)))
-        if move.source < self._board.track <= move.target:
+            effects.append(Effect(700, partial(_swell, (move.via, move.to_hole), ICE)))
+        if game.book.rules.double_trouble and move.to_hole in game.board.xx:
+            effects.append(Effect(700, partial(_swell, (move.to_hole,), WHITE)))
+        if move.from_hole < self._board.track <= move.to_hole:
             lane = tuple(each(self._board.finish_holes[move.seat]))
             effects.append(Effect(900, partial(_swell, lane, colour)))
         return effects

@@ -1,4 +1,4 @@
-"""The sign that the board cannot play. It needs to know only how long the chain is."""
+"""Putting a frame together from the view, the running animations and the tune."""
 
 from collections.abc import Container, Iterable
 from math import inf
@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ..boards import Board
 from ..boards.layout import Layout
-from ..referee.events import DroppedOut, Entered, Left, Moved, Popped
-from ..referee.game import Phase
-from ..referee.news import News, Played, Signal
-from ..referee.view import View
+from ..game.events import DroppedOut, Entered, Left, Moved, Popped
+from ..game.game import Phase
+from ..game.news import Played
+from ..view import News, Signal, View
 from . import dome, holes, sound
 from .canvas import VIOLET, Canvas, Colour, Look, breath, for_pixels
 from .displays import DieDisplay
@@ -17,10 +17,16 @@ from .dome import PlainDomeCanvas
 from .holes import paint_code
 from .sound import Tune, TunePlayer
 
+FULL_RATE = 60
+_BREATHING_RATE = 20
+_DIMMED_RATE = 1
+_DIMMED_SHARE = 0.15
 _AWAKE_MS = 10_000
 
 
 class Extras:
+    """The lights and tunes that a maker's hooks have asked for."""
+
     def __init__(self) -> None:
         self.tunes = TunePlayer()
         self._holes: dict[int, tuple[Colour, float]] = {}
@@ -46,14 +52,6 @@ class Extras:
         for hole, (colour, until) in self._holes.items():
             if now < until and hole not in cued:
                 canvas.paint([hole], colour, level)
-
-
-# Putting a frame together from the view, the running animations and the tune.
-
-FULL_RATE = 60
-_BREATHING_RATE = 20
-_DIMMED_RATE = 1
-_DIMMED_SHARE = 0.15
 
 
 class Frame(NamedTuple):
@@ -108,7 +106,7 @@ class Lights:
         elif news is Signal.REFUSED and view.game and view.game.over:
             if self._effects:
                 return
-            winner, tune = view.game.state.places[0], "win"
+            winner, tune = view.game.position.places[0], "win"
             again = self._animations.win(winner, self._colours(view)[winner], 4000)
             self._effects = [(now, again)]
         if tune:
@@ -162,6 +160,8 @@ class Lights:
             die.paint_warning(now)
         return canvas, die
 
+
+# The sign that the board cannot play. It needs to know only how long the chain is.
 
 STANDBY_TUNE: Tune = ((660, 300), (440, 500), (0, 400)) * 3
 _SWELL_MS = 2000

@@ -2,7 +2,8 @@
 
 from itertools import pairwise
 
-from ..referee.events import (
+from ..game.events import (
+    Begun,
     DroppedOut,
     Ended,
     Entered,
@@ -14,11 +15,11 @@ from ..referee.events import (
     PegMissing,
     Popped,
     Resumed,
-    Started,
-    Withdrawn,
+    TakenBack,
 )
-from ..referee.game import Phase
-from ..referee.news import DomeJudged, News, Played, ReedJudged, Signal
+from ..game.game import Phase
+from ..game.news import Played
+from ..view import DomeJudged, News, ReedJudged, Signal
 from .dome import TUMBLES_MS
 
 Tune = tuple[tuple[int, int], ...]
@@ -78,21 +79,21 @@ def name_for(news: News) -> str | None:
         return "faulty" if news.faulty else "trusted"
     if isinstance(news, DomeJudged):
         return "faulty" if news.fault else "trusted"
-    if news.after.state.places != news.before.state.places:
+    if news.gives_a_place:
         return "win"
     match news.event:
-        case Started() | Resumed() | Joined():
+        case Begun() | Resumed() | Joined():
             return "start"
         case Left() | DroppedOut() | PegLost() | PegMissing() | Ended():
             return "leave"
         case Popped() as roll:
             if news.after.phase == Phase.FREE_ENTRY:
                 return "free-entry"
-            lucky = news.after.rules.is_lucky(roll.dice)
+            lucky = news.after.book.rules.is_lucky(roll.dice)
             return "no-move" if missed(news) else "six" if lucky else "face"
         case Moved() | Entered():
             return _for_move(news)
-        case Withdrawn():
+        case TakenBack():
             return "withdrawn"
         case Hinted():
             return "hint"
@@ -105,18 +106,18 @@ def missed(pop: Played) -> bool:
 
 
 def _for_move(played: Played) -> str:
-    before, after, move = played.before, played.after, played.after.last_move
+    before, after, move = played.before, played.after, played.move
     assert move is not None
-    if before.bumps(move):
+    if move.victims:
         return "bump"
-    if move.source < before.board.track <= move.target:
+    if move.from_hole < before.board.track <= move.to_hole:
         return "finish"
     if move.via is not None:
         return "warp"
-    if after.state.shield and before.to_move and before.roll and before.roll.symbol == "shield":
+    if after.position.shield and before.position.symbol == "shield":
         return "shield"
     ended = before.to_move and not after.to_move
-    return "again" if ended and after.state.turn == before.state.turn else "move"
+    return "again" if ended and after.position.turn == before.position.turn else "move"
 
 
 def tone_of(tune: Tune, elapsed: float) -> int:

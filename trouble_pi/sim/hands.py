@@ -6,11 +6,10 @@ from functools import reduce
 from random import Random
 
 from ..common.bits import each, mask
-from ..referee.game import Game, Phase
-from ..referee.offers import OfferKind
+from ..game.game import Game, Phase
 from ..referee.reeds import Shape
-from ..referee.view import View
 from ..rules import Move
+from ..view import OfferKind, View
 from .tabletop import Tabletop
 
 Carry = tuple[int | None, int | None, int]
@@ -23,7 +22,7 @@ _VOUCH = ["press", "wait 3200", "release", "wait 200"]
 
 def carries(tabletop: Tabletop, game: Game) -> list[Carry]:
     """What to carry where, in order, to lay out a game's position."""
-    return _carries(tabletop, game.owners, {seat: game.engine.pegs[seat] for seat in game.seats})
+    return _carries(tabletop, game.owners, {seat: game.book.pegs[seat] for seat in game.book.seats})
 
 
 def carries_home(tabletop: Tabletop, seats: Iterable[int]) -> list[Carry]:
@@ -86,7 +85,7 @@ def lines_for(plan: list[Carry], view: View) -> list[str]:
 
 
 def making(tabletop: Tabletop, view: View, game: Game, move: Move) -> list[str]:
-    after = game.apply(game.event_for(move))
+    after = game.making(move)
     return lines_for(carries(tabletop, after), view)
 
 
@@ -109,8 +108,8 @@ def computers_move(tabletop: Tabletop, view: View) -> list[str]:
     move = due_from_a_computer(game, view)
     if move is None:
         return []
-    own = {move.seat, *(game.owners[hole] for hole in game.bumps(move))}
-    plan = carries(tabletop, game.apply(game.event_for(move)))
+    own = {move.seat, *(game.owners[hole] for hole in each(move.victims))}
+    plan = carries(tabletop, game.making(move))
     # Other colours' pegs are left to whoever moved them, and may be in the way.
     if any(
         source is not None and seat not in own and seat in game.racing for source, _, seat in plan
@@ -127,7 +126,7 @@ def is_true(tabletop: Tabletop, view: View) -> bool:
         return bool(offer and offer.suspects & mask(tabletop.stuck))
     if offer.kind != OfferKind.PEGS_ARE_RIGHT:
         return False
-    after = reduce(Game.apply, offer.events, game)
+    after = reduce(Game.after, offer.events, game)
     watched = Shape.of(game).watched & game.board.field
     return all(tabletop.pegs.get(hole) == after.owners.get(hole) for hole in each(watched))
 
@@ -149,7 +148,7 @@ def next_lines(tabletop: Tabletop, view: View, random: Random) -> list[str]:
         plan = carries_home(tabletop, seats if enough else board.seats)
     else:
         plan = carries(tabletop, game)
-        results = (game.apply(game.event_for(move)) for move in view.moves)
+        results = (game.making(move) for move in view.moves)
         if tabletop.stuck and any(not carries(tabletop, done) for done in results):
             return _VOUCH
     if plan:
@@ -158,4 +157,4 @@ def next_lines(tabletop: Tabletop, view: View, random: Random) -> list[str]:
         return making(tabletop, view, game, random.choice(view.moves))
     if not view.in_place or view.phase == Phase.OVER:
         return _VOUCH if tabletop.stuck else ["wait 200"]
-    return ["wait 200"] if game and game.is_computer(game.state.turn) else _PRESS
+    return ["wait 200"] if game and game.is_computer(game.position.turn) else _PRESS

@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 
-from ..common.errors import Problem
+from ..boards import Board
+from ..common.errors import Problem, RulesError
 from ..config import Config
 from ..devices import Wiring
 from ..devices.pixels import ORDERS
 from ..diagnosis.dialogue import HOLD_MS, RUN_MS, STEADY_MS, Ask
-from ..rules import Board, RulesError
 from ..show.displays import DieDisplay
 from .rigs import RIGS
 from .tabletop import Electronics

@@ -1,17 +1,16 @@
-"""Reading the words of a script: holes, lists, numbers and `key=value` pairs."""
+"""Reading the words of a script, and holding an `expect` against the snapshot."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from ..boards import HOME, Board
 from ..common.bits import each
 from ..common.errors import Problem
-from ..referee.cues import CueKind
-from ..referee.game import Phase
-from ..referee.offers import OfferKind
-from ..rules import HOME, Board
-from ..rules.traits import EVERY_SYMBOL
+from ..game.game import Phase
+from ..rules.switches import EVERY_SYMBOL
+from ..view import CueKind, OfferKind
 
 LONGEST_WAIT_MS = 3_600_000
 _FLAGS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
@@ -70,19 +69,10 @@ def holes_meant(board: Board, word: str) -> list[int]:
 # The `expect` command.
 
 
-FIELDS: tuple[str, ...] = (
-    "phase",
-    "turn",
-    "die",
-    "pegs",
-    "cue",
-    "faulty",
-    "places",
-    "lost",
-    "offer",
-    "shield",
+FIELDS = (
+    *("phase", "turn", "die", "pegs", "cue", "faulty", "places", "lost", "offer", "shield"),
+    *("dice", "dice_left", "tries", "captured", "moves"),
 )
-FIELDS += ("dice", "dice_left", "tries", "captured", "moves")
 
 
 class Unexpected(Exception):

@@ -10,18 +10,20 @@ from typing import Any
 
 import msgspec
 
-from ..boards import HOLE_LIMIT, on_track, warp_ends
+from ..boards import HOLE_LIMIT, Board, on_track, warp_ends
 from ..common import text
 from ..common.bits import mask
-from ..common.errors import Problem
-from ..referee.events import REGROUPINGS, DroppedOut, Joined, PegLost
-from ..referee.game import Game, from_red
-from ..referee.settings import Settings
-from ..referee.words import waiting_for
-from ..rules import Board, Rules, RulesError
+from ..common.errors import Problem, RulesError
+from ..game.events import REGROUPINGS
+from ..game.game import Game
+from ..game.settings import Settings
+from ..game.starts import from_red
+from ..rules import Rules
 from ..service.commands import Distrust, Reconfigure, Regroup, Undo
-from ..service.snapshot import snapshot
+from ..show.snapshot import as_json, snapshot
+from ..show.status import waiting_for
 from ..store.records import from_json
+from ..words import worded
 from . import hands, phrases
 from .phrases import Unexpected
 from .simulator import Simulator
@@ -63,7 +65,7 @@ USAGE = {
     "board": "board NAME=VALUE...",
     "undo": "undo",
     "leave": "leave",
-    **{kind.tag: f"{kind.tag} COLOUR" for kind in REGROUPINGS},
+    **{name: f"{name} COLOUR" for name in REGROUPINGS},
     "record": "record EVENTS...",
 }
 
@@ -180,13 +182,14 @@ class Script:
         until, stuck_for, last = count + (game.pops if game else 0), 0, None
         while not (game and (game.over or (game.pops >= until and not game.to_move))):
             if not sim.powered or stuck_for > _PLAY_PATIENCE:
-                why = waiting_for(sim.view) if sim.powered else "The power is off."
+                why = worded(waiting_for(sim.view)) if sim.powered else "The power is off."
                 raise Problem(f"play cannot go on. {why}")
             for line in hands.next_lines(sim.tabletop, sim.view, self._whim):
                 self.do(line)
             sim.let_the_die_land()
             game = sim.view.game
-            stuck_for, last = (stuck_for + 1) * ((game and game.pops) == last), game and game.pops
+            pops_now = game.pops if game else None
+            stuck_for, last = stuck_for + 1 if pops_now == last else 0, pops_now
 
     # The bench
 
@@ -218,7 +221,7 @@ class Script:
             listed = None
         if not isinstance(listed, list):
             raise Problem("expected the list of `events` from an exported game, as JSON")
-        events = list(from_json(listed))
+        events = list(map(from_json, listed))
         game = Game.replay(events)
         if game.over:
             raise Problem("that game is over; leave out its last move")
@@ -321,13 +324,13 @@ class Script:
         self._sim.leave()
 
     def _do_drop_out(self, colour: str) -> None:
-        self._sim.once_landed(Regroup(DroppedOut, colour))
+        self._sim.once_landed(Regroup("drop-out", colour))
 
     def _do_join(self, colour: str) -> None:
-        self._sim.once_landed(Regroup(Joined, colour))
+        self._sim.once_landed(Regroup("join", colour))
 
     def _do_lost_peg(self, colour: str) -> None:
-        self._sim.once_landed(Regroup(PegLost, colour))
+        self._sim.once_landed(Regroup("lost-peg", colour))
 
     # Looking
 
@@ -336,4 +339,4 @@ class Script:
 
     def _do_expect(self, *words: str) -> None:
         self._sim.step()
-        phrases.check(list(words), snapshot(self._sim.view, b"", 0), self._board)
+        phrases.check(list(words), as_json(self._sim.view), self._board)

@@ -7,22 +7,20 @@ from dataclasses import replace
 from math import inf
 from pathlib import Path
 
-from .. import dice
+from ..boards import Board
 from ..common.errors import Problem
 from ..common.workers import Inline
 from ..config import Config, for_board, load
-from ..referee import starts
-from ..referee.events import Event, Popped, Started
-from ..referee.game import Game, Phase
-from ..referee.loaded import LoadedDice
-from ..referee.view import View
-from ..rules import Board
+from ..game import dice, starts
+from ..game.events import Begun, Event, Popped
+from ..game.game import Game, Phase
 from ..service import Controller
-from ..service.announcements import Announcement
 from ..service.commands import BeginAt, Command, Leave, Reconfigure, Resume
 from ..store.database import Database
 from ..store.journal import Journal
 from ..store.records import Record, timestamp
+from ..view import News, View
+from .loaded import LoadedDice
 from .rigs import RIGS
 from .tabletop import Electronics
 
@@ -44,7 +42,7 @@ class Simulator:
         """`worker` makes the executors named "journal" and "thinker", at each start."""
         self.wiring = wiring
         self.loaded = LoadedDice()
-        self.listeners: list[Callable[[Announcement], None]] = []
+        self.listeners: list[Callable[[News], None]] = []
         """Unlike the controller's, one that raises stops the simulator: they are its checks."""
         self._raised: list[Exception] = []
         self.powered = False
@@ -63,9 +61,8 @@ class Simulator:
         self.tabletop.now = now
         self.rig = RIGS[self.wiring](self.electronics, config)
         self.power_on()
-        if (
-            record := self.journal.found.unfinished
-        ) and record.game.board.shape == self.board.shape:
+        record = self.journal.found.unfinished
+        if record and record.game.board.shape == self.board.shape:
             self.tabletop.arrange(record.game.laid_out)
         self.settle()
 
@@ -100,17 +97,17 @@ class Simulator:
             self.journal,
             thinker,
             new_secret=self._new_secret,
-            loaded=self.loaded,
+            next_pop=self.loaded.next_pop,
             listeners=[self._hear],
             simulated=True,
             draws=self.wiring != "ideal",
         )
         self.powered, self._due = True, self.now
 
-    def _hear(self, announcement: Announcement) -> None:
+    def _hear(self, news: News) -> None:
         try:
             for listener in self.listeners:
-                listener(announcement)
+                listener(news)
         except Exception as error:
             self._raised.append(error)
 
@@ -193,7 +190,7 @@ class Simulator:
 
     def position(self, pegs: Mapping[int, Sequence[int]], turn: int) -> None:
         start = starts.from_position(self.view.settings.rules, pegs, turn)
-        self._lay_out(Game.begin(start), BeginAt(start))
+        self._lay_out(Game.replay([start]), BeginAt(start))
 
     def take_up(self, record: Record) -> None:
         """Resume a game with its pegs in place."""
@@ -204,7 +201,7 @@ class Simulator:
         secret = self._new_secret()
         copied = []
         for event in events:
-            if isinstance(event, Started):
+            if isinstance(event, Begun):
                 event = replace(event, commitment=dice.commitment(secret))
             copied.append(replace(event, loaded=True) if isinstance(event, Popped) else event)
         return Record(secret, timestamp(), tuple(copied))

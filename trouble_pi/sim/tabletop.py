@@ -3,11 +3,11 @@
 from collections import Counter
 from math import inf
 
+from ..boards import Board
 from ..common.bits import each, mask
 from ..common.errors import Problem
 from ..config import Config
 from ..devices.pixels.simulated import Chain
-from ..rules import Board
 
 _CHATTER_MS = 0.37
 

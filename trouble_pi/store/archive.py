@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ..common.errors import Problem
-from ..rules import RulesError
+from ..common.errors import Problem, RulesError
 from ..words import Message
 from . import recent
 from .records import Record, from_json, to_json
@@ -50,11 +49,11 @@ class Stored(NamedTuple):
 
     def replayed(self) -> Record:
         try:
-            events = tuple(from_json(self.events))
+            events = tuple(map(from_json, self.events))
             record = Record(self.secret, self.started_at, events, self.number)
             _ = record.game
         except RulesError as error:
-            why = str(Message("store.perhaps_newer", why=str(error)))
+            why = str(Message("store.perhaps_newer", why=str(error).rstrip(".")))
             raise Unreadable(
                 Summary(self.number, self.started_at, self.commitment, board="", problem=why)
             ) from None
@@ -126,7 +125,7 @@ class Archive:
             number = self._next_number()
             self._put_head(number, record.commitment, record.secret, record.started_at)
         first = min(change.stored, self._end(number)[0])
-        self._put_events(number, first, [to_json(e, record.board) for e in record.events[first:]])
+        self._put_events(number, first, list(map(to_json, record.events[first:])))
         self._put_summary(number, summarise(record) if change.closed else None, len(record.events))
 
     def _next_number(self) -> int:

@@ -10,8 +10,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from .. import dice
 from ..common.errors import Problem
+from ..game import dice
 from ..words import Message
 from . import folders, recent, schema
 from .archive import Archive

@@ -1,7 +1,7 @@
 """Saving events as they happen, off the scanning path, and holding them while the disk cannot."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..common.errors import Problem
 from ..common.workers import fulfil
-from ..referee.events import Event, Gap, Left, Resumed, Started
-from ..referee.game import Game
+from ..game.events import Begun, Event, Gap, Left, Resumed
+from ..game.game import Game
 from ..words import Message
 from . import restore
 from .archive import Archive, Change, Unreadable
@@ -33,7 +33,7 @@ class Found(NamedTuple):
     kept: dict[str, Any]
     unfinished: Record | None = None
     """The game that was in play when the store was last used."""
-    why_not_resumed: str | None = None
+    why_not_resumed: Sequence[Message | str] = ()
     """Why, if there may have been such a game, it cannot be had."""
     restored: bool = False
     """Whether a restore has just replaced the family's choices. Any game in play goes on."""
@@ -43,7 +43,7 @@ def _at_start(database: Database) -> Found:
     rescues = len(database.rescues)
     found = database.use(_read)
     if len(database.rescues) > rescues and not (found.unfinished or found.why_not_resumed):
-        return found._replace(why_not_resumed=str(Message("store.not_resumed.damaged")))
+        return found._replace(why_not_resumed=[Message("store.not_resumed.damaged")])
     return found
 
 
@@ -61,8 +61,7 @@ def _read(archive: Archive) -> Found:
     try:
         record = archive.record(number) if number else None
     except Unreadable as unreadable:
-        why = Message("store.not_resumed.kept", why=unreadable.summary.problem, number=number)
-        return Found(kept, None, str(why))
+        return Found(kept, None, [unreadable.args[0], Message("notice.kept_as", number=number)])
     if current and record is None:
         raise Damaged("the game in progress cannot be found")
     going = record and record.secret and not record.game.over and record.events[-1] != Left()
@@ -134,7 +133,7 @@ class Journal:
         except Problem as problem:
             self._fail(problem)
             if database.exists():
-                self.found = Found({}, None, str(Message("store.not_resumed.unread")))
+                self.found = Found({}, None, [Message("store.not_resumed.unread")])
         self._rescues_met = len(self.rescues)
 
     def _fail(self, problem: Problem) -> None:
@@ -161,12 +160,14 @@ class Journal:
         return replace(record, events=tuple(game.events)) if game else record
 
     def append(self, secret: bytes, event: Event) -> None:
-        if isinstance(event, Started):
-            game = self._games[secret] = _OpenGame(secret, timestamp(), [event], Game.begin(event))
+        if isinstance(event, Begun):
+            game = self._games[secret] = _OpenGame(
+                secret, timestamp(), [event], Game.replay([event])
+            )
         else:
             game = self._games[secret]
             game.events.append(event)
-            game.game = game.game.apply(event)
+            game.game = game.game.after(event)
         if isinstance(event, Left | Resumed):
             game.left = isinstance(event, Left)
         self.keep("current", None if game.closed else game.game.commitment)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec import Struct, field
 
-from ..referee.events import PERSON, Entered, Gap, Hinted, Moved, Popped, Started, Withdrawn
-from ..referee.game import Game
-from ..referee.news import replayed
-from ..rules import Board
+from ..boards import Board
+from ..game.events import PERSON, Begun, Gap, Hinted, Popped, TakenBack
+from ..game.game import Game
+from ..game.news import replayed
 from .records import Record
 
 
@@ -53,7 +53,7 @@ class _Sitters:
         self.earlier: list[Player] = []
 
     def at(self, game: Game, seat: int) -> Player:
-        name, kind = game.seated.names[seat], game.seated.players[seat]
+        name, kind = game.names[seat], game.players[seat]
         player = self.now.setdefault(seat, Player(game.board.colours[seat]))
         short, long = sorted((player.name.casefold(), name.casefold()), key=len)
         same = kind == player.kind and (not player.name or (short and long.startswith(short)))
@@ -66,31 +66,32 @@ class _Sitters:
 
 def summarise(record: Record) -> Summary:
     started = record.events[0]
-    assert isinstance(started, Started)
+    assert isinstance(started, Begun)
     sitters, loaded, bumps = _Sitters(), started.set_up, list[tuple[int, Player, int]]()
     players = set[int]()
     for played in replayed(record.events):
         event, before, game = played.event, played.before, played.after
-        players.update(game.engine.players)
+        players.update(game.book.players)
         if isinstance(event, Popped):
             loaded |= event.loaded
             for die in event.dice:
-                sitters.at(game, event.player).rolls[die - 1] += not event.loaded
-        elif isinstance(event, Moved | Entered) and game.last_move:
-            bumper = sitters.at(game, before.mover(game.last_move))
-            bumper.bumps += len(event.bumps)
-            bumps.append((event.seat, bumper, len(event.bumps)))
-        elif isinstance(event, Withdrawn):
-            last = max(n for n, (seat, _, _) in enumerate(bumps) if event.seat in (None, seat))
+                sitters.at(game, before.position.turn).rolls[die - 1] += not event.loaded
+        elif move := played.move:
+            bumper = sitters.at(game, before.mover(move))
+            bumper.bumps += len(move.bumps)
+            bumps.append((move.seat, bumper, len(move.bumps)))
+        elif isinstance(event, TakenBack):
+            whose = None if event.colour is None else game.board.seat(event.colour)
+            last = max(n for n, (seat, _, _) in enumerate(bumps) if whose in (None, seat))
             _, bumper, count = bumps.pop(last)
             bumper.bumps -= count
     for seat in players:
-        sitters.at(game, seat).place = game.engine.place(game.state, seat)
+        sitters.at(game, seat).place = game.book.place(game.position, seat)
     return Summary(
         record.number,
         record.started_at,
         game.commitment,
-        str(game.rules),
+        game.rules,
         game.over,
         game.pops,
         [sitters.now[seat] for seat in sorted(players)],

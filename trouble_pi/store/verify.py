@@ -5,11 +5,10 @@ from typing import Any
 
 import msgspec
 
-from .. import dice
-from ..common.errors import Problem
-from ..referee.events import Event, Gap, Popped, Started
-from ..referee.game import Game
-from ..rules import RulesError
+from ..common.errors import Problem, RulesError
+from ..game import dice
+from ..game.events import Begun, Event, Gap, Popped
+from ..game.game import Game
 from .records import FORMAT, VERSION, from_json, places_of
 
 SIZE_LIMIT = 4 * 1024 * 1024
@@ -66,7 +65,7 @@ def check(exported: Exported, noted: str | None = None) -> Checked:
     events: list[Event] = []
     game: Game | None = None
     try:
-        for event in from_json(exported.events):
+        for event in map(from_json, exported.events):
             if game is None:
                 game = Game.replay([event])
                 if game.commitment.lower() != commitment:
@@ -74,10 +73,10 @@ def check(exported: Exported, noted: str | None = None) -> Checked:
             else:
                 if secret and isinstance(event, Popped):
                     _check_roll(game, event, secret)
-                game = game.apply(event)
+                game.apply(event)
             events.append(event)
     except RulesError as error:
-        raise Wrong(f"event {len(events) + 1}: {error}") from None
+        raise Wrong(f"event {len(events) + 1}: {error}".rstrip(".")) from None
     if game is None:
         raise Wrong("the game has no events")
     places = places_of(game)
@@ -94,7 +93,7 @@ def check(exported: Exported, noted: str | None = None) -> Checked:
         game,
         secret is not None,
         sum(isinstance(event, Popped) and event.loaded for event in events),
-        isinstance(events[0], Started) and events[0].set_up,
+        isinstance(events[0], Begun) and events[0].set_up,
         sum(isinstance(event, Gap) for event in events),
     )
 

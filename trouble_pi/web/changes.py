@@ -8,7 +8,7 @@ from functools import partial
 from aiohttp import web
 from msgspec import Struct
 
-from ..referee.events import REGROUPINGS, Regrouping
+from ..game.events import REGROUPINGS
 from ..referee.referee import DieRolling
 from ..service.commands import (
     AwaitSaving,
@@ -73,7 +73,7 @@ def routes(
 
         return web.post(f"{prefix}/{path}", handle)
 
-    async def regroup(kind: type[Regrouping], request: web.Request) -> Command:
+    async def regroup(kind: str, request: web.Request) -> Command:
         body = await body_of(request, _ColourToRegroup)
         return Regroup(kind, body.colour, body.game, body.pegs)
 
@@ -92,7 +92,7 @@ def routes(
         route("settings", lambda request: body_of(request, ChangeSettings)),
         route("undo", lambda request: body_of(request, Undo, b"{}")),
         route("leave", lambda request: body_of(request, Leave, b"{}")),
-        *(route(kind.tag, partial(regroup, kind)) for kind in REGROUPINGS),
+        *(route(kind, partial(regroup, kind)) for kind in REGROUPINGS),
         route("games/{number}/resume", resume),
         web.post(f"{prefix}/delete-game", delete),
     ]

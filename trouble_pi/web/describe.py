@@ -2,22 +2,27 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from .. import __version__
+from ..boards import Board
 from ..boards.layout import DOME_RADIUS_MM, Layout
 from ..common.bits import each
+from ..common.errors import RulesError
 from ..config import Config
-from ..players.games import stand_in_note
-from ..referee.advice import HINTER
-from ..referee.events import NAME_LIMIT, REGROUPINGS
-from ..referee.game import Game
-from ..referee.story import rule_names, upshot
-from ..referee.view import View
-from ..rules import Board, Rules, RulesError
-from ..rules.editions import editions_for, switches_for
-from ..show.displays import Shape
-from . import cards
+from ..game.events import NAME_LIMIT, REGROUPINGS
+from ..game.game import Game
+from ..game.settings import Settings
+from ..players import HINTER, stand_in_note
+from ..rules import Rules
+from ..rules.switches import HANDICAPS, SWITCHES, Clash, Value, editions_for, switches_for
+from ..show import story
+from ..show.displays import Outline
+from ..show.snapshot import as_json
+from ..show.status import waiting_for
+from ..view import View
+from ..words import Message, worded
 from .source import Scene
 
 _VIEWER = 270
@@ -46,17 +51,44 @@ def drawing(board: Board, layout: Layout) -> dict[str, Any]:
 def _picture(config: Config) -> dict[str, Any]:
     """How many of the die's pixels draw its pictures, and how to stand each seat's upright."""
     piece, layout = config.die.pieces[0], config.layout
-    square = piece.shape is Shape.SQUARE
-    quarters = (round(4 * layout.turn(seat)) * square for seat in config.board.seats)
+    square = piece.shape is Outline.SQUARE
+    quarters = (round(4 * layout.turn(seat)) if square else 0 for seat in config.board.seats)
     return {
-        "pixels": 0 if piece.shape is Shape.RING else sum(piece.rows),
+        "pixels": 0 if piece.shape is Outline.RING else sum(piece.rows),
         "clockwise": [layout.seat_angles[0] - 90 * turned - _VIEWER for turned in quarters],
     }
 
 
+def _edition(rules: Rules) -> dict[str, Any]:
+    words = {part: str(Message(f"edition.{rules.edition}.{part}")) for part in ("title", "about")}
+    return words | {"switches": rules.switches}
+
+
+def _worth_offering(name: str, board: Board) -> tuple[Value, ...]:
+    switch = SWITCHES[name]
+    if switch.counts:
+        return (switch.values[0], *map(str, range(1, max(board.pegs, 3))))
+    return switch.values
+
+
+def _switch(name: str, board: Board) -> dict[str, Any]:
+    values = [value for value in _worth_offering(name, board) if isinstance(value, str)]
+    return {
+        **{part: str(Message(f"switch.{name}.{part}")) for part in ("label", "help")},
+        "choices": {value: str(story.value_label(name, value)) for value in values},
+        "colours": SWITCHES[name].colours,
+        "counts": SWITCHES[name].counts,
+        "handicap": SWITCHES[name].handicap,
+    }
+
+
+def rule_names(rules: Rules) -> list[str]:
+    return list(map(str, story.rule_names(rules)))
+
+
 def kit(config: Config) -> dict[str, Any]:
     """What stays the same for as long as the board runs."""
-    board = config.board
+    board, note = config.board, stand_in_note(HINTER, config.board)
     return {
         "version": __version__,
         "companion": config.companion,
@@ -65,14 +97,11 @@ def kit(config: Config) -> dict[str, Any]:
         **drawing(config.board, config.layout),
         "dome": config.die.places(config.layout.seat_angles[0]),
         "picture": _picture(config),
-        "no_expert": stand_in_note(HINTER, config.board),
+        "no_expert": note and str(note),
         "gamma": config.look.gamma,
         "current_ma": config.look.current_ma,
-        "editions": {name: cards.card(Rules.of(name, board=board)) for name in editions_for(board)},
-        "switches": {
-            name: one._asdict() | {"choices": cards.choices(one, board.pegs)}
-            for name, one in switches_for(board).items()
-        },
+        "editions": {name: _edition(Rules.of(name, board=board)) for name in editions_for(board)},
+        "switches": {name: _switch(name, board) for name in switches_for(board)},
         "players": config.settings.kinds,
         "name_limit": NAME_LIMIT,
     }
@@ -109,41 +138,67 @@ def _believed(view: View) -> dict[int, int]:
 def _regroupings(game: Game) -> Iterator[tuple[str, str, int, str]]:
     """Those that are possible, each with anything to be said before it is done."""
     for seat, colour in enumerate(game.board.colours):
-        for kind in REGROUPINGS:
+        for name, kind in REGROUPINGS.items():
             with suppress(RulesError):
-                yield kind.tag, colour, game.engine.pegs[seat], upshot(game, kind(seat))
+                yield name, colour, game.book.pegs[seat], worded(story.upshot(game, kind(colour)))
+
+
+@lru_cache(maxsize=2)
+def _barred(rules: Rules) -> dict[str, dict[str, str]]:
+    """For each switch and handicap, the values that would make no sense now, and why."""
+    board, found = rules.board, dict[str, dict[str, str]]()
+    handicaps = [f"{colour}.{name}" for colour in board.colours for name in HANDICAPS]
+    for name in (*switches_for(board), *handicaps):
+        for value in _worth_offering(name.rpartition(".")[2], board):
+            try:
+                Rules.of(rules.edition, rules.house_rules | {name: value}, board)
+            except RulesError as error:
+                why = error.why if isinstance(error, Clash) else error
+                found.setdefault(name, {})[str(value).lower()] = str(why)
+    return found
+
+
+def _next_game(settings: Settings) -> dict[str, Any]:
+    rules = settings.rules
+    resting = (key for key, value in settings.house_rules.items() if rules.switches[key] != value)
+    return {
+        "rules": str(rules),
+        "chosen": settings.chosen,
+        "handicaps": dict(rules.handicaps),
+        "resting": [str(Message(f"switch.{key}.label")) for key in resting],
+        "mixes": [(name, rule_names(settings.games[name])) for name in settings.mixes],
+        "barred": _barred(rules),
+    }
 
 
 def table(scene: Scene) -> dict[str, Any]:
     """The snapshot without what changes with every frame, and what else a page shows."""
     view, settings, game = scene.view, scene.view.settings, scene.view.game
-    board, colours = view.board, settings.board.colours
-    moment = scene.state(b"")
-    for key in ("time_ms", "pixels", "dome_pixels", "tone"):
-        del moment[key]
+    board, rules, colours = view.board, view.rules, settings.board.colours
     return {
-        "state": moment,
-        "board": printing(view.rules),
+        "state": as_json(view) | {"power": scene.powered, "warning": scene.warning},
+        "plain": worded(waiting_for(view), holes=False),
+        "board": printing(rules),
         "pegs": pegs(board, _believed(view)),
-        "popper": board.colours[view.roll.player] if view.roll else None,
+        "popper": view.roll.colour if view.roll else None,
         "teams": {
-            board.colours[seat]: board.colours[game.engine.player(seat) if game else seat]
+            board.colours[seat]: board.colours[rules.player(seat) if game else seat]
             for seat in view.seats
         },
-        "rule_names": rule_names(view.rules),
-        "names": dict(zip(board.colours, (game or settings).seated.names, strict=True)),
-        "kinds": dict(zip(board.colours, (game or settings).seated.players, strict=True)),
+        "rule_names": rule_names(rules),
+        "names": dict(zip(board.colours, (game or settings).names, strict=True)),
+        "kinds": dict(zip(board.colours, (game or settings).players, strict=True)),
         "stamp": game.stamp if game else None,
         "ranks": {
-            board.colours[player]: game.engine.place(game.state, player)
-            for player in (game.state.places if game else ())
+            board.colours[player]: game.book.place(game.position, player)
+            for player in (game.position.places if game else ())
             if game
         },
         "racing": [board.colours[seat] for seat in (game.racing if game else view.seats)],
         "partners": {
-            board.colours[n]: board.colours[n ^ 2] for n in view.seats if view.rules.teams
+            board.colours[n]: board.colours[rules.partner(n)] for n in view.seats if rules.teams
         },
-        "next": cards.on_offer(settings),
+        "next": _next_game(settings),
         "can_undo": view.can_undo,
         "regroupings": list(_regroupings(game)) if game else [],
         "settings": {

@@ -11,8 +11,9 @@ from typing import Any
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from ..referee.game import Game
+from ..game.game import Game
 from ..show import milliamps
+from ..words import Message
 from . import connections, describe, insight
 from .refusals import Refusal
 from .source import PageSource, Scene
@@ -180,7 +181,7 @@ class Feed:
             raise Refusal(400, "this address takes only a WebSocket")
         await socket.prepare(request)
         if len(self._clients) >= CLIENT_LIMIT:
-            reason = f"The board is serving {CLIENT_LIMIT} pages already. Close one of them."
+            reason = str(Message("notice.too_many_pages", limit=CLIENT_LIMIT))
             await socket.close(code=_TRY_AGAIN_LATER, message=reason.encode())
             return socket
         client = self._clients[socket] = _Client()

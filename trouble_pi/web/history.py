@@ -12,14 +12,15 @@ from aiohttp import web
 from ..boards.file import stand_in
 from ..common import workers
 from ..config import Config
-from ..referee import story
-from ..referee.news import replayed
+from ..game.news import replayed
 from ..service.commands import Command
 from ..service.stored_games import StoredGames
+from ..show import story
 from ..store.archive import NEWEST
 from ..store.records import Record, export
 from ..store.summary import Summary, standings, summarise
-from . import cards, describe, insight
+from ..words import Message, worded
+from . import describe, insight
 from .refusals import LONG_JOB_S, Refusal, outcome, reply
 from .source import PageSource
 
@@ -37,7 +38,8 @@ def replay(record: Record, config: Config) -> dict[str, Any]:
             game, chances = played.after, insight.chances(played.after)
             moments.append(
                 {
-                    "line": line,
+                    "line": worded(line),
+                    "plain": worded(line, holes=False),
                     "pegs": describe.pegs(board, game.laid_out),
                     "chances": chances,
                     "percentages": insight.percentages(game, chances),
@@ -47,8 +49,8 @@ def replay(record: Record, config: Config) -> dict[str, Any]:
     return {
         "game": summarise(record),
         "drawing": describe.drawing(board, layout),
-        "board": describe.printing(record.game.rules),
-        "rules": story.rule_names(record.game.rules),
+        "board": describe.printing(record.game.book.rules),
+        "rules": describe.rule_names(record.game.book.rules),
         "moments": moments,
     }
 
@@ -85,7 +87,7 @@ class History:
         number = _number(request.match_info["number"])
         found = await self._work(lambda: self._ask(lambda games: games.record(number)))
         if found is None:
-            raise Refusal(404, f"there is no game {number}")
+            raise Refusal(404, Message("refusal.no_such_game", number=number))
         return found
 
     async def change(self, command: Callable[[Future[str]], Command]) -> web.Response:
@@ -99,11 +101,11 @@ class History:
 
     async def _work(self, job: Callable[[], T]) -> T:
         if self._waiting >= _WAITING_LIMIT:
-            raise Refusal(503, "the board is busy with other requests; try again")
+            raise Refusal(503, Message("refusal.busy"))
         try:
             begun = self._worker.submit(job)
         except RuntimeError:
-            raise Refusal(503, "the board is stopping") from None
+            raise Refusal(503, Message("refusal.stopping")) from None
         self._waiting += 1
         try:
             return await asyncio.wrap_future(begun)
@@ -112,11 +114,11 @@ class History:
 
     def _ask(self, question: Callable[[StoredGames], Future[T]]) -> T:
         if not self._source.scene.powered:
-            raise Refusal(503, "the board is off")
+            raise Refusal(503, Message("refusal.off"))
         try:
             return question(self._source.controller.games).result()
         except (RuntimeError, CancelledError):
-            raise Refusal(503, "the board is off") from None
+            raise Refusal(503, Message("refusal.off")) from None
 
     def _page(self, before: int, count: int) -> list[Summary]:
         return self._ask(lambda games: games.summaries(before, count))
@@ -141,7 +143,7 @@ class History:
         view = self._source.scene.view
         players = len(view.seats if len(view.seats) > 1 else view.board.seats)
         minutes = {
-            name: await self._work(partial(cards.usual_minutes, rules, players))
+            name: await self._work(partial(insight.usual_minutes, rules, players))
             for name, rules in view.settings.games.items()
         }
         return reply({"players": players, "minutes": minutes})

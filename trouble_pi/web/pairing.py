@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from ..boards import is_one_line
 from ..common.errors import Problem
-from ..referee.events import NAME_LIMIT
+from ..game.events import NAME_LIMIT
 from ..service.commands import Pair, Revoke, ShowCode
 from ..store.records import timestamp
 from ..words import Message

@@ -9,9 +9,8 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from ..common.errors import Problem
+from ..common.errors import Problem, RulesError
 from ..config.keys import host_name
-from ..rules import RulesError
 from ..service.commands import BadSetting
 from ..words import Message
 from . import addresses, pages

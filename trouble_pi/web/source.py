@@ -5,13 +5,13 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from ..referee.view import View
+from ..extend.hooks import Published
 from ..service import Controller
-from ..service.announcements import LogLine
 from ..service.commands import Command
-from ..service.publisher import Published
-from ..service.snapshot import snapshot
+from ..service.log import LogLine
 from ..show import Frame
+from ..show.snapshot import snapshot
+from ..view import View
 
 
 class Scene(NamedTuple):

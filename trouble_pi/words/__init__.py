@@ -1,12 +1,12 @@
 """Every sentence that a family reads or hears. Logic chooses a `Message`, and `str` words it.
 
-A catalogue is a TOML file beside this one. An entry is a whole sentence or label, with a
+The catalogue is `en.toml`. An entry is a whole sentence or label, with a
 `{place}` for each argument. One that depends on a number is a table of `one` and `other`, and the
 argument `count` chooses between them.
 """
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -36,18 +36,19 @@ class Message:
         return f"Message({self.name!r}, **{self.arguments!r})"
 
     def __str__(self) -> str:
-        entry = catalogue()[self.name]
-        if isinstance(entry, dict):
-            entry = entry["one" if self.arguments["count"] == 1 else "other"]
-        return entry.format_map({key: _worded(value) for key, value in self.arguments.items()})
+        return _worded(self, holes=True)
+
+
+def worded(sentences: Iterable[Message | str], holes: bool = True) -> str:
+    """Without `holes` no hole is named, since a real board has no names printed on it."""
+    return " ".join(_worded(sentence, holes) for sentence in sentences)
 
 
 @cache
 def catalogue() -> dict[str, Entry]:
     """By dotted name, such as `status.rolling`."""
-    files = Path(__file__).parent.glob("*.toml")
-    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
-    return dict(entry for table in tables for entry in _entries(table, ""))
+    source = Path(__file__).with_name("en.toml").read_text(encoding="utf-8")
+    return dict(_entries(tomllib.loads(source), ""))
 
 
 def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Entry]]:
@@ -58,8 +59,15 @@ def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Entry
             yield from _entries(value, f"{prefix}{key}.")
 
 
-def _worded(argument: object) -> str:
-    if not isinstance(argument, list):
-        return str(argument)
-    *firsts, last = map(_worded, argument)
-    return str(Message("list.and", firsts=", ".join(firsts), last=last)) if firsts else last
+def _worded(said: object, holes: bool) -> str:
+    if isinstance(said, list):
+        *firsts, last = (_worded(one, holes) for one in said)
+        return str(Message("list.and", firsts=", ".join(firsts), last=last)) if firsts else last
+    if not isinstance(said, Message):
+        return str(said)
+    if said.name.startswith("holes.") and not holes:
+        return ""
+    entry = catalogue()[said.name]
+    if isinstance(entry, dict):
+        entry = entry["one" if said.arguments["count"] == 1 else "other"]
+    return entry.format_map({key: _worded(value, holes) for key, value in said.arguments.items()})

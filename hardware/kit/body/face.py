@@ -11,7 +11,7 @@ from shapely import box
 from shapely.geometry.base import BaseGeometry
 
 from trouble_pi.common.bits import each
-from trouble_pi.referee.choices import Topic, choices_on
+from trouble_pi.game.settings import Topic, choices_on
 
 from ..drawing import lettering
 from ..geometry import bearing, beside, disc, pieces, put, turned

@@ -8,13 +8,11 @@ import shapely
 
 from trouble_pi import config
 from trouble_pi.boards import COLOURS
-from trouble_pi.referee.choices import Topic
-from trouble_pi.referee.cues import Cue, CueKind
-from trouble_pi.referee.game import Phase
-from trouble_pi.referee.settings import Settings
-from trouble_pi.referee.view import View
+from trouble_pi.game.game import Phase
+from trouble_pi.game.settings import Settings, Topic
 from trouble_pi.show import Look, holes
 from trouble_pi.show.canvas import AMBER, ICE, RED, VIOLET, WHITE, Canvas, Colour, pale
+from trouble_pi.view import Cue, CueKind, View
 
 from ..body import dome, face
 from ..drawing import A4, INK, Page

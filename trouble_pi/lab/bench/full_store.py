@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from ... import dice
-from ...referee.events import Started
-from ...referee.game import Phase
+from ...game import dice
+from ...game.events import Begun
+from ...game.game import Phase
 from ...sim import hands
 from ...sim.script import Script
 from ...sim.simulator import Simulator
@@ -35,7 +35,7 @@ def fill(folder: Path, games: int) -> None:
         record = sim.journal.ask(lambda archive: archive.record(1)).result()
     assert record is not None
     start, *events = record.events
-    assert isinstance(start, Started)
+    assert isinstance(start, Begun)
     with closing(Database(folder)) as database:
         for left in range(games, 0, -100):
             changes = []

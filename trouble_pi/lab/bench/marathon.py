@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from ...referee.game import Phase
+from ...game.game import Phase
 from ...sim import hands
 from ...sim.script import Script
 from ...sim.simulator import Simulator

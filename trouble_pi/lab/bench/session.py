@@ -18,18 +18,18 @@ from typing import ParamSpec, TypeVar
 from ...common import workers
 from ...config import Config
 from ...devices import Devices
-from ...referee import starts
-from ...referee.chatter import PAUSE_MS
-from ...referee.game import Game, Phase
+from ...game import starts
+from ...game.game import Game, Phase
 from ...referee.gestures import REBOUND_MS
-from ...referee.loaded import LoadedDice
-from ...referee.view import View
+from ...referee.reeds import PAUSE_MS
 from ...service import Controller, clock, keep_running
 from ...service.commands import BeginAt, Leave, Reconfigure
-from ...show import FULL_RATE
+from ...show.lights import FULL_RATE
+from ...sim.loaded import LoadedDice
 from ...sim.tabletop import Electronics
 from ...store.database import Database
 from ...store.journal import Journal
+from ...view import View
 from ...web import start_companion
 from .. import bench
 
@@ -78,7 +78,12 @@ class TimedRig:
         stack.callback(devices.close)
         journal = Journal(Database(folder), self.disk)
         self.controller = Controller(
-            clock(), config, devices, journal, workers.thread("thinker"), loaded=self.loaded
+            clock(),
+            config,
+            devices,
+            journal,
+            workers.thread("thinker"),
+            next_pop=self.loaded.next_pop,
         )
         self.controller.watchers.append(self._note_frame)
         stack.callback(self.controller.close)
@@ -188,7 +193,7 @@ class Session:
         submit = self._controller.submit
         submit(Leave()).result()
         start = starts.from_position(self._controller.view.settings.rules, pegs, turn)
-        self._top.arrange(Game.begin(start).laid_out)
+        self._top.arrange(Game.replay([start]).laid_out)
         self._until(lambda view: view.full == self._top.steady)
         self._rig.loaded.clear()
         self._rig.loaded.extend((die, "blank") for die in dice)

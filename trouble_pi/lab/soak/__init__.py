@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 from ...boards import HOLE_LIMIT
 from ...common import workers
 from ...config import Config, for_board
-from ...rules.editions import editions_for
+from ...rules.switches import editions_for
 from ...sim.simulator import Simulator
 from ..generated import random_board
 from .rough_players import RoughPlayers

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from random import Random
 
+from ...boards import HOME
 from ...common.bits import each
-from ...referee.cues import CueKind
-from ...referee.events import DroppedOut, Event, Joined
-from ...referee.game import Game, Phase
-from ...rules import HOME
+from ...game.events import DroppedOut, Event, Joined
+from ...game.game import Game, Phase
 from ...service.commands import Undo
 from ...sim.simulator import Simulator
+from ...view import CueKind
 from .untidy_hands import Accidents, bumps_in
 from .witness import Failure
 
@@ -70,8 +70,8 @@ def _act(simulator: Simulator, random: Random) -> bool:
 class Mishaps(Accidents):
     def mishaps(self, game: Game) -> dict[str, tuple[float, Callable[[Game], object]]]:
         """Those that could happen now, each with its chance."""
-        absent = len(game.seats) < len(self.board.seats)
-        sides = len(set(map(game.engine.side, game.racing)))
+        absent = len(game.book.seats) < len(self.board.seats)
+        sides = len(set(map(game.book.rules.side, game.racing)))
         found: dict[str, tuple[float, Callable[[Game], object]]] = {
             "spills": (0.01, self.spill),
             "HOME pegs picked up": (0.06, self.pick_up_a_home_peg),
@@ -79,11 +79,11 @@ class Mishaps(Accidents):
             "pegs lost": (0.002, self.lose_a_peg),
             "whole HOMEs hidden": (0.003, self.hide_pegs),
             "unused HOMEs filled": (0.003 * absent, self.fill_an_unused_home),
-            "winners tidying up": (0.1 * (game.racing != game.seats), self.tidy_a_winner_away),
+            "winners tidying up": (0.1 * (game.racing != game.book.seats), self.tidy_a_winner_away),
         }
         if self.reeds_are_good:
             # A peg that has just left HOME would bear out an entry, whichever peg then made it.
-            entering = any(move.source == HOME for move in game.moves)
+            entering = any(move.from_hole == HOME for move in game.moves)
             telling = entering and (self.just_popped or self.all_present(game))
             found |= {
                 "leans with a fistful": (0.02, self.lean_with_a_fistful),
@@ -173,11 +173,11 @@ class Mishaps(Accidents):
         reached = self.telling_holes(game)
         rivals = [h for h, n in game.owners.items() if h < self.board.track and n != move.seat]
         victims = [hole for hole in rivals if not reached >> hole & 1]
-        if not victims or move.source not in self.top.pegs or not self.all_present(game):
+        if not victims or move.from_hole not in self.top.pegs or not self.all_present(game):
             return
         self.steady_power()
         hole = self.random.choice(victims)
-        seat, order = game.owners[hole], self.random.sample([hole, move.source], 2)
+        seat, order = game.owners[hole], self.random.sample([hole, move.from_hole], 2)
         for lifted in order:
             self.top.lift(lifted)
             self.wait(90, 400)
@@ -190,7 +190,7 @@ class Mishaps(Accidents):
     def undo_in_the_dark(self, game: Game) -> None:
         if game.before and self.sim.view.can_undo and self.all_present(game):
             self.steady_power()
-            self.witness.meant = {game.before.state.pegs}
+            self.witness.meant = {game.before.position.pegs}
             self.sim.command(Undo())
             self.wait(1000, 1500)
             self.cut_at = self.sim.now
@@ -207,7 +207,7 @@ class Mishaps(Accidents):
     # Players
 
     def tidy_a_winner_away(self, game: Game) -> None:
-        lanes = sum(self.board.finish_holes[n] for n in game.seats if n not in game.racing)
+        lanes = sum(self.board.finish_holes[n] for n in game.book.seats if n not in game.racing)
         for hole in [hole for hole in each(lanes) if hole in self.top.pegs][:2]:
             self.top.lift(hole)
             self.wait(90, 400)
@@ -221,14 +221,16 @@ class Mishaps(Accidents):
             self.top.lift(hole)
             self.wait(0, 30)
         pocketed = self.pocket(seat)
-        self.ask_for(DroppedOut(seat))
+        self.ask_for(DroppedOut(self.board.colours[seat]))
         if seat in self.game.racing:
             self.top.hand += [seat] * pocketed
             self.carry_all(self.game)
 
     def fill_an_unused_home(self, game: Game) -> int:
-        seat = self.random.choice([seat for seat in self.board.seats if seat not in game.seats])
-        for hole in list(each(self.board.home_holes[seat]))[: game.engine.pegs[seat]]:
+        seat = self.random.choice(
+            [seat for seat in self.board.seats if seat not in game.book.seats]
+        )
+        for hole in list(each(self.board.home_holes[seat]))[: game.book.pegs[seat]]:
             if hole not in self.top.pegs:
                 self.top.place(hole, seat)
                 self.wait(90, 400)
@@ -236,7 +238,7 @@ class Mishaps(Accidents):
 
     def join(self, game: Game) -> None:
         self.steady_power()
-        self.ask_for(Joined(self.fill_an_unused_home(game)))
+        self.ask_for(Joined(self.board.colours[self.fill_an_unused_home(game)]))
 
     def ask_for(self, event: Event) -> None:
         """Hold until it is offered, and say yes with any peg. A small board may have no room."""
@@ -245,13 +247,18 @@ class Mishaps(Accidents):
             self.press(3100, 4000)
             offer, game = self.sim.view.offer, self.game
             if offer and offer.events == (event,):
-                self.witness.meant, self.witness.asked_for = {game.state.pegs}, event
+                self.witness.meant, self.witness.asked_for = {game.position.pegs}, event
                 self._say_yes(offer.answers[0])
                 self.witness.asked_for = None
                 if self.game is not game:
                     return
         moving = (one for one in (self.game, self.game.before) if one and one.to_move)
-        ways = {hole for one in moving for move in one.moves for hole in one.way(move)}
+        ways = {
+            hole
+            for one in moving
+            for move in one.moves
+            for hole in one.book.way(one.position, move)
+        }
         if set(self.harmless_holes(self.game)) - ways and self.reeds_are_good:
             raise Failure(f"holding the dome never brought about {event}")
         self.tally["offers with no hole for a yes"] += 1
@@ -300,8 +307,9 @@ class Mishaps(Accidents):
     # Reeds
 
     def flicker_into_a_move(self, game: Game) -> None:
-        moves = [move for move in game.moves if move.carries]
-        self.flicker(list(each(self.random.choice(moves).flip)) if moves else list(game.owners)[:1])
+        moves = [move for move in game.moves if move.leaves]
+        move = self.random.choice(moves) if moves else None
+        self.flicker(sorted((move.from_hole, move.to_hole)) if move else list(game.owners)[:1])
 
     def chatter_a_reed(self, game: Game) -> None:
         self.flicker([self.random.randrange(self.board.hole_count)], 40)
@@ -328,4 +336,4 @@ class Mishaps(Accidents):
 
 
 def _bumped(game: Game) -> bool:
-    return bool(game.before and game.last_move and game.before.bumps(game.last_move))
+    return bool(game.before and game.last_move and game.last_move.victims)

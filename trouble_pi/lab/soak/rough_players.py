@@ -2,15 +2,17 @@
 
 from itertools import combinations
 
+from ...boards import HOME
 from ...common.bits import each
-from ...referee import words
-from ...referee.cues import CueKind
-from ...referee.events import PegMissing
-from ...referee.game import Game, Phase
+from ...game.events import PegMissing
+from ...game.game import Game, Phase
 from ...referee.playing import TRIAL_MS
-from ...rules import HOME, Move
-from ...rules.editions import editions_for
+from ...rules import Move
+from ...rules.switches import editions_for
 from ...service.commands import ChangeSettings
+from ...show.status import waiting_for
+from ...view import CueKind
+from ...words import worded
 from ..generated import random_rules
 from .mishaps import Mishaps
 from .witness import Failure
@@ -33,7 +35,7 @@ class RoughPlayers(Mishaps):
                     return
                 self.cuts_before = self.tally["power cuts"]
                 act()
-        raise Failure(f"the game is stuck: {words.waiting_for(self.sim.view)}")
+        raise Failure(f"the game is stuck: {worded(waiting_for(self.sim.view))}")
 
     def set_up(self) -> None:
         random, board = self.random, self.board
@@ -57,7 +59,7 @@ class RoughPlayers(Mishaps):
 
     def misbehave(self) -> None:
         game = self.game
-        self.witness.meant = {game.state.pegs}
+        self.witness.meant = {game.position.pegs}
         self._risk_a_power_cut()
         for name, (chance, mishap) in self.mishaps(game).items():
             if chance and self.sometimes(chance, name):
@@ -67,7 +69,7 @@ class RoughPlayers(Mishaps):
                     # A power cut may have lost the last move, which the board must count again.
                     lost = self.lies_right(game) and not self.lies_right(self.game)
                     meant = game if lost and game.pops == self.game.pops else self.game
-                    self.witness.meant = {self.game.state.pegs, meant.state.pegs}
+                    self.witness.meant = {self.game.position.pegs, meant.position.pegs}
                     self.conclude(meant)
                 return
 
@@ -88,7 +90,7 @@ class RoughPlayers(Mishaps):
         else:
             self.pop(game)
             return
-        if not tidy and any(move.source == HOME for move in moves):
+        if not tidy and any(move.from_hole == HOME for move in moves):
             # A peg that HOME did not see leave would be taken for a spare, if it were lifted now.
             self.wait(TRIAL_MS)
             self.wait_for_the_board()
@@ -100,19 +102,19 @@ class RoughPlayers(Mishaps):
             self.held[seat] += 1
         else:
             self.tally["entries skipped"] += 1
-            self.ask_for(PegMissing(seat))
+            self.ask_for(PegMissing(self.board.colours[seat]))
             self.wait_for_the_board()
 
     def _has_a_peg_for(self, move: Move) -> bool:
-        return move.source != HOME or bool(self.in_home(move.seat)) or move.seat in self.top.hand
+        return move.from_hole != HOME or bool(self.in_home(move.seat)) or move.seat in self.top.hand
 
     # Popping
 
     def _untidiness(self, game: Game) -> str:
         if game.phase == Phase.FREE_ENTRY:
             return "a free entry just opened"
-        lanes = (self.board.finish_holes[n] for n in game.seats if n not in game.racing)
-        if any(hole not in self.top.pegs for hole in each(sum(lanes) & sum(game.state.pegs))):
+        lanes = (self.board.finish_holes[n] for n in game.book.seats if n not in game.racing)
+        if any(hole not in self.top.pegs for hole in each(sum(lanes) & sum(game.position.pegs))):
             return "a winner's pegs tidied away"
         return "nothing amiss" if self.all_present(game) else "a HOME peg in a hand, or lost"
 
@@ -130,8 +132,8 @@ class RoughPlayers(Mishaps):
         return popped
 
     def pop(self, game: Game) -> None:
-        self.witness.meant = {game.state.pegs}
-        movers = game.engine.movers(game.state, game.state.turn)
+        self.witness.meant = {game.position.pegs}
+        movers = game.book.movers(game.position)
         own = [hole for hole, seat in game.owners.items() if seat in movers]
         others = [h for h, seat in game.owners.items() if h not in own and seat in game.racing]
         sure = self.reeds_are_good and game.phase == Phase.POP
@@ -158,10 +160,10 @@ class RoughPlayers(Mishaps):
     # Moving
 
     def make_move(self, game: Game, move: Move) -> None:
-        after, bumps = game.apply(game.event_for(move)), game.bumps(move)
-        self.witness.meant = {game.state.pegs, after.state.pegs}
+        after, bumps = game.making(move), move.victims
+        self.witness.meant = {game.position.pegs, after.position.pegs}
         self.tally["moves"] += 1
-        swaps = self.reeds_are_good and bumps == (move.target,)
+        swaps = self.reeds_are_good and bumps == 1 << move.to_hole
         if after.to_move and self.reeds_are_good and self._move_both_at_once(game, after):
             return
         if swaps and self.sometimes(0.15, "quick swaps"):
@@ -170,7 +172,7 @@ class RoughPlayers(Mishaps):
             self.carry_all(after, fist=True)
             self.wait(200, 1500)
             # The press counts the bump, but cannot pop if that wins or leaves a die to use.
-            no_pop = ", and no pop due" * (after.to_move or after.over)
+            no_pop = ", and no pop due" if after.to_move or after.over else ""
             if not self.try_to_pop(game, f"a bumped peg in a fist{no_pop}"):
                 self.put_down_home_pegs(after)
             self.conclude(after)
@@ -192,7 +194,7 @@ class RoughPlayers(Mishaps):
         self.conclude(after)
 
     def _move_both_at_once(self, game: Game, halfway: Game) -> bool:
-        after = halfway.apply(halfway.event_for(move := self.random.choice(halfway.moves)))
+        after = halfway.making(move := self.random.choice(halfway.moves))
         # A winning move is final, so it would end the game if it were the first to be put down.
         if not (after.before and self.all_present(game) and self._has_a_peg_for(move)):
             return False
@@ -205,20 +207,20 @@ class RoughPlayers(Mishaps):
     def _swap_quickly(self, move: Move) -> None:
         """One hand takes the victim out as the other puts the mover in."""
         self.pick_up(move)
-        self.top.lift(move.target)
+        self.top.lift(move.to_hole)
         self.wait(2, 58)
-        self.top.place(move.target, move.seat)
+        self.top.place(move.to_hole, move.seat)
         self.wait(200, 600)
 
     def _dawdle(self, game: Game, move: Move) -> None:
         if self.sometimes(0.15, "counted moves"):
             # A tap can be where the other die or the other path would end, and counts for a while.
-            shorter = (one for one in game.moves if one.carries == move.carries)
-            self.witness.meant |= {game.apply(game.event_for(one)).state.pegs for one in shorter}
+            shorter = (one for one in game.moves if one.leaves == move.leaves)
+            self.witness.meant |= {game.making(one).position.pegs for one in shorter}
             if game.before:
                 # Or it can be where the first die's peg stood, as if that move had been changed.
                 self.witness.meant |= self.reachable(game)
-            self.count_out(move, game.dice_left)
+            self.count_out(move, game.position.dice)
             if self.reeds_are_good and self.sometimes(0.1, "leans"):
                 self.lean()
                 self.wait(*self.random.choice([(100, 1000), (5100, 5100)]))
@@ -239,12 +241,12 @@ class RoughPlayers(Mishaps):
         after, runs = game, [game]
         for entry in self.random.sample(entries, len(entries)):
             together = after is game or self.reeds_are_good
-            tangled = any(game.bumps(one) for one in game.moves) and after is not game
+            tangled = any(one.victims for one in game.moves) and after is not game
             if entry in after.moves and together and not tangled:
-                after = after.apply(after.event_for(entry))
-                runs += [run.apply(run.event_for(entry)) for run in runs]
+                after = after.making(entry)
+                runs += [run.making(entry) for run in runs]
                 self.tally["free entries"] += 1
-        self.witness.meant = {run.state.pegs for run in runs}
+        self.witness.meant = {run.position.pegs for run in runs}
         self._risk_a_power_cut()
         self.carry_all(after)
         self.conclude(after)

@@ -7,14 +7,17 @@ from math import inf
 from operator import or_
 from random import Random
 
+from ...boards import HOME
 from ...common.bits import each, mask
-from ...referee import words
-from ...referee.game import Game, Phase
-from ...referee.outcomes import origins, outcomes
-from ...referee.reeds import STALE_MS, Shape
-from ...rules import HOME, Move
+from ...game.game import Game, Phase
+from ...referee.outcomes import outcomes
+from ...referee.reeds import Shape
+from ...rules import Move
+from ...show.status import waiting_for
 from ...sim.hands import Carry, carries, is_true
 from ...sim.simulator import Simulator
+from ...view import STALE_MS
+from ...words import worded
 from .witness import Failure, Pegs, Witness
 
 _TRIES = 60
@@ -158,8 +161,8 @@ class UntidyHands:
     def reachable(self, game: Game) -> set[Pegs]:
         """Every position that this pop can still lead to."""
         return {
-            game.state.pegs,
-            *(one.after.state.pegs for one in outcomes(game, game.moves, True)),
+            game.position.pegs,
+            *(one.after.position.pegs for one in outcomes(game, game.moves, True)),
         }
 
     def telling_holes(self, game: Game) -> int:
@@ -193,10 +196,10 @@ class UntidyHands:
 
     def pick_up(self, move: Move) -> None:
         """Unless it is in the hand already."""
-        holes = self.in_home(move.seat) if move.source == HOME else [move.source]
+        holes = self.in_home(move.seat) if move.from_hole == HOME else [move.from_hole]
         if holes := [hole for hole in holes if hole in self.top.pegs]:
             self.top.lift(self.random.choice(holes))
-        elif move.source == HOME:
+        elif move.from_hole == HOME:
             self.held[move.seat] -= self.held[move.seat] > 0
         self.wait(90, 250)
 
@@ -204,8 +207,8 @@ class UntidyHands:
         """Lift the peg and tap each empty hole on its way, leaving it in the hand."""
         self.pick_up(move)
         board, path = self.board, tuple[int, ...]()
-        if 0 <= move.source < board.track and self.reeds_are_good:
-            ways = [way for die in dice for way in board.ways(move.source, die)]
+        if 0 <= move.from_hole < board.track and self.reeds_are_good:
+            ways = [way for die in dice for way in board.ways(move.from_hole, die)]
             path = next((way for way in ways if move.lands >> way[-1] & 1), ways[0])
         for hole in path[:-1]:
             if hole not in self.top.pegs:
@@ -221,7 +224,7 @@ class UntidyHands:
             view = self.sim.view
             if meant.over and view.game is None:
                 return
-            agreed = self.game.state.pegs == meant.state.pegs
+            agreed = self.game.position.pegs == meant.position.pegs
             for_a_press = view.offer and not view.offer.answers
             if agreed and (meant.over or (view.in_place and not for_a_press)):
                 return
@@ -254,7 +257,7 @@ class UntidyHands:
                 self.lift_and_put_back(self._swapped(meant))
             else:
                 break
-        raise Failure(f"a move was missed: {words.waiting_for(self.sim.view)}")
+        raise Failure(f"a move was missed: {worded(waiting_for(self.sim.view))}")
 
     def _swapped(self, meant: Game) -> int:
         return mask(hole for hole, _ in meant.owners.items() - self.game.owners.items())
@@ -286,11 +289,11 @@ class UntidyHands:
 
 
 def bumps_in(game: Game) -> list[Move]:
-    return [move for move in game.moves if game.bumps(move)]
+    return [move for move in game.moves if move.victims]
 
 
 def _after(game: Game, move: Move) -> Pegs:
-    return game.apply(game.event_for(move)).state.pegs
+    return game.making(move).position.pegs
 
 
 class Accidents(UntidyHands):
@@ -323,7 +326,7 @@ class Accidents(UntidyHands):
         seat = self.random.choice(game.racing)
         holes = self.in_home(seat)
         if self.random.random() < 0.5:
-            holes += each(game.state.pegs[seat])
+            holes += each(game.position.pegs[seat])
         if self.take_into_a_fist(holes):
             self._lean_and_press(game, mask(holes), self.random.randint(1, 2))
 
@@ -331,13 +334,13 @@ class Accidents(UntidyHands):
         """With a peg in the hand that could bump, knock the table or lean, and then press."""
         self.steady_power()
         move = self.random.choice(bumps_in(game))
-        holes = self.in_home(move.seat)[:1] if move.source == HOME else [move.source]
+        holes = self.in_home(move.seat)[:1] if move.from_hole == HOME else [move.from_hole]
         if not self.take_into_a_fist(holes):
             return
         leans = self.random.randint(0, 2)
         if not leans or self.random.random() < 0.5:
             jolted = (hole for hole in sorted(self.top.pegs) if self.random.random() < 0.3)
-            self.flicker(sorted({*game.bumps(move), *jolted}))
+            self.flicker(sorted({*each(move.victims), *jolted}))
             self.wait(100, 1000)
         self._lean_and_press(game, mask(holes), leans)
 
@@ -352,8 +355,8 @@ class Accidents(UntidyHands):
         elif now.pops > game.pops:
             lifted &= self.board.field
         # A peg picked up for a popped move looks like one on a dead reed, so that move may count.
-        begun = (move for move in now.moves if origins(self.board, move) & lifted and leans)
-        self.witness.meant = {now.state.pegs, *(_after(now, m) for m in begun if not now.bumps(m))}
+        begun = (move for move in now.moves if move.origins(self.board) & lifted and leans)
+        self.witness.meant = {now.position.pegs, *(_after(now, m) for m in begun if not m.victims)}
         self.press()
         self.wait_for_the_board()
         self.carry_all(self.game)
@@ -372,20 +375,20 @@ class Accidents(UntidyHands):
     def _brush_an_entry(self, game: Game, source: int | None) -> None:
         """With another colour's peg, from that hole or else a spare."""
         seat = self.random.choice(self.board.seats) if source is None else self.top.pegs[source]
-        entries = [m for m in game.moves if m.source == HOME and m.seat != seat]
-        if not (entries := [move for move in entries if move.target not in self.top.pegs]):
+        entries = [m for m in game.moves if m.from_hole == HOME and m.seat != seat]
+        if not (entries := [move for move in entries if move.to_hole not in self.top.pegs]):
             return
         self.steady_power()
         entry = self.random.choice(entries)
-        self.witness.meant = {game.state.pegs, _after(game, entry)}
+        self.witness.meant = {game.position.pegs, _after(game, entry)}
         if source is not None:
             self.top.lift(source)
             self.wait(90, 400)
-        self._brush(entry.target, seat)
+        self._brush(entry.to_hole, seat)
         self.wait(200, 600)
         if source is not None:
             self.top.place(source, seat)
-        if self.game.state.pegs != game.state.pegs:
+        if self.game.position.pegs != game.position.pegs:
             raise Failure("a peg that only touched START was counted as an entry")
 
     def _brush(self, hole: int, seat: int) -> None:

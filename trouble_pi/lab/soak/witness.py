@@ -2,22 +2,21 @@
 
 import json
 
-from ...referee.events import (
+from ...game.events import (
     Ended,
     Entered,
     Event,
     Left,
     Moved,
-    PegMissing,
     Popped,
-    Regrouping,
-    Withdrawn,
+    Regrouped,
+    TakenBack,
 )
-from ...referee.game import Game
-from ...referee.news import Played
-from ...service.announcements import Announcement
+from ...game.game import Game
+from ...game.news import Played
 from ...sim.simulator import Simulator
 from ...store import records, verify
+from ...view import News
 
 Pegs = tuple[int, ...]
 
@@ -38,40 +37,43 @@ class Witness:
         self._shown: dict[int, tuple[Popped, Pegs]] = {}
         simulator.listeners.append(self._hear)
 
-    def _hear(self, news: Announcement) -> None:
+    def _hear(self, news: News) -> None:
         if not isinstance(news, Played):
             return
-        regrouped = isinstance(news.event, Regrouping | PegMissing | Ended | Left)
+        regrouped = isinstance(news.event, Regrouped | Ended | Left)
         if regrouped and news.event != self.asked_for:
             raise Failure(f"nobody asked for {news.event}")
-        if news.after.state.places != news.before.state.places and not isinstance(
+        if news.after.position.places != news.before.position.places and not isinstance(
             news.event, Moved
         ):
             raise Failure(f"a place was given without a move, by {news.event}")
         if isinstance(news.event, Popped):
             if news.before.pops in self._shown:
                 raise Failure(f"pop {news.before.pops} was shown twice")
-            self._shown[news.before.pops] = news.event, news.before.state.pegs
+            self._shown[news.before.pops] = news.event, news.before.position.pegs
             self._counted = set()
-        moved = isinstance(news.event, Moved | Entered | Withdrawn)
+        moved = isinstance(news.event, Moved | Entered | TakenBack)
         # Several entries can count at one instant, in any order: it is their end that was meant.
         game = self._sim.view.game
-        if moved and (game or news.after).state.pegs not in self.meant and not self._is_there(news):
+        if (
+            moved
+            and (game or news.after).position.pegs not in self.meant
+            and not self._is_there(news)
+        ):
             raise Failure(f"a wrong move was recorded: {news.event}")
         if moved:
             self._counted |= self.meant
 
     def _is_there(self, news: Played) -> bool:
         """A true entry, which may count without an earlier one that a power cut has lost."""
-        event, pegs = news.event, self._sim.tabletop.pegs
-        return (
-            isinstance(event, Entered)
-            and pegs.get(news.after.board.start(event.seat)) == event.seat
+        move, pegs = news.move, self._sim.tabletop.pegs
+        return bool(
+            move and isinstance(news.event, Entered) and pegs.get(move.to_hole) == move.seat
         )
 
     def after_power_cut(self) -> None:
         game = self._sim.view.game
-        if game and game.state.pegs not in self.meant:
+        if game and game.position.pegs not in self.meant:
             # The cut came before a move was stored, so the board will count it again.
             self.meant |= self._counted
         if self._shown and game and game.pops <= max(self._shown):
@@ -92,8 +94,8 @@ class Witness:
         game, stored = Game.replay(checked.events[:1]), {}
         for event in checked.events[1:]:
             if isinstance(event, Popped):
-                stored[game.pops] = event, game.state.pegs
-            game = game.apply(event)
+                stored[game.pops] = event, game.position.pegs
+            game = game.after(event)
         for pop, seen in self._shown.items():
             if stored.get(pop) != seen:
                 raise Failure(f"pop {pop}, or a move before it, is not stored as it was shown")

@@ -8,14 +8,13 @@ from ... import __version__
 from ...boards import Board
 from ...common.bits import each
 from ...common.errors import Problem
-from ...referee.events import Popped, Seated
-from ...referee.game import Phase
-from ...referee.news import Played, Signal
-from ...referee.settings import Settings
-from ...referee.view import View
-from ...service.announcements import Announcement
-from ...service.snapshot import snapshot
+from ...game.events import Popped, Seated
+from ...game.game import Phase
+from ...game.news import Played
+from ...game.settings import Settings
+from ...show.snapshot import as_json
 from ...store.records import Record, to_json
+from ...view import News, Signal, View
 from ..phrases import LONGEST_WAIT_MS
 from ..script import FILE_LIMIT
 
@@ -29,7 +28,7 @@ def settings_lines(settings: Settings) -> list[str]:
     board, on = settings.board, {True: "on", False: "off"}
     xx = ",".join(board.names[hole] for hole in board.xx)
     warps = ",".join(f"{board.names[near]}-{board.names[far]}" for near, far in board.warps)
-    size = f" track={board.track} pegs={board.pegs}" * (board.shape != Board().shape)
+    size = f" track={board.track} pegs={board.pegs}" if board.shape != Board().shape else ""
     size += " paths={},{}".format(*board.paths) if board.paths else ""
     return [
         f"board colours={','.join(board.colours)}{size} xx={xx} warps={warps} "
@@ -52,10 +51,8 @@ def changed_lines(before: Settings, after: Settings) -> list[str]:
 
 
 def record_line(record: Record) -> str:
-    board = record.game.board
-    blank = ("",) * len(board.seats)
-    nameless = (replace(e, names=blank) if isinstance(e, Seated) else e for e in record.events)
-    return "record " + json.dumps([to_json(e, board) for e in nameless], separators=(",", ":"))
+    nameless = (replace(e, names={}) if isinstance(e, Seated) else e for e in record.events)
+    return "record " + json.dumps(list(map(to_json, nameless)), separators=(",", ":"))
 
 
 def written_roll(die: int, symbol: str | None) -> str:
@@ -67,7 +64,7 @@ def _roll(roll: Popped) -> str:
 
 
 def _expectations(view: View) -> Iterator[str]:
-    state = snapshot(view, b"", 0)
+    state = as_json(view)
     for field in ("phase", "turn", "die"):
         yield f"expect {field} {state[field] or 'none'}"
     for colour, holes in state["pegs"].items():
@@ -105,7 +102,7 @@ class Recording:
         self._waited, self._size = 0, self._size + sum(len(line) + 1 for line in added)
         self._lines += added if self._size <= _ROOM else []
 
-    def hear(self, news: Announcement, view: View) -> None:
+    def hear(self, news: News, view: View) -> None:
         if news is Signal.ROLLING:
             self._rolling_in = view.commitment
             self._unseen = " ".join([_NEVER_SHOWN] * (view.game.dice_a_pop if view.game else 1))

@@ -11,15 +11,17 @@ from typing import Any
 
 from ...common.bits import each
 from ...common.errors import Problem
-from ...referee.game import Phase
-from ...referee.news import Played, Signal
-from ...referee.settings import Settings
-from ...referee.starts import check_resumable
-from ...referee.words import waiting_for
-from ...service.announcements import Announcement, line_for
+from ...game.game import Phase
+from ...game.news import Played
+from ...game.settings import Settings
+from ...referee.referee import check_resumable
 from ...service.commands import Command, Leave, Regroup, Resume, Undo
+from ...show.status import waiting_for
+from ...show.story import line_for
 from ...store.records import Record
+from ...view import News, Signal
 from ...web.describe import pegs
+from ...words import worded
 from .. import phrases
 from ..hands import game_in_play
 from ..script import USAGE, Script
@@ -33,9 +35,16 @@ LONGEST_MS = 20_000
 _PRESS_MS, _RELEASE_MS, _LIFT_MS = 80, 60, 150
 _POLL_MS = 10
 _ROLL_POLLS = 1000
+_TOUCHES = ("lift", "place", "press", "release")
+_TOOLS = ("dice", "position", "stick", "unstick", "bounce", "power", "unplug", "plug")
+_BY_HAND = ("hold", "spill", "tidy", "sit", "auto")
+_DICE_SHOWN = 40
+_EVENT_LINES = 60
 
 
 class Pacing:
+    """A request's lines in real time, each no quicker than the board can see a hand."""
+
     def __init__(self, simulator: Simulator, do: Callable[[list[str]], None]) -> None:
         """`do` carries out the words of a line that takes no time."""
         self._sim = simulator
@@ -118,24 +127,19 @@ class Pacing:
         yield from self._landing()
         sim, refusals = self._sim, self._refusals
         if not sim.powered or sim.view.blind or sim.view.dome_fault:
-            raise Problem(waiting_for(sim.view) if sim.powered else "the board is switched off")
+            raise Problem(
+                worded(waiting_for(sim.view)) if sim.powered else "the board is switched off"
+            )
         yield from self._press()
         yield from self._release()
         yield from self._landing()
         if self._refusals > refusals:
-            raise Problem(f"the board refused that press. {waiting_for(sim.view)}")
+            raise Problem(f"the board refused that press. {worded(waiting_for(sim.view))}")
 
     def _landing(self) -> Iterator[float]:
         for _ in range(_ROLL_POLLS):
             if self._sim.powered and self._sim.view.phase == Phase.ROLLING:
                 yield _POLL_MS
-
-
-_TOUCHES = ("lift", "place", "press", "release")
-_TOOLS = ("dice", "position", "stick", "unstick", "bounce", "power", "unplug", "plug")
-_BY_HAND = ("hold", "spill", "tidy", "sit", "auto")
-_DICE_SHOWN = 40
-_EVENT_LINES = 60
 
 
 class Tools:
@@ -167,7 +171,7 @@ class Tools:
         if isinstance(command, Undo):
             self._note("undo")
         elif isinstance(command, Regroup):
-            self._note(f"{command.kind.tag} {command.colour.strip()}")
+            self._note(f"{command.kind} {command.colour.strip()}")
             self.hands.stop()
         elif isinstance(command, Leave):
             self._note("leave")
@@ -280,24 +284,26 @@ class Tools:
     def _log(self, text: str) -> None:
         self._events.append((self._sim.time_ms, text))
 
-    def _hear(self, news: Announcement) -> None:
+    def _hear(self, news: News) -> None:
         self.recording.hear(news, self._sim.view)
         self._dice_in_use |= news is Signal.ROLLING
         if isinstance(news, Played) and news.after.over:
             self._sim.loaded.clear()
         if line := line_for(news, self._sim.view.board):
-            self._log(line)
+            self._log(worded(line))
 
     def describe(self) -> dict[str, Any]:
         sim, tabletop = self._sim, self._sim.tabletop
         board, wrong = sim.view.board, wrong_colours(tabletop, sim.view)
+        said = remark(tabletop, sim.view, wrong, self.hands.for_computer)
         return {
             "pegs": pegs(board, tabletop.pegs),
             "hand": [board.colours[seat] for seat in tabletop.off_the_board],
             "carried": [board.colours[seat] for seat in self.hands.carried],
             "seats": [board.colours[seat] for seat in sorted(self.hands.seats)],
             "wrong": [board.names[hole] for hole in wrong],
-            "remark": remark(tabletop, sim.view, wrong, self.hands.for_computer),
+            "remark": said and worded([said]),
+            "plain": said and worded([said], holes=False),
             "pressed": tabletop.pressed,
             "stuck": {board.names[hole]: closed for hole, closed in tabletop.stuck.items()},
             "grid": sim.config.hardware.sensors.grid,

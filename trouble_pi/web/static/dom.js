@@ -1,7 +1,5 @@
 // Building elements. Children are nodes or text, never markup, so a name can only ever be text.
 
-import { splitAtHoles } from "./words.js";
-
 export const $ = (id) => document.getElementById(id);
 
 export function set(element, attributes) {
@@ -37,10 +35,11 @@ export function tell(element, text) {
   element.hidden = !text;
 }
 
-/** For a sentence that may name holes. The style sheet says whether they show. */
-export function writeWithHoles(element, text) {
-  const node = ({ part, isHoles }) => (isHoles ? html("span", { class: "holes" }, part) : part);
-  if (element.textContent !== text) element.replaceChildren(...splitAtHoles(text).map(node).filter(Boolean));
+/** A sentence that is worded twice. The style shows `plain` until someone asks for hole numbers. */
+export function writeWithHoles(element, named, plain = named) {
+  const both = [html("span", { class: "holes" }, named), html("span", { class: "no-holes" }, plain)];
+  if (named === plain) write(element, plain);
+  else if (element.textContent !== named + plain) element.replaceChildren(...both);
   return element;
 }
 

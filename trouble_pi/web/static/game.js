@@ -110,7 +110,7 @@ export function showGame(page) {
     $("secret-label").hidden = $("secret").parentElement.hidden = !secret;
   });
   live.on("log", ({ log }) =>
-    $("log").replaceChildren(...log.lines.map(({ text }) => writeWithHoles(html("li"), text)).reverse()),
+    $("log").replaceChildren(...log.lines.map(({ text, plain }) => writeWithHoles(html("li"), text, plain)).reverse()),
   );
 
   $("undo").onclick = once(() => command("undo", { move: live.latest.table.stamp }));

@@ -88,11 +88,11 @@ function makeReplay() {
 
     function show(moment) {
       at = $("moment").value = Math.max(0, Math.min(moment, last));
-      const { line, pegs, percentages } = moments[at];
+      const { line, plain, pegs, percentages } = moments[at];
       board.setPegs(pegs);
       moveCursor(at);
-      writeWithHoles($("replay-line"), line);
-      set($("moment"), { "aria-valuetext": line });
+      writeWithHoles($("replay-line"), line, plain);
+      set($("moment"), { "aria-valuetext": plain });
       if (judged) colours.forEach((colour, n) => write(shares[n], percent(percentages[colour] ?? 0)));
       if (at === last) pause();
     }

@@ -1,7 +1,7 @@
 // The simulated buzzer, and the log read aloud by the browser.
 
 import { $, recall, remember, set } from "./dom.js";
-import { locale, splitAtHoles } from "./words.js";
+import { locale } from "./words.js";
 
 const LOUDNESS = 0.035;
 const LINES_AT_ONCE = 3;
@@ -49,9 +49,8 @@ export function playBuzzer({ live }) {
   live.on("frame link", sound);
 }
 
-function speak(text) {
-  const wanted = splitAtHoles(text).filter(({ isHoles }) => !isHoles || $("hole-numbers").checked);
-  const words = wanted.map(({ part }) => part).join("");
+function speak(named, plain) {
+  const words = $("hole-numbers").checked ? named : plain;
   // A word in capitals, such as HOME, would be spelt out.
   const utterance = new SpeechSynthesisUtterance(words.replace(/\p{Lu}{4,}/gu, (word) => word.toLowerCase()));
   utterance.lang = locale.language;
@@ -60,9 +59,11 @@ function speak(text) {
 
 export function announce({ live }) {
   if (!("speechSynthesis" in window)) return $("speak").remove();
-  const wanted = toggle("speak", false, (on) =>
-    on ? speak(live.latest.table?.state.waiting ?? "") : speechSynthesis.cancel(),
-  );
+  const wanted = toggle("speak", false, (on) => {
+    const { table } = live.latest;
+    if (on) speak(table?.state.waiting ?? "", table?.plain ?? "");
+    else speechSynthesis.cancel();
+  });
   let said;
   live.on("log", ({ log: { lines } }) => {
     const fresh = lines.filter(({ number }) => number > said).slice(-LINES_AT_ONCE);
@@ -70,6 +71,6 @@ export function announce({ live }) {
     if (!wanted() || !fresh.length) return;
     // Better to skip a line than to fall behind the game.
     if (speechSynthesis.pending) speechSynthesis.cancel();
-    for (const { text } of fresh) speak(text);
+    for (const { text, plain } of fresh) speak(text, plain);
   });
 }

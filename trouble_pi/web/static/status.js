@@ -53,11 +53,14 @@ function faces(table) {
   return [table.popper, say("page.die.popped", { player: nameOf(table, table.popper), faces: words }), shown];
 }
 
+/** With its holes named, and without. */
+const bothWays = (name, where, given) => [where, ""].map((where) => say(name, { ...given, where }));
+
 function trouble({ link, table }) {
-  if (!link.up) return link.reason || say("page.link.retrying");
-  if (table?.state.warning) return table.state.warning;
-  const faulty = table?.state.faulty ?? [];
-  return faulty.length ? say("page.status.faulty", { count: faulty.length, holes: faulty.join(", ") }) : "";
+  if (!link.up) return [link.reason || say("page.link.retrying")];
+  const { warning, faulty = [] } = table?.state ?? {};
+  if (warning || !faulty.length) return [warning ?? ""];
+  return bothWays("page.status.faulty", say("holes.named", { holes: faulty }), { count: faulty.length });
 }
 
 function missingMagnets(state) {
@@ -66,13 +69,12 @@ function missingMagnets(state) {
 }
 
 function advice(hint) {
-  if (!hint) return "";
-  const name = hint.from.endsWith("H") ? "page.status.hint_from_home" : "page.status.hint";
-  return say(name, { source: hint.from, target: hint.to, reason: hint.reason });
+  if (!hint) return [""];
+  return bothWays("page.status.hint", say("holes.from_to", { source: hint.from, target: hint.to }), hint);
 }
 
-function banner(id, text) {
-  writeWithHoles($(id), text).hidden = !text;
+function banner(id, [named, plain]) {
+  writeWithHoles($(id), named, plain).hidden = !named;
 }
 
 export function showStatus({ live }) {
@@ -93,8 +95,9 @@ export function showStatus({ live }) {
     write($("headline"), headline(table));
     tell($("magnet"), missingMagnets(table.state));
   });
-  live.on("table bench", ({ table: { state }, bench }) => {
-    writeWithHoles($("waiting"), state.power ? (bench?.remark ?? state.waiting) : say("page.status.while_off"));
+  live.on("table bench", ({ table, bench }) => {
+    if (!table.state.power) write($("waiting"), say("page.status.while_off"));
+    else writeWithHoles($("waiting"), bench?.remark ?? table.state.waiting, bench?.plain ?? table.plain);
   });
   live.on("link table", (latest) => {
     document.body.classList.toggle("offline", !latest.link.up);

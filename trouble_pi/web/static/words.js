@@ -34,7 +34,3 @@ export const when = (timestamp) =>
 // These two are for diagnostics, which the board words for a terminal and not from the catalogue.
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => capital(text) + (/[.!?]$/.test(text) ? "" : ".");
-
-/** The board names holes only in brackets, which are left out until someone asks for hole numbers. */
-export const splitAtHoles = (text) =>
-  text.split(/( \([^()]*\b(?:T\d+|[RBYG][HF]\d+)\b[^()]*\))/).map((part, n) => ({ part, isHoles: n % 2 === 1 }));

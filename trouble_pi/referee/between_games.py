@@ -1,20 +1,21 @@
-"""Before a game: who is playing, and whether a press would start it."""
+"""Before a game, who is playing and whether a press would start it; and the end of one."""
 
 from collections.abc import Iterator, Sequence
 
-from .. import dice
 from ..common.bits import each
-from . import offers, starts
-from .choices import Choice, choices_on
-from .cues import Cue, CueKind, Cues
-from .events import PegLost, Started
-from .game import Phase
-from .offers import Offer, OfferKind, Offers
+from ..game import dice, starts
+from ..game.events import Begun, PegLost
+from ..game.game import Game, Phase
+from ..game.settings import Choice, Settings, choices_on
+from ..view import Cue, CueKind, Offer, OfferKind, View
+from . import offers
+from .cues import Cues
+from .offers import Offers
 from .reeds import Reeds, Shape
-from .settings import Settings
-from .view import Progress
 
 _ASK_AFTER_MS = 3000
+_BARE_WIN_MS = 7000
+"""How long the end lasts when it leaves no peg to clear away, as when a winner has tidied up."""
 
 
 def _seats(reeds: Reeds) -> tuple[int, ...]:
@@ -77,7 +78,7 @@ class SettingUp:
 
     def _homes(self, reeds: Reeds, seats: Sequence[int]) -> Shape:
         board = reeds.board
-        counts = (self._short.get(seat, board.pegs) * (seat in seats) for seat in board.seats)
+        counts = (self._short.get(seat, board.pegs) if seat in seats else 0 for seat in board.seats)
         return Shape.cleared(board, tuple(counts))
 
     def shape(self, reeds: Reeds) -> Shape:
@@ -94,12 +95,14 @@ class SettingUp:
         return not reeds.field and reeds.homes_fit(self.shape(reeds))
 
     def lost_pegs(self, reeds: Reeds) -> list[PegLost]:
-        pegs = reeds.board.pegs
+        colours, pegs = reeds.board.colours, reeds.board.pegs
         return [
-            PegLost(seat) for seat, left in sorted(self._short.items()) for _ in range(left, pegs)
+            PegLost(colours[seat])
+            for seat, left in sorted(self._short.items())
+            for _ in range(left, pegs)
         ]
 
-    def started(self, reeds: Reeds) -> Started:
+    def started(self, reeds: Reeds) -> Begun:
         """Nobody needs more pegs to win than the colour that has fewest."""
         fewest = min(self._short.values(), default=reeds.board.pegs)
         rules = self._settings.rules.with_goals_at_most(fewest)
@@ -126,17 +129,16 @@ class SettingUp:
         dead = (homes[n] & ~reeds.full & ~reeds.faulty for n in board.seats if n not in full)
         return Offers(likely, [offers.blaming(reeds, holes) for holes in dead if holes])
 
-    def progress(self, reeds: Reeds) -> Progress:
+    def look(self, reeds: Reeds, settings: Settings) -> View:
         seats = _seats(reeds)
-        return Progress(
-            Phase.SETUP,
-            self._commitment,
-            seats,
-            starts.first_to_pop(self._settings.rules, seats, self._settings.first)
-            if seats
-            else None,
-            self._cues(reeds),
-            self.ready(reeds),
+        return View(
+            settings=settings,
+            phase=Phase.SETUP,
+            commitment=self._commitment,
+            seats=seats,
+            turn=starts.first_to_pop(settings.rules, seats, settings.first) if seats else None,
+            cues=self._cues(reeds),
+            in_place=self.ready(reeds),
             choice=self.choice(reeds),
             short=tuple(self._still_short(reeds)) if self._asking(reeds) else (),
         )
@@ -162,3 +164,50 @@ class SettingUp:
     def wake_times(self, reeds: Reeds) -> Iterator[float]:
         if self._still_short(reeds):
             yield reeds.still_since + _ASK_AFTER_MS
+
+
+class Over:
+    """After a win: the celebration, and then clearing the pegs away."""
+
+    def __init__(self, game: Game, secret: bytes, reeds: Reeds) -> None:
+        self._game = game
+        self._secret = secret
+        self._field = reeds.field
+        self._lasts_until = reeds.now if reeds.field else reeds.now + _BARE_WIN_MS
+        self.clearing_up = False
+        """Whether the players have touched the track, FINISH or the dome since the win."""
+
+    def observe(self, reeds: Reeds) -> None:
+        self.clearing_up |= reeds.field != self._field
+
+    def cleared(self, reeds: Reeds) -> bool:
+        return not reeds.field and reeds.settled() and reeds.now >= self._lasts_until
+
+    def offers(self, reeds: Reeds) -> Offers:
+        """Reeds stuck closed in the field would otherwise keep the board from setting up."""
+        field = reeds.field
+        offer = [offers.blaming(reeds, field)] if field else []
+        untouched = field == self._field and field.bit_count() > 1
+        return Offers(far_fetched=offer) if untouched else Offers(offer)
+
+    def look(self, reeds: Reeds, settings: Settings) -> View:
+        game, board = self._game, reeds.board
+        homes = tuple(reeds.home_count(seat)[0] for seat in board.seats)
+        shape = Shape.cleared(board, homes)
+        cues = Cues(reeds, shape if self.clearing_up else shape._replace(field=reeds.field), {})
+        for seat in game.book.seats if self.clearing_up else ():
+            cues.mark(board.home_holes[seat] & ~reeds.full & ~reeds.faulty, CueKind.HOME, seat)
+        return View(
+            settings=settings,
+            phase=Phase.OVER,
+            commitment=game.commitment,
+            seats=game.book.seats,
+            turn=None,
+            cues=cues.correct(),
+            in_place=reeds.field == self._field,
+            game=game,
+            secret=self._secret,
+        )
+
+    def wake_times(self, reeds: Reeds) -> Iterator[float]:
+        yield self._lasts_until

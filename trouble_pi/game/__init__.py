@@ -1,0 +1,1 @@
+"""One game: its events, its dice and the `Game` that everything plays through."""

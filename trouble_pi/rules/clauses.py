@@ -1,0 +1,222 @@
+"""Each rule, as a small function. A game's switches pick theirs once, when it starts.
+
+A rule proposes moves, bars holes, narrows the choice, earns another pop or ends a side's race. One
+that bars a move or earns a pop is its own reason: the catalogue words it under the function's name.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, TypeVar
+
+from ..boards import HOME
+from ..common.bits import mask
+from .position import Move, Position
+from .switches import Rules
+
+if TYPE_CHECKING:
+    from .rulebook import Rulebook
+
+T = TypeVar("T")
+TRIES = 3
+
+
+def _picked(*rules: tuple[T, object]) -> tuple[T, ...]:
+    return tuple(rule for rule, is_on in rules if is_on)
+
+
+# Where a number could take a peg, with nothing in its way
+
+Proposal = tuple[Move, int]
+"""With the holes that the peg would go to sooner: it is made only if all those are barred."""
+
+
+def proposals(rules: Rules, seat: int, hole: int, die: int) -> Iterator[Proposal]:
+    if rules.headache:
+        return round_and_round(rules, seat, hole, die)
+    if gives_free_entries(rules, (die,)):
+        return last_step_on_a_one(rules, seat, hole)
+    if hole == HOME:
+        return coming_out(rules, seat, die)
+    depth = rules.board.progress(seat, hole) + die - rules.board.track + 1
+    if depth < 1:
+        return along_the_track(rules, seat, hole, die)
+    return into_finish(rules, seat, hole, depth)
+
+
+def why_none_proposed(rules: Rules, dice: tuple[int, ...], coming_out: bool) -> str:
+    if gives_free_entries(rules, dice):
+        return "free_entry"
+    return f"entry.{rules.entry}" if coming_out else "exact_finish"
+
+
+def coming_out(rules: Rules, seat: int, die: int) -> Iterator[Proposal]:
+    if die == 6 or (die == 1 and rules.entry == "one-or-six"):
+        yield Move.on(rules.board, seat, HOME, rules.board.start(seat)), 0
+
+
+def along_the_track(rules: Rules, seat: int, hole: int, die: int) -> Iterator[Proposal]:
+    board = rules.board
+    counted = (hole + die) % board.track
+    if rules.warp and counted in board.far_ends:
+        yield Move.on(board, seat, hole, board.far_ends[counted], via=counted), 0
+    else:
+        yield Move.on(board, seat, hole, counted), 0
+
+
+def into_finish(rules: Rules, seat: int, hole: int, depth: int) -> Iterator[Proposal]:
+    """To the hole that is counted; or where the count need not be exact, the deepest free one."""
+    board = rules.board
+    if rules.finish == "any" and hole >= board.track:
+        return
+    depths = [depth] if depth <= board.lane else []
+    if rules.finish == "any" or (rules.finish == "easy" and depth > board.lane):
+        depths += [deep for deep in range(board.lane, 0, -1) if deep != depth]
+    ahead = [end for deep in depths if (end := board.finish(seat, deep)) > hole]
+    for sooner, end in enumerate(ahead):
+        yield Move.on(board, seat, hole, end), mask(ahead[:sooner])
+
+
+def gives_free_entries(rules: Rules, dice: tuple[int, ...]) -> bool:
+    """Unless it is played as a move."""
+    return rules.one == "free-entry" and dice == (1,)
+
+
+def last_step_on_a_one(rules: Rules, seat: int, hole: int) -> Iterator[Proposal]:
+    """The last peg may need a 1, unless it can overshoot the lane. So that one move survives."""
+    board = rules.board
+    needed = rules.finish == "exact" or (rules.finish == "easy" and board.pegs >= 6)
+    if needed and hole != HOME and board.progress(seat, hole) == board.track - 1:
+        yield from into_finish(rules, seat, hole, 1)
+
+
+def round_and_round(rules: Rules, seat: int, hole: int, die: int) -> Iterator[Proposal]:
+    """By either path, with no FINISH to turn into. From HOME, START counts as 0."""
+    board = rules.board
+    ways = board.ways(board.start(seat) if hole == HOME else hole, die)
+    for end in sorted({way[-1] for way in ways}):
+        yield Move.on(board, seat, hole, end), 0
+
+
+# The holes on which no move of a seat's may end
+
+Bar = Callable[["Rulebook", Position, int], int]
+
+
+def shield(book: "Rulebook", position: Position, seat: int) -> int:
+    own = sum(position.pegs[ally] for ally in book.allies[seat])
+    return position.shield & ~own
+
+
+def own_peg(book: "Rulebook", position: Position, seat: int) -> int:
+    return position.pegs[seat]
+
+
+def other_colour(book: "Rulebook", position: Position, seat: int) -> int:
+    return position.pegs[book.rules.partner(seat)]
+
+
+def partner(book: "Rulebook", position: Position, seat: int) -> int:
+    return position.pegs[book.rules.partner(seat)]
+
+
+def safe_hole(book: "Rulebook", position: Position, seat: int) -> int:
+    return sum(position.pegs) & book.rules.safe_holes
+
+
+def bars(rules: Rules) -> tuple[Bar, ...]:
+    """Where several are in the way, the first is given as the reason."""
+    return _picked(
+        (shield, rules.power_die),
+        (own_peg, True),
+        (other_colour, rules.two_colours),
+        (partner, rules.teams),
+        (safe_hole, rules.headache),
+    )
+
+
+# Which of the moves that are left may be chosen
+
+Narrowing = Callable[["Rulebook", Position, list[Move]], list[Move]]
+
+
+def a_peg_for_each_die(book: "Rulebook", position: Position, moves: list[Move]) -> list[Move]:
+    """A move that either die could make is still one move."""
+    return [move for move in dict.fromkeys(moves) if not move.leaves & position.moved]
+
+
+def entries_first(book: "Rulebook", position: Position, moves: list[Move]) -> list[Move]:
+    return [move for move in moves if move.from_hole == HOME] or moves
+
+
+def narrowings(rules: Rules) -> tuple[Narrowing, ...]:
+    return _picked((a_peg_for_each_die, rules.two_dice), (entries_first, rules.headache))
+
+
+# Whether a move, or a pop that had none, earns another pop
+
+Bonus = Callable[["Rulebook", Position, Move | None], bool]
+
+
+def xx(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    return move is not None and move.to_hole in book.rules.board.xx
+
+
+def again_symbol(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    return position.symbol == "again"
+
+
+def red_dot(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    return position.symbol == "dot"
+
+
+def bump(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    return move is not None and bool(move.victims)
+
+
+def capture(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    return bump(book, position, move)
+
+
+def double(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    return not position.moved and position.dice[0] == position.dice[1]
+
+
+def six(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    return position.dice[0] == 6 and not (position.again == "six" and book.rules.sixes == "once")
+
+
+def another_try(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    missed = move is None and not gives_free_entries(book.rules, position.dice)
+    return missed and book.tries_left(position) > 1
+
+
+def bonuses(rules: Rules) -> tuple[Bonus, ...]:
+    """They do not stack: the first that holds is the one that was earned."""
+    return _picked(
+        (xx, rules.double_trouble),
+        (again_symbol, rules.power_die),
+        (red_dot, rules.headache),
+        (capture if rules.headache else bump, rules.bump_bonus),
+        (double if rules.two_dice else six, not rules.headache),
+        (another_try, rules.tries == "three"),
+    )
+
+
+# Whether a player's side has earned the next place
+
+Ending = Callable[["Rulebook", Position, int], bool]
+
+
+def goal_reached(book: "Rulebook", position: Position, player: int) -> bool:
+    lanes = book.rules.board.finish_holes
+    return all(
+        (position.pegs[seat] & lanes[seat]).bit_count() >= book.goals[seat]
+        for seat in book.allies[player]
+    )
+
+
+def last_one_left(book: "Rulebook", position: Position, player: int) -> bool:
+    return book.racing(position) == (player,)
+
+
+def ending(rules: Rules) -> Ending:
+    return last_one_left if rules.headache else goal_reached

@@ -1,0 +1,118 @@
+"""What the pages are told in words: the newest lines of the log, and what is wrong just now."""
+
+import logging
+from collections import deque
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+from ..boards import Board
+from ..game.events import Event
+from ..game.news import Played, replayed
+from ..show import story
+from ..store import folders
+from ..store.database import Rescue
+from ..store.journal import Journal
+from ..view import News
+from ..words import Message, worded
+
+LOG_LINES = 200
+_FAILURES_LIMIT = 50
+_GAMES_NAMED = 10
+logger = logging.getLogger("trouble_pi")
+
+Said = Sequence[Message | str]
+
+
+class LogLine(NamedTuple):
+    number: int
+    text: str
+    plain: str
+    """The same, with no hole named."""
+
+
+class Log:
+    """Each line also goes to the program's own log."""
+
+    def __init__(self, journal: Journal) -> None:
+        self.lines: tuple[LogLine, ...] = ()
+        self._journal = journal
+        self._numbers = count(1)
+        self._fault: str | None = None
+        self._notices: dict[str, str] = {}
+        """What the ring and the companion warn of until a game begins, by its subject."""
+        self._rescues_told = 0
+        self._failures: set[str] = set()
+
+    def write(self, said: Said, level: int = logging.WARNING) -> None:
+        self.lines = (*self.lines[1 - LOG_LINES :], self._line(said))
+        logger.log(level, "%s", self.lines[-1].text)
+
+    def _line(self, said: Said) -> LogLine:
+        return LogLine(next(self._numbers), worded(said), worded(said, holes=False))
+
+    def hear(self, news: News, board: Board) -> None:
+        if said := story.line_for(news, board):
+            self.write(said, logging.DEBUG if isinstance(news, Played) else logging.WARNING)
+
+    def retell(self, events: Sequence[Event]) -> None:
+        """Begin again with the lines of a stored game."""
+        newest = deque(replayed(events), LOG_LINES)
+        lines = (story.line_for(played, played.after.board) for played in newest)
+        self.lines = tuple(self._line(said) for said in lines if said)
+
+    # What is wrong
+
+    @property
+    def warning(self) -> str | None:
+        """What is wrong with the store or the link; or else any notices."""
+        return self._fault or worded(self._notices.values()) or None
+
+    @property
+    def amber(self) -> bool:
+        """Whether the ring warns. A lost link has a sign of its own."""
+        return bool(self._journal.warning or self._notices)
+
+    def check_the_disk(self) -> None:
+        if why := self._journal.folder and folders.why_lost(self._journal.folder):
+            self._notify("disk", [why, Message("notice.read_only")])
+
+    def not_resumed(self, why: Said) -> None:
+        self._notices.pop("resuming", None)
+        if why:
+            self._notify("resuming", [Message("notice.not_resumed"), *why])
+
+    def game_begins(self) -> None:
+        self._notices, self._failures = {}, set()
+
+    def code_failed(self, words: str) -> None:
+        """A maker's mistake may come again at every pop, and would crowd the log."""
+        if words not in self._failures and len(self._failures) < _FAILURES_LIMIT:
+            self._failures.add(words)
+            self.write([words])
+
+    def review(self, link_problem: str | None) -> None:
+        if (fault := link_problem or self._journal.warning) != self._fault:
+            self._fault = fault
+            self.write([fault or Message("notice.all_well")])
+        for rescue in self._journal.rescues[self._rescues_told :]:
+            self._rescues_told += 1
+            if rescue.lost or rescue.cut:
+                self._notify(f"rescue {self._rescues_told}", _rescued(rescue))
+            else:
+                self.write(_rescued(rescue))
+
+    def _notify(self, subject: str, said: Said) -> None:
+        self._notices = self._notices | {subject: worded(said)}
+        self.write(said)
+
+
+def _rescued(rescue: Rescue) -> list[Message]:
+    said = [Message("notice.damaged")]
+    for fate, numbers in (("lost", rescue.lost), ("cut_short", rescue.cut)):
+        named: list[object] = [*numbers[:_GAMES_NAMED]]
+        if len(numbers) > _GAMES_NAMED:
+            named.append(Message("notice.other_games"))
+        if named:
+            said.append(Message(f"notice.{fate}", games=named, count=len(numbers)))
+    return [*said, Message("notice.old_file", file=rescue[0])]
