@@ -50,7 +50,10 @@ def read(path: Path, limit: int) -> str:
 
 def lines(stream: io.BufferedReader, longest: int) -> Iterator[str]:
     """Each line as soon as it has arrived. One that is too long is cut just past the limit."""
-    typed = _as_text(stream, stream.peek())
+    arrived = stream.peek()
+    # It may end in the middle of a character, but a line does not. UTF-16 takes bytes in pairs.
+    whole = (arrived.rfind(b"\n") + 1) // 2 * 2
+    typed = _as_text(stream, arrived[:whole] or arrived)
     while line := typed.readline(longest + 1):
         yield line.removesuffix("\n")
 
