@@ -153,7 +153,16 @@ def _settings(page: Page, y: float) -> None:
 def _rhythms(page: Page, y: float) -> None:
     for n, (kind, words) in enumerate(_CUES.items()):
         level = y - 7.5 - 5.6 * n
-        view = View(Phase.MOVE, "", (0,), 0, {0: Cue(kind, 0)}, True, settings=Settings(), full=1)
+        view = View(
+            settings=Settings(),
+            phase=Phase.MOVE,
+            commitment="",
+            seats=(0,),
+            turn=0,
+            cues={0: Cue(kind, 0)},
+            in_place=True,
+            full=1,
+        )
         page.shape(shapely.box(_LEFT + 1, level - 1.5, _LEFT + 53, level + 1.5).buffer(1), _NIGHT)
         for beat in range(_BEATS):
             canvas = Canvas(1)
