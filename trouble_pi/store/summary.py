@@ -8,6 +8,7 @@ from ..boards import Board
 from ..game.events import PERSON, Begun, Gap, Hinted, Popped, TakenBack
 from ..game.game import Game
 from ..game.news import replayed
+from ..words import Message
 from .records import Record
 
 
@@ -119,8 +120,10 @@ class Standing(Struct):
 
 def _known_as(player: Player) -> str:
     if player.kind == PERSON:
-        return player.name or player.colour.capitalize()
-    return f"{player.name} (computer)" if player.name else f"Computer ({player.kind})"
+        return player.name or str(Message(f"player.{player.colour}"))
+    if player.name:
+        return str(Message("computer.named", player=player.name))
+    return str(Message("computer.unnamed", kind=player.kind))
 
 
 def standings(summaries: Iterable[Summary]) -> list[Standing]:

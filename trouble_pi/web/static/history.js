@@ -12,7 +12,7 @@ const CHART_WIDTH = 440;
 
 function calledIn({ name, colour, kind }) {
   const player = called(colour, name);
-  return kind === "person" ? player : say("page.history.computer", { player });
+  return kind === "person" ? player : say("computer.named", { player });
 }
 
 /** Returns the chart, and a function that moves its cursor to a moment. */
@@ -165,7 +165,7 @@ function standing(player) {
       pieces(name, { count, figure: html("b", {}, `${count}`) }),
       html("small", {}, say("page.standings.by_chance", { expected: tenths(expected) })),
     );
-  const unnamed = player.name === `Computer (${player.kind})` && kindLabel(player.kind) !== player.kind;
+  const unnamed = player.name === say("computer.unnamed", player) && kindLabel(player.kind) !== player.kind;
   const rolls = player.rolls.reduce((a, b) => a + b);
   const totals = [say("page.standings.games", { count: player.games }), say("page.standings.rolls", { count: rolls })];
   return html(
