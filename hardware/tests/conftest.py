@@ -20,7 +20,8 @@ def out():
 @pytest.fixture(scope="session")
 def docs(out):
     """The build pages, whose figures must be the ones that the checks find."""
-    return "".join(page.read_text("utf-8") for page in out.parents[1].glob("docs/build*.md"))
+    pages = "docs/build.md", "docs/checked.md"
+    return "".join((out.parents[1] / page).read_text("utf-8") for page in pages)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Pads against each part's own drawing. docs/build-checks.md says where each one came from.
+"""Pads against each part's own drawing. docs/checked.md says where each one came from.
 
 Places are in millimetres, looking at the top of the part with y upwards.
 """

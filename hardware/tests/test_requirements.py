@@ -53,7 +53,7 @@ def test_a_peg_fits_the_small_parts_cylinder_so_its_flux_index_is_under_the_limi
     assert not requirements.too_big_to_swallow(sizes.PEG)
     assert index < requirements.FLUX_INDEX_LIMIT
     assert f"| {index:.0f} |" in docs
-    assert f"bare magnet's is {requirements.flux_index(sizes.MAGNET):.0f}" in docs
+    assert f"bare magnet's flux index is {requirements.flux_index(sizes.MAGNET):.0f}" in docs
 
 
 @pytest.mark.parametrize(("magnet", "floor"), [((5, 2), 1.0), (sizes.MAGNET, 0.2)])

@@ -26,7 +26,8 @@ REFLECTANCE = 0.5
 
 @pytest.fixture(scope="module")
 def page(out):
-    return (out.parents[1] / "docs/starter.md").read_text("utf-8")
+    pages = "docs/starter.md", "docs/checked.md"
+    return "".join((out.parents[1] / page).read_text("utf-8") for page in pages)
 
 
 def reeds(mounting):
