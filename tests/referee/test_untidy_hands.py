@@ -15,6 +15,7 @@ from trouble_pi.boards import Board
 from trouble_pi.cli import main
 from trouble_pi.game.events import Left
 from trouble_pi.lab import soak
+from trouble_pi.lab.soak import mishaps
 from trouble_pi.lab.soak.rough_players import RoughPlayers
 from trouble_pi.referee import playing, reeds
 from trouble_pi.referee.offers import Offering
@@ -52,11 +53,11 @@ class UntidyTable(RuleBasedStateMachine):
                 self.family.take_turn()
 
     @precondition(playing)
-    @rule(mishap=st.sampled_from(["blunder", "spill"]))
+    @rule(mishap=st.sampled_from([mishaps.blunder, mishaps.spill]))
     def make_a_mess(self, mishap):
         game = self.family.game
         self.family.witness.meant = {game.position.pegs}
-        getattr(self.family, mishap)(game)
+        mishap(self.family, game)
         self.family.conclude(game)
 
     @rule(ms=st.integers(0, 8))
@@ -97,7 +98,7 @@ def test_a_child_who_finds_no_hole_to_say_yes_in_puts_the_pegs_back():
     table = Table(config=config.for_board(board))("position red=T1,T2 blue=T4,T5 yellow=T7,T8")
     family, pegs = RoughPlayers(table.sim, Random(0)), dict(table.sim.tabletop.pegs)
     family.witness.meant = {table.view.game.position.pegs}
-    family.leave(table.view.game)
+    mishaps.leave(family, table.view.game)
     assert family.tally["offers with no hole for a yes"] == 1
     assert table.sim.tabletop.pegs == pegs
     assert table("wait 500").view.in_place and not table.view.faulty

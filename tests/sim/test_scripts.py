@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from tests.tables import Table
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
+from trouble_pi.lab.soak import play_game
 from trouble_pi.lab.soak.rough_players import RoughPlayers
 from trouble_pi.show.status import waiting_for
 from trouble_pi.sim import script
@@ -203,6 +204,6 @@ def test_whatever_is_said_to_players_names_holes_only_in_brackets(table):
     family, said = RoughPlayers(table.sim, Random(3)), set()
     table.sim.listeners.append(lambda _: said.add(worded(waiting_for(table.view))))
     table("rules warp goal=2")
-    family.play_game()
+    play_game(family)
     bare = {re.sub(r" \([^()]*\)", "", line) for line in (*said, *table.log)}
     assert len(bare) > 50 and [line for line in bare if re.search(r"\b[TRBYG][HF]?\d", line)] == []

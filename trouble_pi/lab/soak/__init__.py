@@ -12,13 +12,19 @@ from ...boards import HOLE_LIMIT
 from ...common import workers
 from ...config import Config, for_board
 from ...rules.switches import editions_for
+from ...show.status import waiting_for
 from ...sim.simulator import Simulator
+from ...words import worded
 from ..generated import random_board
+from .mishaps import misbehave
 from .rough_players import RoughPlayers
 from .witness import Failure
 
+__all__ = ["Failure", "play", "play_game"]
+
 P = ParamSpec("P")
 T = TypeVar("T")
+_ACTS_LIMIT = 20_000
 _FLUSHES_MS = (5, 5, 30, 300, 900)
 
 
@@ -42,6 +48,8 @@ class _Flush(Future[T]):
 
 
 class SlowDisk(Executor):
+    """Its flushes take their time on the virtual clock."""
+
     def __init__(self, random: Random) -> None:
         self.clock: Callable[[], float] = lambda: 0.0
         self._random = random
@@ -60,9 +68,6 @@ class SlowDisk(Executor):
         if self._last and self._random.random() < 0.5:
             self._last.finish()
         self._last = None
-
-
-__all__ = ["Failure", "play"]
 
 
 def play(seed: int, wiring: str, config: Config, generated: bool = False) -> Counter[str]:
@@ -86,6 +91,23 @@ def play(seed: int, wiring: str, config: Config, generated: bool = False) -> Cou
     )
     disk.clock = lambda: simulator.now
     with closing(simulator):
-        players = RoughPlayers(simulator, random)
-        players.play_game()
-        return players.tally
+        family = RoughPlayers(simulator, random)
+        play_game(family)
+        return family.tally
+
+
+def play_game(family: RoughPlayers) -> None:
+    family.set_up()
+    commitment = family.game.commitment
+    for _ in range(_ACTS_LIMIT):
+        for act in (misbehave, RoughPlayers.take_turn):
+            # A board that restarts just after the win was stored is already setting up.
+            if family.sim.view.game is None or family.game.over:
+                family.wait_for_the_board()
+                family.wait(2000)
+                family.tally["pops"] += family.witness.audit(commitment)
+                family.tally["games"] += 1
+                return
+            family.was_cut = False
+            act(family)
+    raise Failure(f"the game is stuck: {worded(waiting_for(family.sim.view))}")

@@ -2,16 +2,7 @@
 
 import json
 
-from ...game.events import (
-    Ended,
-    Entered,
-    Event,
-    Left,
-    Moved,
-    Popped,
-    Regrouped,
-    TakenBack,
-)
+from ...game.events import Ended, Entered, Event, Left, Moved, Popped, Regrouped, TakenBack
 from ...game.game import Game
 from ...game.news import Played
 from ...sim.simulator import Simulator
@@ -43,25 +34,18 @@ class Witness:
         regrouped = isinstance(news.event, Regrouped | Ended | Left)
         if regrouped and news.event != self.asked_for:
             raise Failure(f"nobody asked for {news.event}")
-        if news.after.position.places != news.before.position.places and not isinstance(
-            news.event, Moved
-        ):
+        if news.after.places != news.before.places and not isinstance(news.event, Moved):
             raise Failure(f"a place was given without a move, by {news.event}")
         if isinstance(news.event, Popped):
             if news.before.pops in self._shown:
                 raise Failure(f"pop {news.before.pops} was shown twice")
             self._shown[news.before.pops] = news.event, news.before.position.pegs
             self._counted = set()
-        moved = isinstance(news.event, Moved | Entered | TakenBack)
-        # Several entries can count at one instant, in any order: it is their end that was meant.
-        game = self._sim.view.game
-        if (
-            moved
-            and (game or news.after).position.pegs not in self.meant
-            and not self._is_there(news)
-        ):
-            raise Failure(f"a wrong move was recorded: {news.event}")
-        if moved:
+        elif isinstance(news.event, Moved | Entered | TakenBack):
+            # Several entries can count at one instant, in any order: only their end was meant.
+            game = self._sim.view.game or news.after
+            if game.position.pegs not in self.meant and not self._is_there(news):
+                raise Failure(f"a wrong move was recorded: {news.event}")
             self._counted |= self.meant
 
     def _is_there(self, news: Played) -> bool:
