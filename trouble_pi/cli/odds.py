@@ -4,16 +4,14 @@ import argparse
 import json
 import os
 import sys
-import time
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
 from .. import config
 from ..common.errors import Problem, RulesError
 from ..extend.names import EXAMPLE, is_own_player
-from ..lab import own_players, report
-from ..lab.match import MOST_JOBS, Match, MatchResult, cores, run_match
+from ..lab import report
+from ..lab.match import MOST_JOBS, Match, MatchResult, cores, own_players, run_match
 from ..lab.progress import games_bar
 from ..players import KINDS, stand_in_note
 from ..rules import Rules
@@ -65,8 +63,7 @@ def run(args: argparse.Namespace) -> int:
     if args.published:
         _run_published(args)
     else:
-        with closing(own_players):
-            _run_matches(args)
+        _run_matches(args)
     return 0
 
 
@@ -76,11 +73,10 @@ def _run_matches(args: argparse.Namespace) -> None:
         _check_plot(args.plot)
     board, kinds = matches[0].rules.board, matches[0].kinds
     for kind in dict.fromkeys(kinds):
-        if is_own_player(kind):
-            own_players.check(kind)
-        elif note := stand_in_note(kind, board):
+        if kind in KINDS and (note := stand_in_note(kind, board)):
             print(note, file=sys.stderr)
-    results = _play(matches, args)
+    with own_players(kinds):
+        results = _play(matches, args)
     for _, tally, _ in results:
         for name, count in tally.failures.items():
             print(
@@ -106,7 +102,7 @@ def _run_published(args: argparse.Namespace) -> None:
         if getattr(args, flag) not in (None, False):
             name = flag.replace("_", "-")
             raise Problem(f"--published has its own board, rules and players; leave out --{name}")
-    rows = report.rows([result.tally for result in _play(report.MATCHES, args)])
+    rows = report.published_rows(_play(report.PUBLISHED_MATCHES, args))
     if args.json:
         print(json.dumps(report.published_json(rows, args.games, args.seed)))
     else:
@@ -124,14 +120,12 @@ def _matches(args: argparse.Namespace) -> list[Match]:
     typed = [args.rules or [str(configured)], args.compare]
     try:
         rule_sets = [Rules.parse(" ".join(words), configured.board) for words in typed if words]
+        paired = any(rules.two_colours for rules in rule_sets)
+        all_tips = ["tips"] * (2 if paired else len(configured.board.seats))
+        kinds = all_tips if args.players is None else _listed(args.players)
+        return [Match(rules, tuple(kinds), not args.no_bumps) for rules in rule_sets]
     except RulesError as error:
         raise Problem(str(error)) from None
-    if args.players is None:
-        paired = any(rules.two_colours for rules in rule_sets)
-        kinds = ["tips"] * (2 if paired else len(configured.board.seats))
-    else:
-        kinds = _listed(args.players)
-    return [Match(rules, tuple(kinds), not args.no_bumps) for rules in rule_sets]
 
 
 def _listed(players: str) -> list[str]:
@@ -152,10 +146,5 @@ def _check_plot(path: Path) -> None:
 
 
 def _play(matches: Sequence[Match], args: argparse.Namespace) -> list[MatchResult]:
-    results = []
     with games_bar("Playing", args.games * len(matches)) as advance:
-        for match in matches:
-            began = time.perf_counter()
-            tally = run_match(match, args.games, args.seed, args.jobs, advance)
-            results.append(MatchResult(match, tally, time.perf_counter() - began))
-    return results
+        return [run_match(match, args.games, args.seed, args.jobs, advance) for match in matches]

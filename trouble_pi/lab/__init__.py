@@ -1,1 +1,1 @@
-"""Many games between computer players: the odds, their reports and plots, and training."""
+"""Many simulated games at once: the odds, training, the soak and the benchmarks."""

@@ -1,27 +1,36 @@
-"""Many games under one set of rules, and the figures that they give."""
+"""Many games under one set of rules, spread over the cores, and the figures that they give."""
 
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import hypot, sqrt
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from ..common.errors import Problem, RulesError
+from ..common.errors import Problem
 from ..extend.names import EXAMPLE, is_own_player
-from ..players import KINDS, chooser, play, plays_as, spread_out
-from ..rules import Rulebook, Rules
-from . import own_players
+from ..extend.own_player import OwnPlayer, PlayerFailed
+from ..game.game import Game
+from ..players import KINDS, Chooser, chooser, play, plays_as, spread_out
+from ..rules import Move, Position, Rulebook, Rules
 
+MOST_JOBS = 61
+"""Windows cannot wait on more processes."""
+_BATCH = 100
+"""Games that a core takes at a time, few enough that Ctrl-C does not wait long."""
 _Z = 1.96
+_own_players: dict[str, OwnPlayer] = {}
+"""Each maker's player keeps one process for all the games that this process plays."""
 
 
 @dataclass(frozen=True)
@@ -49,11 +58,9 @@ class Match:
                 f"a game on the {board.title} board has {allowed} players, not {count}; list them "
                 "as tips,random"
             )
-        try:
-            book = book_of(self)
-            book.start(book.players[0])
-        except RulesError as error:
-            raise Problem(str(error)) from None
+        # RulesError says if the rules cannot be played by these seats.
+        book = book_of(self)
+        book.start(book.players[0])
 
     @property
     def played_as(self) -> list[str]:
@@ -115,10 +122,6 @@ class Tally:
     """How often `tips` moved for each maker's player."""
     first_failures: dict[str, str] = field(default_factory=dict)
 
-    def failed(self, player: str, why: str) -> None:
-        self.failures[player] += 1
-        self.first_failures.setdefault(player, why)
-
     def add(self, other: "Tally") -> None:
         self.turns += other.turns
         self.bumped += other.bumped
@@ -179,9 +182,7 @@ def tally(match: Match, seed: int, numbers: range) -> Tally:
     players = book.players
     counted = Tally(len(players))
     choosers = {
-        player: chooser(kind, book, dice)
-        if kind in KINDS
-        else own_players.chooser(kind, book, whim, counted.failed)
+        player: chooser(kind, book, dice) if kind in KINDS else _own(kind, book, whim, counted)
         for player, kind in zip(players, match.kinds, strict=True)
     }
     # Different rules get different dice, as `Estimate.less` assumes.
@@ -197,10 +198,12 @@ def tally(match: Match, seed: int, numbers: range) -> Tally:
             pops += 1
             bumps += bumped
             for player in moved:
-                waited[player], idle = 0, idle and player != popper
+                waited[player] = 0
+            idle = idle and popper not in moved
             if position.turn != popper:
                 turns += 1
-                waited[popper] += idle
+                if idle:
+                    waited[popper] += 1
                 longest = max(longest, waited[popper])
                 popper, idle = position.turn, True
         winners = [player for player in players if book.place(position, player) == 1]
@@ -213,13 +216,43 @@ def tally(match: Match, seed: int, numbers: range) -> Tally:
     return counted
 
 
-# Spreads a match's games over the machine's cores.
+# Makers' own players
 
 
-BATCH = 100
-"""Games that a core takes at a time, few enough that Ctrl-C does not wait long."""
-MOST_JOBS = 61
-"""Windows cannot wait on more processes."""
+def _own_player(name: str) -> OwnPlayer:
+    return _own_players.setdefault(name, OwnPlayer(name, Path.cwd()))
+
+
+def _own(name: str, book: Rulebook, whim: Random, counted: Tally) -> Chooser:
+    player, tips = _own_player(name), chooser("tips", book, whim)
+
+    def choose(position: Position, moves: list[Move]) -> Move:
+        try:
+            return player.choose(Game.at(book, position), whim.getrandbits(32))
+        except PlayerFailed as failure:
+            counted.failures[name] += 1
+            counted.first_failures.setdefault(name, str(failure))
+            return tips(position, moves)
+
+    return choose
+
+
+@contextmanager
+def own_players(kinds: tuple[str, ...]) -> Iterator[None]:
+    """One that cannot even be loaded is refused, since `tips` would play all its games."""
+    try:
+        for name in filter(is_own_player, dict.fromkeys(kinds)):
+            try:
+                _own_player(name).load()
+            except PlayerFailed as failure:
+                raise Problem(f"{name} did not load: {failure}.") from None
+        yield
+    finally:
+        while _own_players:
+            _own_players.popitem()[1].close()
+
+
+# Using every core
 
 
 def cores() -> int:
@@ -229,45 +262,38 @@ def cores() -> int:
 
 def run_match(
     match: Match, games: int, seed: int, jobs: int, advance: Callable[[int], None]
-) -> Tally:
+) -> MatchResult:
     """Play a match in `jobs` processes, telling `advance` of the games as they are finished."""
-    batches = [range(first, min(first + BATCH, games)) for first in range(0, games, BATCH)]
-    total = Tally(len(match.kinds))
-    with _tallies(partial(tally, match, seed), batches, min(jobs, len(batches))) as parts:
+    began, total = time.perf_counter(), Tally(len(match.kinds))
+    batches = [range(first, min(first + _BATCH, games)) for first in range(0, games, _BATCH)]
+    with closing(_tallies(match, seed, batches, min(jobs, len(batches)))) as parts:
         for part in parts:
             total.add(part)
             advance(part.games)
-    return total
+    return MatchResult(match, total, time.perf_counter() - began)
 
 
-@contextmanager
 def _tallies(
-    work: Callable[[range], Tally], batches: list[range], jobs: int
-) -> Iterator[Iterator[Tally]]:
+    match: Match, seed: int, batches: list[range], jobs: int
+) -> Generator[Tally, None, None]:
     if jobs == 1:
-        yield map(work, batches)
+        yield from (tally(match, seed, batch) for batch in batches)
         return
     # Windows and macOS can only spawn, and forking is unsafe beside the progress bar's thread.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _serve_parent)
+    # `Executor.map` would queue every batch at once, and be seconds slow to cancel them.
+    queued: deque[Future[Tally]] = deque()
     try:
-        yield _a_few_at_a_time(pool, work, batches, 4 * jobs)
+        for batch in batches:
+            with _interrupts_held():
+                queued.append(pool.submit(tally, match, seed, batch))
+            if len(queued) == 4 * jobs:
+                yield queued.popleft().result()
+        yield from (future.result() for future in queued)
     except BrokenExecutor:
         raise Problem("a process that was playing games was killed; try fewer --jobs") from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _a_few_at_a_time(
-    pool: Executor, work: Callable[[range], Tally], batches: list[range], ahead: int
-) -> Iterator[Tally]:
-    """`Executor.map` would queue every batch at once, and be seconds slow to cancel them."""
-    queued: deque[Future[Tally]] = deque()
-    for batch in batches:
-        with _interrupts_held():
-            queued.append(pool.submit(work, batch))
-        if len(queued) == ahead:
-            yield queued.popleft().result()
-    yield from (future.result() for future in queued)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The odds as tables and as JSON."""
+"""What `odds` prints and draws: a match's figures, and ours beside the published ones."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,16 +19,114 @@ from ..rules import Position, Rulebook, Rules
 from .match import Estimate, Match, MatchResult, Tally
 
 _FOUR_TIPS = ("tips",) * 4
-MATCHES = (
+PUBLISHED_MATCHES = (
     Match(Rules(), _FOUR_TIPS),
     Match(Rules(), ("tips", "tips")),
     Match(Rules(), ("tips", "random", "random", "random")),
     Match(Rules(), _FOUR_TIPS, bumps=False),
     Match(Rules.parse("classic finish=easy"), _FOUR_TIPS),
 )
-
 _CHASER = 14
 """Red's hole for the odds of a hit: far from its START, with twelve holes of track ahead."""
+_MARGINS = "Brackets hold 95% confidence intervals."
+_WAIT = "The longest wait is the most turns running that anyone had without a move."
+_WIDTH, _LEFT, _RIGHT, _PLOT_HEIGHT = 760, 64, 736, 280
+# Blue and orange, and a dash, stay apart for colour-blind readers and in grey print.
+_STYLES = (
+    'stroke="#0b62a4" fill="#0b62a4"',
+    'stroke="#d95f02" fill="#d95f02" stroke-dasharray="6 3"',
+)
+
+
+# A match's figures
+
+
+def print_results(title: str, results: Sequence[MatchResult]) -> None:
+    """One result, or two and the change from the first to the second."""
+    compared = len(results) == 2
+    tallies = [result.tally for result in results]
+    headings = [str(result.match) for result in results]
+    table = _table(*headings, "Change") if compared else _table(*headings)
+
+    def add(name: str, figures: list[Estimate], is_share: bool = False, digits: int = 1) -> None:
+        cells = [_estimate(figure, is_share, digits=digits) for figure in figures]
+        if compared:
+            cells.append(_estimate(figures[1].less(figures[0]), is_share, "+", digits))
+        table.add_row(name, *cells)
+
+    add("Turns each", [tally.turns_each for tally in tallies])
+    add("Pops a game", [tally.pops_a_game for tally in tallies], digits=0)
+    add("Longest wait", [tally.longest_wait for tally in tallies])
+    add("Bumps a game", [tally.bumps for tally in tallies])
+    add("First wins", [tally.first_wins for tally in tallies], True)
+    for n, kind in enumerate(results[0].match.kinds):
+        plays = results[0].match.played_as[n]
+        who = kind if plays == kind else f"{kind} (as {plays})"
+        add(f"{n + 1}: {who} wins", [tally.wins[n] for tally in tallies], True)
+    speed = sum(tally.pops for tally in tallies) / sum(result.seconds for result in results)
+    _print(title, table, _WAIT, f"{_MARGINS} {speed:,.0f} pops a second.")
+
+
+def results_json(results: Sequence[MatchResult], seed: int) -> dict[str, object]:
+    """The first result, with a second under `compare`."""
+    (match, tally, seconds), *others = results
+    figures = {
+        "turns_each": tally.turns_each,
+        "bumps": tally.bumps,
+        "first_wins": tally.first_wins,
+        "pops": tally.pops_a_game,
+        "longest_wait": tally.longest_wait,
+    }
+    return {
+        "rules": str(match.rules),
+        "board": match.rules.board.title,
+        "no_bumps": not match.bumps,
+        "players": match.kinds,
+        "played_as": match.played_as,
+        "failures": {
+            name: {"count": count, "first": tally.first_failures[name]}
+            for name, count in tally.failures.items()
+        },
+        "games": tally.games,
+        "seed": seed,
+        **{name: figure.value for name, figure in figures.items()},
+        "wins": [share.value for share in tally.wins],
+        "intervals": {
+            **{name: (figure.low, figure.high) for name, figure in figures.items()},
+            "wins": [(share.low, share.high) for share in tally.wins],
+        },
+        "lengths": lengths(tally),
+        "pops_per_second": round(tally.pops / seconds),
+        **({"compare": results_json(others, seed)} if others else {}),
+    }
+
+
+def lengths(tally: Tally) -> dict[int, float]:
+    """The share of games that took each number of turns each, rounded up to whole rounds."""
+    games: Counter[int] = Counter()
+    for turns, played in tally.turns.items():
+        games[ceil(turns / tally.players)] += played
+    return {length: games[length] / tally.games for length in sorted(games)}
+
+
+def _estimate(figure: Estimate, is_share: bool, sign: str = "", digits: int = 1) -> str:
+    value, low, high = (number * (100 if is_share else 1) for number in figure)
+    unit = "%" if is_share else ""
+    return f"{value:{sign}z.{digits}f}{unit} ({low:z.{digits}f} to {high:z.{digits}f})"
+
+
+def _table(*headings: str) -> Table:
+    columns = (Column(heading, justify="right", overflow="fold") for heading in headings)
+    return Table(Column(no_wrap=True), *columns, box=box.SIMPLE_HEAD, padding=0)
+
+
+def _print(*parts: str | Table) -> None:
+    console = Console(markup=False, highlight=False)
+    for part in parts:
+        console.print(part)
+
+
+# The published odds
 
 
 class Comparison(NamedTuple):
@@ -38,9 +136,9 @@ class Comparison(NamedTuple):
     is_share: bool = False
 
 
-def rows(tallies: Sequence[Tally]) -> list[Comparison]:
-    """The whole table, from the tallies of MATCHES."""
-    four, two, against_random, unbumped, easy = tallies
+def published_rows(results: Sequence[MatchResult]) -> list[Comparison]:
+    """From the results of PUBLISHED_MATCHES."""
+    four, two, against_random, unbumped, easy = (result.tally for result in results)
     return [
         *exact_rows(),
         Comparison("Four players: turns each", "about 54", four.turns_each),
@@ -100,22 +198,35 @@ def _hit(book: Rulebook, start: Position) -> Fraction:
     return chance(start)
 
 
-# Game lengths as an SVG picture, which takes no plotting library to write.
+def print_published(title: str, rows: Sequence[Comparison]) -> None:
+    table = _table("Published", "Ours")
+    for question, published, ours, is_share in rows:
+        if isinstance(ours, Estimate):
+            cell = _estimate(ours, is_share)
+        else:
+            cell = f"{float(ours):.1%}, calculated" if is_share else f"{ours}, calculated"
+        table.add_row(question, published, cell)
+    _print(title, table, _MARGINS)
 
-_WIDTH, _LEFT, _RIGHT, _PLOT_HEIGHT = 760, 64, 736, 280
-# Blue and orange, and a dash, stay apart for colour-blind readers and in grey print.
-_STYLES = (
-    'stroke="#0b62a4" fill="#0b62a4"',
-    'stroke="#d95f02" fill="#d95f02" stroke-dasharray="6 3"',
-)
+
+def published_json(rows: Sequence[Comparison], games: int, seed: int) -> dict[str, object]:
+    return {
+        "games": games,
+        "seed": seed,
+        "rows": [
+            {"question": question, "published": published, **_ours(ours)}
+            for question, published, ours, _ in rows
+        ],
+    }
 
 
-def lengths(tally: Tally) -> dict[int, float]:
-    """The share of games that took each number of turns each, rounded up to whole rounds."""
-    games: Counter[int] = Counter()
-    for turns, played in tally.turns.items():
-        games[ceil(turns / tally.players)] += played
-    return {length: games[length] / tally.games for length in sorted(games)}
+def _ours(figure: Estimate | Fraction) -> dict[str, object]:
+    if isinstance(figure, Estimate):
+        return {"ours": figure.value, "interval": (figure.low, figure.high)}
+    return {"ours": float(figure), "exact": str(figure)}
+
+
+# The plot, which takes no library to write as SVG
 
 
 def svg(title: str, series: Sequence[MatchResult]) -> str:
@@ -180,106 +291,3 @@ def _ticks(highest: float, most: int) -> range:
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     step = next(step for step in steps if highest / step < most)
     return range(0, (int(highest // step) + 1) * step + 1, step)
-
-
-_MARGINS = "Brackets hold 95% confidence intervals."
-_WAIT = "The longest wait is the most turns running that anyone had without a move."
-
-
-def print_results(title: str, results: Sequence[MatchResult]) -> None:
-    """One result, or two and the change from the first to the second."""
-    compared = len(results) == 2
-    tallies = [result.tally for result in results]
-    table = _table(*(str(result.match) for result in results), *(["Change"] if compared else []))
-
-    def add(name: str, figures: list[Estimate], is_share: bool = False, digits: int = 1) -> None:
-        cells = [_estimate(figure, is_share, digits=digits) for figure in figures]
-        if compared:
-            cells.append(_estimate(figures[1].less(figures[0]), is_share, "+", digits))
-        table.add_row(name, *cells)
-
-    add("Turns each", [tally.turns_each for tally in tallies])
-    add("Pops a game", [tally.pops_a_game for tally in tallies], digits=0)
-    add("Longest wait", [tally.longest_wait for tally in tallies])
-    add("Bumps a game", [tally.bumps for tally in tallies])
-    add("First wins", [tally.first_wins for tally in tallies], True)
-    for n, kind in enumerate(results[0].match.kinds):
-        plays = results[0].match.played_as[n]
-        who = kind if plays == kind else f"{kind} (as {plays})"
-        add(f"{n + 1}: {who} wins", [tally.wins[n] for tally in tallies], True)
-    speed = sum(tally.pops for tally in tallies) / sum(result.seconds for result in results)
-    _print(title, table, _WAIT, f"{_MARGINS} {speed:,.0f} pops a second.")
-
-
-def print_published(title: str, rows: Sequence[Comparison]) -> None:
-    table = _table("Published", "Ours")
-    for question, published, ours, is_share in rows:
-        if isinstance(ours, Estimate):
-            cell = _estimate(ours, is_share)
-        else:
-            cell = f"{float(ours):.1%}, calculated" if is_share else f"{ours}, calculated"
-        table.add_row(question, published, cell)
-    _print(title, table, _MARGINS)
-
-
-def results_json(results: Sequence[MatchResult], seed: int) -> dict[str, object]:
-    """The first result, with a second under `compare`."""
-    (match, tally, seconds), *others = results
-    figures = {"turns_each": tally.turns_each, "bumps": tally.bumps, "first_wins": tally.first_wins}
-    figures |= {"pops": tally.pops_a_game, "longest_wait": tally.longest_wait}
-    return {
-        "rules": str(match.rules),
-        "board": match.rules.board.title,
-        "no_bumps": not match.bumps,
-        "players": match.kinds,
-        "played_as": match.played_as,
-        "failures": {
-            name: {"count": count, "first": tally.first_failures[name]}
-            for name, count in tally.failures.items()
-        },
-        "games": tally.games,
-        "seed": seed,
-        **{name: figure.value for name, figure in figures.items()},
-        "wins": [share.value for share in tally.wins],
-        "intervals": {
-            **{name: (figure.low, figure.high) for name, figure in figures.items()},
-            "wins": [(share.low, share.high) for share in tally.wins],
-        },
-        "lengths": lengths(tally),
-        "pops_per_second": round(tally.pops / seconds),
-        **({"compare": results_json(others, seed)} if others else {}),
-    }
-
-
-def published_json(rows: Sequence[Comparison], games: int, seed: int) -> dict[str, object]:
-    return {
-        "games": games,
-        "seed": seed,
-        "rows": [
-            {"question": question, "published": published, **_ours(ours)}
-            for question, published, ours, _ in rows
-        ],
-    }
-
-
-def _ours(figure: Estimate | Fraction) -> dict[str, object]:
-    if isinstance(figure, Estimate):
-        return {"ours": figure.value, "interval": (figure.low, figure.high)}
-    return {"ours": float(figure), "exact": str(figure)}
-
-
-def _estimate(figure: Estimate, is_share: bool, sign: str = "", digits: int = 1) -> str:
-    value, low, high = (number * (100 if is_share else 1) for number in figure)
-    unit = "%" if is_share else ""
-    return f"{value:{sign}z.{digits}f}{unit} ({low:z.{digits}f} to {high:z.{digits}f})"
-
-
-def _table(*headings: str) -> Table:
-    columns = (Column(heading, justify="right", overflow="fold") for heading in headings)
-    return Table(Column(no_wrap=True), *columns, box=box.SIMPLE_HEAD, padding=0)
-
-
-def _print(*parts: str | Table) -> None:
-    console = Console(markup=False, highlight=False)
-    for part in parts:
-        console.print(part)
