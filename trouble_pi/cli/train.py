@@ -10,8 +10,6 @@ from tempfile import TemporaryFile
 
 from ..common.errors import Problem
 from ..lab.progress import games_bar
-from ..players.expert import DUELS, shipped
-from ..players.network import Network
 
 GAMES, FEWEST_GAMES, MOST_GAMES = 25_000, 10, 10_000_000
 
@@ -38,35 +36,19 @@ def run(args: argparse.Namespace) -> int:
     # One thread is as quick on matrices this small, and keeps the order of sums, so the result.
     for library in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[library] = "1"
-    from ..lab.training import DUEL_SHARE, FAMILY_SHARES, train, train_for_duel, train_for_family
+    from ..lab.training import SEPARATE, games_in_all, train
 
-    separate = [*FAMILY_SHARES, *DUELS.values()]
-    if args.only and args.only not in separate:
-        raise Problem(f"--only must be one of {', '.join(separate)}")
+    if args.only is not None and args.only not in SEPARATE:
+        raise Problem(f"--only must be one of {', '.join(SEPARATE)}")
     with _writing_in(args.out):
         args.out.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=args.out).close()
-    later = {name: one for name, one in FAMILY_SHARES.items() if args.only in (None, name)}
-    duels = {apart: name for apart, name in DUELS.items() if args.only in (None, name)}
-    share = 100 * (not args.only) + sum(share for _, share in later.values())
-    share += DUEL_SHARE * len(duels)
-    made: dict[str, Network] = {}
-
-    def keep(name: str, network: Network) -> None:
-        made[name] = network
-        with _writing_in(args.out):
-            partial = args.out / f"{name}.part"
-            partial.write_bytes(network.pack())
-            partial.replace(partial.with_suffix(".bin"))
-
-    with games_bar("Training", args.games * share // 100) as advance:
-        for name, network in () if args.only else train(args.games, args.seed, advance):
-            keep(name, network)
-        for name, (parent, _) in later.items():
-            begun = made.get(parent) or shipped(parent)
-            keep(name, train_for_family(name, begun, args.games, args.seed, advance))
-        for apart, name in duels.items():
-            keep(name, train_for_duel(apart, args.games, args.seed, advance))
+    with games_bar("Training", games_in_all(args.games, args.only)) as advance:
+        for name, network in train(args.games, args.seed, args.only, advance):
+            with _writing_in(args.out):
+                partial = args.out / f"{name}.part"
+                partial.write_bytes(network.pack())
+                partial.replace(partial.with_suffix(".bin"))
     print(f"The weights are in {args.out}")
     return 0
 

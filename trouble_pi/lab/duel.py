@@ -65,7 +65,7 @@ class Layouts(NamedTuple):
         flips = np.full((len(sets), len(FACES), _PEGS), -1)
         placed, reaches = np.zeros((len(sets), len(features)), np.uint8), bytearray()
         for row, pegs in enumerate(sets):
-            alone = Position(tuple(pegs * (other == seat) for other in SEATS), seat)
+            alone = Position(tuple(pegs if other == seat else 0 for other in SEATS), seat)
             placed[row, [n - features.start for n in describe(alone) if n in features]] = 1
             reaches += seat_reach(book, alone, seat).to_bytes(_TRACK, "little")
             for face in FACES:
@@ -74,7 +74,8 @@ class Layouts(NamedTuple):
         bits = np.unpackbits(np.frombuffer(reaches, np.uint8), bitorder="little")
         faces = bits.reshape(len(sets), -1, _TRACK).sum(axis=1, dtype=np.uint8)
         faces, holes = np.roll(faces, -TRAINED_ON.start(rival), axis=1), np.array(sets)
-        return cls(holes | _SECOND * (seat > rival), flips, placed, faces, holes == lane)
+        marked = holes | _SECOND if seat > rival else holes
+        return cls(marked, flips, placed, faces, holes == lane)
 
 
 class Tables:

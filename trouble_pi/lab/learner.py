@@ -1,4 +1,4 @@
-"""The network in floating point, and the gradient descent that improves it. Needs NumPy."""
+"""Lessons from self-play, and the gradient descent that learns a network from them. Needs NumPy."""
 
 from collections.abc import Iterable, Iterator
 from random import Random
@@ -16,6 +16,9 @@ from ..rules import Rulebook
 TRACE = 0.9
 """The λ of TD(λ): how much of a later position's error counts against this one."""
 EXPLORING = 0.1
+BATCH = 256
+
+Floats = NDArray[np.float32]
 
 
 def lessons(book: Rulebook, expert: Expert, dice: Random) -> Iterator[tuple[list[int], Chances]]:
@@ -40,11 +43,6 @@ def lessons(book: Rulebook, expert: Expert, dice: Random) -> Iterator[tuple[list
         better = [share + trace * later for share, later in zip(average, error, strict=True)]
         error = [new - old for new, old in zip(better, guess, strict=True)]
         yield expert.features(position), better
-
-
-Floats = NDArray[np.float32]
-
-BATCH = 256
 
 
 class Lessons(NamedTuple):

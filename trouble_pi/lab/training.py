@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from random import Random
 
-from ..players.expert import DUELS, FAMILY, GENERAL, HANDICAP, Expert, network_name
+from ..players.expert import DUELS, FAMILY, GENERAL, HANDICAP, Expert, network_name, shipped
 from ..players.features import ALL_FEATURES, TRAINED_ON, family_rules
 from ..players.network import UNITS, Network
 from ..rules import Rulebook, Rules
@@ -30,6 +30,9 @@ FAMILY_SHARES = {
 """Likewise, after the network that each begins from."""
 DUEL_SHARE = 800
 """Likewise, for each of DUELS."""
+SEPARATE = {name: share for name, (_, share) in FAMILY_SHARES.items()}
+"""The shares of those that have dice of their own, and so can be made without the others."""
+SEPARATE |= dict.fromkeys(DUELS.values(), DUEL_SHARE)
 GENERAL_RATE, EDITION_RATE = 0.003, 0.001
 ROUND = 16
 """Games between two improvements of the network."""
@@ -41,36 +44,39 @@ _PLAIN_EDITIONS, _PLAIN_SWITCHES = list(EDITIONS)[:5], list(SWITCHES)[:11]
 _SEATINGS = {(0, 1): 1, (0, 2): 2, (0, 1, 2): 2, (0, 1, 2, 3): 5}
 
 
-def train(games: int, seed: int, advance: Callable[[int], None]) -> Iterator[tuple[str, Network]]:
+def games_in_all(games: int, only: str | None) -> int:
+    share = SEPARATE[only] if only else sum((SHARES | SEPARATE).values())
+    return games * share // 100
+
+
+def train(
+    games: int, seed: int, only: str | None, advance: Callable[[int], None]
+) -> Iterator[tuple[str, Network]]:
     """Yield each network with its name as it is finished, telling `advance` of every game."""
-    dice = Random(seed)
-    general = Learner(UNITS, dice.getrandbits(64))
-    for name, share in SHARES.items():
-        learner = general if name == GENERAL else deepcopy(general)
-        _practise(learner, name, games * share // 100, dice, advance)
-        yield name, learner.network()
-
-
-def train_for_family(
-    name: str, parent: Network, games: int, seed: int, advance: Callable[[int], None]
-) -> Network:
-    """One of FAMILY_SHARES. Each has dice of its own, so it can be made without the others."""
-    dice = Random(f"{seed} {name}")
-    learner = Learner(UNITS, dice.getrandbits(64), ALL_FEATURES)
-    learner.begin_from(parent)
-    _practise(learner, name, games * FAMILY_SHARES[name][1] // 100, dice, advance)
-    return learner.network()
-
-
-def train_for_duel(apart: int, games: int, seed: int, advance: Callable[[int], None]) -> Network:
-    """One of DUELS, which has dice of its own too."""
-    dice = Random(f"{seed} {DUELS[apart]}")
-    return self_taught(apart, games * DUEL_SHARE // 100, dice.getrandbits(64), advance)
+    made: dict[str, Network] = {}
+    if only is None:
+        dice = Random(seed)
+        general = Learner(UNITS, dice.getrandbits(64))
+        for name, share in SHARES.items():
+            learner = general if name == GENERAL else deepcopy(general)
+            made[name] = _practise(learner, name, games * share // 100, dice, advance)
+            yield name, made[name]
+    for name, (parent, share) in FAMILY_SHARES.items():
+        if only in (None, name):
+            dice = Random(f"{seed} {name}")
+            learner = Learner(UNITS, dice.getrandbits(64), ALL_FEATURES)
+            learner.begin_from(shipped(parent) if only else made[parent])
+            made[name] = _practise(learner, name, games * share // 100, dice, advance)
+            yield name, made[name]
+    for apart, name in DUELS.items():
+        if only in (None, name):
+            dice = Random(f"{seed} {name}")
+            yield name, self_taught(apart, games * DUEL_SHARE // 100, dice.getrandbits(64), advance)
 
 
 def _practise(
     learner: Learner, name: str, games: int, dice: Random, advance: Callable[[int], None]
-) -> None:
+) -> Network:
     rate = GENERAL_RATE if name in (GENERAL, "headache") else EDITION_RATE
     recent: deque[Lessons] = deque(maxlen=REMEMBERED)
     for played in range(0, games, ROUND):
@@ -80,6 +86,7 @@ def _practise(
             recent.append(Lessons.of(book, lessons(book, Expert(book, network), dice)))
             advance(1)
         learner.study(list(recent), rate * (1 - played / games))
+    return learner.network()
 
 
 def _rules_for(name: str, dice: Random) -> Rules:
@@ -92,11 +99,8 @@ def _rules_for(name: str, dice: Random) -> Rules:
     while name == FAMILY:
         rules = random_rules(dice, TRAINED_ON, 1 / 3)
         # Families add a rule or two to the classic game more often than to any other.
-        rules = (
-            Rules.fitting("classic", rules.house_rules, TRAINED_ON)
-            if dice.random() < 0.4
-            else rules
-        )
+        if dice.random() < 0.4:
+            rules = Rules.fitting("classic", rules.house_rules, TRAINED_ON)
         if any(family_rules(rules)) and not rules.safe_holes:
             return rules
     while name == HANDICAP:
