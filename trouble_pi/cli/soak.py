@@ -3,12 +3,12 @@
 import argparse
 import logging
 import shlex
-import sys
 from collections import Counter
 
 from .. import config
 from ..common.errors import Problem
 from ..lab import soak
+from ..lab.progress import games_bar
 from ..sim.rigs import RIGS
 from . import flags
 
@@ -24,9 +24,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rich.console import Console
-    from rich.progress import track
-
     if args.games < 1:
         raise Problem("--games must be 1 or more.")
     # The board's warnings about faulty reeds are expected here, and would bury the report.
@@ -35,18 +32,18 @@ def run(args: argparse.Namespace) -> int:
     loaded = config.load(args.config, None if generated else args.board)
     again = ["--games", "1", "--wiring", args.wiring]
     for flag, value in (("--board", args.board), ("--config", args.config)):
-        again += [flag, str(value)] if value else []
+        if value:
+            again += [flag, str(value)]
     tally: Counter[str] = Counter()
     failures = 0
-    seeds = range(args.seed, args.seed + args.games)
-    for seed in track(
-        seeds, "Playing", console=Console(stderr=True), disable=not sys.stderr.isatty()
-    ):
-        try:
-            tally.update(soak.play(seed, args.wiring, loaded, generated))
-        except soak.Failure as failure:
-            failures += 1
-            print(f"--seed {seed} {shlex.join(again)}: {failure}")
+    with games_bar("Playing", args.games) as advance:
+        for seed in range(args.seed, args.seed + args.games):
+            try:
+                tally.update(soak.play(seed, args.wiring, loaded, generated))
+            except soak.Failure as failure:
+                failures += 1
+                print(f"--seed {seed} {shlex.join(again)}: {failure}")
+            advance(1)
     for what, count in sorted(tally.items()):
         print(f"{count:>9,}  {what}")
     print(f"{failures:>9,}  failures")

@@ -17,7 +17,8 @@ def games_bar(doing: str, games: int) -> Iterator[Callable[[int], None]]:
         MofNCompleteColumn(),
         console=Console(stderr=True),
         transient=True,
-        redirect_stdout=False,
+        # Only what is bound for the terminal is to be printed above the bar.
+        redirect_stdout=sys.stdout.isatty(),
         disable=not sys.stderr.isatty(),
     ) as bar:
         yield partial(bar.advance, bar.add_task(doing, total=games))
