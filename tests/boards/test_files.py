@@ -36,13 +36,12 @@ def test_the_classic_file_is_the_board_that_a_record_means_when_it_names_none():
     assert file.load("classic").board == Board()
 
 
-def test_the_tiles_are_the_classic_game_in_the_same_places_and_lend_it_their_lights(load):
+def test_the_tiles_are_the_classic_game_in_the_same_places_and_say_where_their_lights_are(load):
     tiles, classic = file.load("tiles"), file.load("classic")
     assert (tiles.board, tiles.layout.holes) == (classic.board, classic.layout.holes)
     assert len(tiles.layout.lights) == 60 and classic.layout.lights == ()
-    assert file.lights_as_built(classic.layout) == tiles.layout.lights
-    assert file.lights_as_built(load(SMALL).layout) == ()
-    assert file.lights_as_built(load(LIT).layout)[1] == (20, 100)
+    assert load(SMALL).layout.lights == ()
+    assert load(LIT).layout.lights[1] == (20, 100)
 
 
 def test_with_no_board_named_it_is_the_tiles_with_the_same_game_and_pins():

@@ -119,13 +119,6 @@ def stand_in(board: Board) -> BoardFile:
     return BoardFile(board, Layout.ring(board), no_parts, board.title)
 
 
-def lights_as_built(layout: Layout) -> tuple[Place, ...]:
-    """Its own, or else those of a shipped build with the same holes, if there is one."""
-    shipped_layouts = (_load_shipped(name).layout for name in shipped())
-    alike = (one.lights for one in shipped_layouts if one.holes == layout.holes and one.lights)
-    return layout.lights or next(alike, ())
-
-
 def parse(source: str, name: str, title: str = "custom") -> BoardFile:
     """`name` is the file's, for errors. `title` is the board's, if the file gives it none."""
     file = KeyFile(name, source, _EXAMPLE)

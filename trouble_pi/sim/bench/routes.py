@@ -9,7 +9,6 @@ from typing import Annotated
 from aiohttp import web
 from msgspec import Meta, Struct
 
-from ...boards.file import lights_as_built
 from ...web import server
 from ...web.refusals import body_of, outcome, reply
 from ...web.source import Launch
@@ -34,7 +33,7 @@ def _add_routes(bench: Bench, site: server.Site) -> None:
     async def script(_: web.Request) -> web.Response:
         return web.Response(text=await outcome(bench.script()))
 
-    site.kit |= {"simulator": True, "lights": lights_as_built(bench.controller.config.layout)}
+    site.kit |= {"simulator": True, "lights": bench.controller.config.layout.lights}
     site.add_changes("/api/bench", lambda _: None)
     site.app.add_routes(
         [
