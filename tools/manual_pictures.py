@@ -116,19 +116,25 @@ def draw(loaded, moment, shows):
     if moment.pressed and shows == BOARD:
         spot((0, 0), 41, None, outline=FINGER, width=round(4 * scale))
     # The reader sits at the first seat, or wherever the die's picture faces.
-    return picture.reduce(FINER).rotate(270 - angle + 90 * moment.facing * (shows == DIE))
+    facing = moment.facing if shows == DIE else 0
+    return picture.reduce(FINER).rotate(270 - angle + 90 * facing)
+
+
+def save_gif(path, frames, samples, colours, frame_ms):
+    """One palette and no dithering, so that what is still costs nothing after the first frame."""
+    width, height = samples[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for n, frame in enumerate(samples):
+        sheet.paste(frame, (0, n * height))
+    palette = sheet.quantize(colours, Image.Quantize.MAXCOVERAGE, kmeans=1000)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(path, save_all=True, append_images=rest, duration=frame_ms, loop=0, optimize=True)
 
 
 def film(name, scene):
     sim = act(scene)
     frames = [draw(sim.config, moment, scene.shows) for moment in sim.moments[:-1]]
-    width, height = frames[0].size
-    sheet = Image.new("RGB", (width, height * len(frames)))
-    for n, frame in enumerate(frames):
-        sheet.paste(frame, (0, n * height))
-    palette = sheet.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1000)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(FOLDER / f"{name}.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
+    save_gif(FOLDER / f"{name}.gif", frames, frames, 128, FRAME_MS)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,8 @@ from tests.tables import Table
 from tests.web import browsers
 from tests.web.served import ServedSimulator
 
+from .manual_pictures import save_gif
+
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 FRAME_MS = 80
 FAINT = 6
@@ -105,20 +107,9 @@ def steadied(frames):
     shown = frames[0]
     for frame in frames:
         bands = ImageChops.difference(frame, shown).split()
-        changed = reduce(ImageChops.lighter, bands).point(lambda step: 255 * (step > FAINT))
+        changed = reduce(ImageChops.lighter, bands).point(lambda step: 255 if step > FAINT else 0)
         shown = Image.composite(frame, shown, changed)
         yield shown
-
-
-def save_gif(frames, path):
-    """One palette and no dithering, so that what is still costs nothing after the first frame."""
-    samples, (width, height) = frames[:: len(frames) // 12], frames[0].size
-    sheet = Image.new("RGB", (width, height * len(samples)))
-    for n, frame in enumerate(samples):
-        sheet.paste(frame, (0, n * height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1000)
-    first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in steadied(frames))
-    first.save(path, save_all=True, append_images=rest, duration=FRAME_MS, loop=0, optimize=True)
 
 
 def stills(browser, folder):
@@ -153,7 +144,8 @@ def stills(browser, folder):
 def main():
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = browsers.launch(playwright)
-        save_gif(film(browser), IMAGES / "play.gif")
+        frames = film(browser)
+        save_gif(IMAGES / "play.gif", steadied(frames), frames[:: len(frames) // 12], 255, FRAME_MS)
         stills(browser, Path(folder))
 
 

@@ -14,10 +14,6 @@ class Scene(NamedTuple):
     disk_full: bool = False
 
 
-def _rules(rules: str, then: str) -> str:
-    return f"rules {rules}; {then}"
-
-
 _TWO = "position red=T2,T9 blue=T12,T17"
 _BUMP = f"{_TWO}; dice 3; pop; wait 1500"
 _CLEAR = "; ".join(f"lift {colour}H" for colour in "YG" for _ in range(4))
@@ -80,7 +76,7 @@ SCENES = {
     ),
     "free-entry": Scene(
         BOARD,
-        _rules("hasbro", "position red=T2 blue= yellow= green=; dice 1; wait 1500"),
+        "rules hasbro; position red=T2 blue= yellow= green=; dice 1; wait 1500",
         "wait 500; pop; wait 1600; expect phase free-entry; move BH T7; move GH T21; wait 1200",
     ),
     "hint": Scene(
@@ -114,14 +110,14 @@ SCENES = {
         "wait 1600",
     ),
     "hole-warp": Scene(
-        "T6", _rules("warp", "position red=T2 blue=T9; dice 4; pop; wait 1500; expect cue warp T6")
+        "T6", "rules warp; position red=T2 blue=T9; dice 4; pop; wait 1500; expect cue warp T6"
     ),
     "hole-fault": Scene("T20", f"{_TWO}; faulty T20; wait 1500; expect cue fault T20"),
     "hole-glow": Scene("T12", f"{_TWO}; wait 1500"),
-    "hole-mark": Scene("T3", _rules("hasbro", f"{_TWO}; wait 1500")),
+    "hole-mark": Scene("T3", f"rules hasbro; {_TWO}; wait 1500"),
     "hole-shield": Scene(
         "T5",
-        _rules("power-die", f"{_TWO}; dice 3+shield; pop; move T2 T5; wait 1500; expect shield T5"),
+        f"rules power-die; {_TWO}; dice 3+shield; pop; move T2 T5; wait 1500; expect shield T5",
         "wait 1500",
     ),
     "hole-home-short": Scene("BH1", f"{_TWO}; lift BH1; wait 4000", "wait 2400"),
@@ -133,11 +129,11 @@ SCENES = {
     "dome-no-move": Scene(DIE, "position red= blue=; dice 2; pop", "wait 1500; expect turn blue"),
     "dome-attention": Scene(DIE, f"{_TWO}; move T12 T13; wait 1000; expect cue remove T13"),
     "dome-robot": Scene(DIE, f"seat red tips; {_TWO}", "wait 700; expect phase pop"),
-    "dome-tries": Scene(DIE, _rules("classic tries=three", "position red= blue=; expect tries 3")),
-    "dome-two-dice": Scene(DIE, _rules("two-dice", f"{_TWO}; dice 2 5; pop"), "wait 2800"),
-    "dome-shield": Scene(DIE, _rules("power-die", f"{_TWO}; dice 3+shield; pop")),
-    "dome-again": Scene(DIE, _rules("power-die", f"{_TWO}; dice 3+again; pop")),
-    "dome-dot": Scene(DIE, _rules("headache", f"{_TWO}; dice 2+dot; pop")),
+    "dome-tries": Scene(DIE, "rules classic tries=three; position red= blue=; expect tries 3"),
+    "dome-two-dice": Scene(DIE, f"rules two-dice; {_TWO}; dice 2 5; pop", "wait 2800"),
+    "dome-shield": Scene(DIE, f"rules power-die; {_TWO}; dice 3+shield; pop"),
+    "dome-again": Scene(DIE, f"rules power-die; {_TWO}; dice 3+again; pop"),
+    "dome-dot": Scene(DIE, f"rules headache; {_TWO}; dice 2+dot; pop"),
     "dome-crown": Scene(
         DIE, "position red=T26,RF2,RF3,RF4 blue=; dice 2; pop; move T26 RF1; expect phase over"
     ),
