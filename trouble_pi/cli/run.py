@@ -58,6 +58,7 @@ class _Pulse:
 
 def run(args: argparse.Namespace) -> int:
     service.start(logging.INFO)
+    args.data_dir = args.data_dir or user_dir()
     with suppress(_Stopped):
         if service.is_this_process():
             _as_the_service(args, _Pulse())
@@ -68,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _by_hand(args: argparse.Namespace, pulse: _Pulse) -> None:
     loaded = config.load(config.find(args.config), args.board)
-    _leave_the_service_alone(args.data_dir or user_dir())
+    _leave_the_service_alone(args.data_dir)
     try:
         _run_board(args, loaded, pulse)
     except PixelProblem:
@@ -80,7 +81,7 @@ def _by_hand(args: argparse.Namespace, pulse: _Pulse) -> None:
 def _as_the_service(args: argparse.Namespace, pulse: _Pulse) -> None:
     """Nobody is reading a terminal, so it stands by to tell of any problem. If this ends, systemd
     starts it again."""
-    standby = Standby(args.config, args.board, args.data_dir or user_dir(), pulse.beat)
+    standby = Standby(args.config, args.board, args.data_dir, pulse.beat)
     loaded = standby.until_loaded()
     try:
         _run_board(args, loaded, pulse)
@@ -111,7 +112,7 @@ def _play(
     prompt: PowerOnPrompt, loaded: config.Config, args: argparse.Namespace, pulse: _Pulse
 ) -> None:
     """Returns when the self-test is asked for."""
-    folder = args.data_dir or user_dir()
+    folder = args.data_dir
     journal = Journal(Database(folder), workers.thread("journal"))
     shut_down = service.shut_down if service.is_this_process() else None
     controller = Controller(

@@ -84,11 +84,6 @@ def lines_for(plan: list[Carry], view: View) -> list[str]:
     return [*lines, "wait 300"]
 
 
-def making(tabletop: Tabletop, view: View, game: Game, move: Move) -> list[str]:
-    after = game.making(move)
-    return lines_for(carries(tabletop, after), view)
-
-
 def game_in_play(view: View) -> Game | None:
     return view.game if view.game and not view.game.over else None
 
@@ -154,7 +149,7 @@ def next_lines(tabletop: Tabletop, view: View, random: Random) -> list[str]:
     if plan:
         return lines_for(plan, view)
     if game and view.moves and (view.in_place or (game.to_move and tabletop.stuck)):
-        return making(tabletop, view, game, random.choice(view.moves))
+        return lines_for(carries(tabletop, game.making(random.choice(view.moves))), view)
     if not view.in_place or view.phase == Phase.OVER:
         return _VOUCH if tabletop.stuck else ["wait 200"]
     return ["wait 200"] if game and game.is_computer(game.position.turn) else _PRESS

@@ -14,6 +14,14 @@ from ..view import CueKind, OfferKind
 
 LONGEST_WAIT_MS = 3_600_000
 _FLAGS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+FIELDS = (
+    *("phase", "turn", "die", "pegs", "cue", "faulty", "places", "lost", "offer", "shield"),
+    *("dice", "dice_left", "tries", "captured", "moves"),
+)
+
+
+class Unexpected(Exception):
+    """An `expect` that does not hold."""
 
 
 def quoted(word: str) -> str:
@@ -66,25 +74,12 @@ def holes_meant(board: Board, word: str) -> list[int]:
     return [board.hole(word)]
 
 
-# The `expect` command.
-
-
-FIELDS = (
-    *("phase", "turn", "die", "pegs", "cue", "faulty", "places", "lost", "offer", "shield"),
-    *("dice", "dice_left", "tries", "captured", "moves"),
-)
-
-
-class Unexpected(Exception):
-    """An `expect` that does not hold."""
-
-
 def check(words: list[str], state: dict[str, Any], board: Board) -> None:
-    if len(words) < 2 + (words[:1] in (["pegs"], ["cue"])):
+    naming = 2 if words[:1] in (["pegs"], ["cue"]) else 1
+    field, rest = " ".join(words[:naming]), words[naming:]
+    if not rest:
         raise Problem("expected a field and a value, as in `expect pegs red T6` or `none`")
-    field, rest = one_of(words[0], FIELDS), words[1:]
-    if field in ("pegs", "cue"):
-        field, rest = f"{field} {rest[0]}", rest[1:]
+    one_of(words[0], FIELDS)
     wanted, found = _compare(field, items(re.sub(" ?- ?", "-", " ".join(rest))), state, board)
     if wanted != found:
         expected, got = (",".join(values) or "none" for values in (wanted, found))
@@ -136,4 +131,6 @@ def _holes_found(kind: str, which: str, state: dict[str, Any], board: Board) -> 
     if kind == "cue":
         one_of(which, list(CueKind))
         return [name for name, cue in state["cues"].items() if cue == which]
-    return state["faulty"] if kind == "faulty" else [name for name in [state["shield"]] if name]
+    if kind == "shield":
+        return [state["shield"]] if state["shield"] else []
+    return list(state["faulty"])

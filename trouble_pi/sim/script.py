@@ -1,4 +1,4 @@
-"""The script language: a public interface, described in docs/scripts.md."""
+"""Running the script language on a simulator: a public interface, described in docs/scripts.md."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -80,7 +80,7 @@ def state_of(simulator: Simulator) -> dict[str, Any]:
 
 
 class Script:
-    """Each command is the method `_do_<command>`, given the words that follow it."""
+    """A command is the method `_do_<command>`, given the words that follow it."""
 
     def __init__(self, simulator: Simulator, reply: Callable[[str], None] = print) -> None:
         self._sim = simulator
@@ -112,7 +112,10 @@ class Script:
             if not sum("[" not in part for part in shape) <= len(words) <= len(shape):
                 raise Problem(f"expected `{USAGE[command]}`, found {phrases.quoted(code.strip())}")
         try:
-            getattr(self, f"_do_{command}".replace("-", "_"))(*words)
+            if command in REGROUPINGS:
+                self._sim.once_landed(Regroup(command, words[0]))
+            else:
+                getattr(self, f"_do_{command}")(*words)
         except RulesError as error:
             raise Problem(str(error)) from None
         self._sim.step()
@@ -179,7 +182,8 @@ class Script:
         """Until the game is over, or until that many more pops have been made and moved."""
         sim, game = self._sim, self._sim.view.game
         count = inf if pops is None else phrases.number(pops, "pops", DICE_LIMIT)
-        until, stuck_for, last = count + (game.pops if game else 0), 0, None
+        until = count + (game.pops if game else 0)
+        stuck_for, last = 0, None
         while not (game and (game.over or (game.pops >= until and not game.to_move))):
             if not sim.powered or stuck_for > _PLAY_PATIENCE:
                 why = worded(waiting_for(sim.view)) if sim.powered else "The power is off."
@@ -189,7 +193,8 @@ class Script:
             sim.let_the_die_land()
             game = sim.view.game
             pops_now = game.pops if game else None
-            stuck_for, last = stuck_for + 1 if pops_now == last else 0, pops_now
+            stuck_for = stuck_for + 1 if pops_now == last else 0
+            last = pops_now
 
     # The bench
 
@@ -322,15 +327,6 @@ class Script:
 
     def _do_leave(self) -> None:
         self._sim.leave()
-
-    def _do_drop_out(self, colour: str) -> None:
-        self._sim.once_landed(Regroup("drop-out", colour))
-
-    def _do_join(self, colour: str) -> None:
-        self._sim.once_landed(Regroup("join", colour))
-
-    def _do_lost_peg(self, colour: str) -> None:
-        self._sim.once_landed(Regroup("lost-peg", colour))
 
     # Looking
 

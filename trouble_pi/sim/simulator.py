@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import replace
-from math import inf
+from math import ceil, inf
 from pathlib import Path
 
 from ..boards import Board
@@ -146,7 +146,8 @@ class Simulator:
         end = self.now + limit_ms
         self.step()
         while not done() and self.now < end:
-            self.wait(min(max(-((self.now - self._due) // 1), 1), end - self.now))
+            until_due = ceil(min(self._due, end) - self.now)
+            self.wait(min(max(until_due, 1), end - self.now))
 
     @contextmanager
     def _unseen(self) -> Iterator[None]:

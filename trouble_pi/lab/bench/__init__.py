@@ -1,4 +1,7 @@
-"""What the processes under measurement share."""
+"""`trouble-pi bench`: a row of its results, and what the processes under measurement share.
+
+Each such process is a module of its own, so that it loads only what a board would.
+"""
 
 import sys
 from pathlib import Path

@@ -4,6 +4,7 @@ import importlib
 import time
 from collections.abc import Callable, Iterator
 from random import Random
+from statistics import median
 
 from ...rules import NOBODY, Rulebook, Rules
 from . import Row
@@ -74,7 +75,7 @@ def measure(scale: float) -> Iterator[Row]:
         except ImportError:
             continue
     rounds = [{name: _rate(play, scale) for name, play in engines.items()} for _ in range(_ROUNDS)]
-    rates = {name: sorted(one[name] for one in rounds)[_ROUNDS // 2] for name in engines}
+    rates = {name: median(one[name] for one in rounds) for name in engines}
     ours = rates.pop("trouble-pi")
     yield Row("Random play, one core", ours, "pops/s")
     for name, rate in rates.items():

@@ -49,7 +49,8 @@ async def _watch(session: aiohttp.ClientSession) -> None:
             pass
 
 
-async def _run(module: str, arguments: tuple[object, ...]) -> dict[str, float]:
+async def _run(module: str, *arguments: object) -> dict[str, float]:
+    """The module gets a port and these arguments, waits for a line, and prints JSON."""
     port, began = _free_port(), time.time()
     command = ["-m", f"{__package__}.{module}", str(port), *map(str, arguments)]
     pipe = asyncio.subprocess.PIPE
@@ -67,11 +68,6 @@ async def _run(module: str, arguments: tuple[object, ...]) -> dict[str, float]:
         raise Problem("the benchmark's board stopped early; its message is above.")
     found: dict[str, float] = json.loads(output)
     return found | {"began": began, "served": served}
-
-
-def run(module: str, *arguments: object) -> dict[str, float]:
-    """The module gets a port and these arguments, waits for a line, and prints JSON."""
-    return asyncio.run(_run(module, arguments))
 
 
 def _written() -> int:
@@ -95,7 +91,7 @@ def wear(scale: float) -> Iterator[Row]:
 
 
 def board(wiring: str, scale: float) -> Iterator[Row]:
-    found = run("session", wiring, scale)
+    found = asyncio.run(_run("session", wiring, scale))
     yield Row("Start to first light", found["first_light"] - found["began"], "s", 0.3)
     yield Row("Start to first page", found["served"] - found["began"], "s", 1.5)
     allowed = 10 if wiring == "pico" else 20
@@ -113,7 +109,7 @@ def board(wiring: str, scale: float) -> Iterator[Row]:
 
 def marathon(scale: float) -> Iterator[Row]:
     games = ceil(100 * scale)
-    found = run("marathon", games)
+    found = asyncio.run(_run("marathon", games))
     yield Row(f"Memory after {games // 10 + 1} games", found["early"], "MB", 70)
     yield Row(f"Memory after {games} games", found["late"], "MB", min(70, found["early"] + 2))
 

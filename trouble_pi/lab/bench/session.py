@@ -170,7 +170,8 @@ class Session:
         self._position(_MID_GAME, 3)
         self._pop()
         self._processor("waiting", lambda: time.sleep(10 * self._scale))
-        for name, self._rig.disk.delay_s in (("animating", 0.0), ("slow_disk", 0.3)):
+        for name, flush_s in (("animating", 0.0), ("slow_disk", 0.3)):
+            self._rig.disk.delay_s = flush_s
             self._position({0: [], 2: []})
             self._processor(name, partial(self._animate, name))
         self._controller.submit(Reconfigure(idle_minutes=0.01))
@@ -239,16 +240,19 @@ class Session:
         self._pop()
         times = []
         for _ in range(ceil(20 * self._scale)):
-            for source, target, phase in ((1, 4, Phase.POP), (4, 1, Phase.MOVE)):
-                self._top.lift(source)
-                self._pause(400)
-                began = clock()
-                self._top.place(target)
-                self._until(partial(_is_in, phase), 0.001)
-                if phase == Phase.POP:
-                    times.append(clock() - began)
-                self._pause(300)
+            times.append(self._ms_to_count(1, 4, Phase.POP))
+            self._ms_to_count(4, 1, Phase.MOVE)
         self._found["move"] = max(times)
+
+    def _ms_to_count(self, source: int, target: int, phase: Phase) -> float:
+        self._top.lift(source)
+        self._pause(400)
+        began = clock()
+        self._top.place(target)
+        self._until(lambda view: view.phase == phase, 0.001)
+        taken = clock() - began
+        self._pause(300)
+        return taken
 
     def _animate(self, name: str) -> None:
         """Pop after pop, timing the frames while the die tumbles."""
@@ -277,10 +281,6 @@ class Session:
 
 def _is_empty(hole: int, view: View) -> bool:
     return not view.full >> hole & 1
-
-
-def _is_in(phase: Phase, view: View) -> bool:
-    return view.phase == phase
 
 
 def main(port: str, wiring: str, scale: str) -> None:

@@ -21,12 +21,13 @@ def wrong_colours(tabletop: Tabletop, view: View) -> dict[int, int]:
     """Each hole whose peg is of a colour that cannot be there, with the seat that it is for."""
     game = game_in_play(view)
     owners = {**view.board.home_of, **(game.owners if game else {})}
-    ways = (*view.moves, *(game.before.moves if game and game.before else ()))
-    arriving = {(hole, move.seat) for move in ways for hole in (move.to_hole, move.via)}
-    arriving |= set(game.before.owners.items()) if game and game.before else set()
-    arriving |= (
-        {(game.last_move.to_hole, game.last_move.seat)} if game and game.last_move else set()
-    )
+    moves, arriving = list(view.moves), set[tuple[int | None, int]]()
+    if game and game.before:
+        moves += game.before.moves
+        arriving.update(game.before.owners.items())
+    if game and game.last_move:
+        arriving.add((game.last_move.to_hole, game.last_move.seat))
+    arriving.update((hole, move.seat) for move in moves for hole in (move.to_hole, move.via))
     return {
         hole: owners[hole]
         for hole, seat in sorted(tabletop.pegs.items())
@@ -134,12 +135,15 @@ class Autoplay:
             self.carried.remove(seat)
 
     def _next(self) -> list[str]:
-        tabletop, view, self.for_computer = self._sim.tabletop, self._sim.view, False
+        tabletop, view = self._sim.tabletop, self._sim.view
+        self.for_computer = False
         if self._tidying is not None and (lines := self._tidy_a_peg(self._tidying)):
             return lines
         self._tidying, over = None, view.phase == Phase.OVER
-        self._clearing_up &= over
-        self.playing &= self._clearing_up or not over
+        if not over:
+            self._clearing_up = False
+        elif not self._clearing_up:
+            self.playing = False
         if not self._sim.powered:
             return []
         if self.playing:

@@ -29,7 +29,8 @@ def settings_lines(settings: Settings) -> list[str]:
     xx = ",".join(board.names[hole] for hole in board.xx)
     warps = ",".join(f"{board.names[near]}-{board.names[far]}" for near, far in board.warps)
     size = f" track={board.track} pegs={board.pegs}" if board.shape != Board().shape else ""
-    size += " paths={},{}".format(*board.paths) if board.paths else ""
+    if board.paths:
+        size += " paths={},{}".format(*board.paths)
     return [
         f"board colours={','.join(board.colours)}{size} xx={xx} warps={warps} "
         f"symbols={','.join(board.symbols)}",
@@ -99,8 +100,10 @@ class Recording:
 
     def add(self, *lines: str) -> None:
         added = [*self._waits(), *lines]
-        self._waited, self._size = 0, self._size + sum(len(line) + 1 for line in added)
-        self._lines += added if self._size <= _ROOM else []
+        self._waited = 0
+        self._size += sum(len(line) + 1 for line in added)
+        if self._size <= _ROOM:
+            self._lines += added
 
     def hear(self, news: News, view: View) -> None:
         if news is Signal.ROLLING:

@@ -1,22 +1,17 @@
 """What can be done at the bench. Each thing is a script line, so that it can be replayed."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from dataclasses import replace
 from itertools import islice, starmap
-from math import inf
 from random import Random
 from typing import Any
 
 from ...common.bits import each
 from ...common.errors import Problem
-from ...game.game import Phase
 from ...game.news import Played
 from ...game.settings import Settings
 from ...referee.referee import check_resumable
 from ...service.commands import Command, Leave, Regroup, Resume, Undo
-from ...show.status import waiting_for
 from ...show.story import line_for
 from ...store.records import Record
 from ...view import News, Signal
@@ -29,117 +24,14 @@ from ..simulator import Simulator
 from .autoplay import Autoplay, remark, wrong_colours
 from .recording import Recording, changed_lines, record_line, written_roll
 
-TIMED = ("wait", "move", "pop")
+_TIMED = ("wait", "move", "pop")
 LONGEST_MS = 20_000
 """Of a hold, and of all the waits in one request."""
-_PRESS_MS, _RELEASE_MS, _LIFT_MS = 80, 60, 150
-_POLL_MS = 10
-_ROLL_POLLS = 1000
 _TOUCHES = ("lift", "place", "press", "release")
 _TOOLS = ("dice", "position", "stick", "unstick", "bounce", "power", "unplug", "plug")
 _BY_HAND = ("hold", "spill", "tidy", "sit", "auto")
 _DICE_SHOWN = 40
 _EVENT_LINES = 60
-
-
-class Pacing:
-    """A request's lines in real time, each no quicker than the board can see a hand."""
-
-    def __init__(self, simulator: Simulator, do: Callable[[list[str]], None]) -> None:
-        """`do` carries out the words of a line that takes no time."""
-        self._sim = simulator
-        self._do = do
-        self._refusals = 0
-        self.requests: list[tuple[float, Iterator[float], Future[None]]] = []
-        """Each with when it can go on, and the pauses that it has yet to make."""
-        simulator.listeners.append(self._hear)
-
-    def _hear(self, news: object) -> None:
-        self._refusals += news is Signal.REFUSED
-
-    def begin(self, lines: Sequence[str], done: Future[None]) -> None:
-        if done.set_running_or_notify_cancel():
-            self.requests.append((-inf, self._pauses(lines), done))
-
-    def go_on(self, before_replying: Callable[[], None]) -> None:
-        requests, self.requests = self.requests, []
-        for due, pauses, done in requests:
-            failure = None
-            try:
-                if self._sim.now >= due:
-                    due = next((self._sim.now + ms for ms in pauses if ms > 0), inf)
-            except Exception as error:
-                due, failure = inf, error
-            if due < inf:
-                self.requests.append((due, pauses, done))
-                continue
-            before_replying()
-            done.set_exception(failure) if failure else done.set_result(None)
-
-    def _pauses(self, lines: Sequence[str]) -> Iterator[float]:
-        waited = 0.0
-        for line in lines:
-            typed = line.partition("#")[0].split()
-            match [word.lower() for word in typed]:
-                case ["wait", ms]:
-                    waited += (pause := phrases.number(ms, "milliseconds", LONGEST_MS - waited))
-                    yield pause
-                case ["move", _, target]:
-                    phrases.holes_meant(self._sim.view.board, target)
-                    self._do(["lift", typed[1]])
-                    colour = self._sim.view.board.colours[self._sim.tabletop.hand[-1]]
-                    yield 300
-                    self._do(["place", typed[2], colour])
-                    yield 500
-                case ["pop"]:
-                    yield from self._pop()
-                case ["press"]:
-                    yield from self._press()
-                case ["release"]:
-                    yield from self._release()
-                case ["place", hole, *_]:
-                    holes = phrases.holes_meant(self._sim.view.board, hole)
-                    yield max(self._until(one, _LIFT_MS) for one in holes)
-                    self._do(["place", *typed[1:]])
-                case words:
-                    self._do([*words[:1], *typed[1:]])
-
-    def _until(self, contact: int, ms: float) -> float:
-        """How long until a contact has been as it is for this long, and has stopped bouncing."""
-        tabletop = self._sim.tabletop
-        return tabletop.changed_at.get(contact, -inf) + ms + tabletop.bounce_ms - tabletop.now
-
-    def _press(self) -> Iterator[float]:
-        tabletop = self._sim.tabletop
-        yield 0 if tabletop.pressed else self._until(tabletop.dome, _RELEASE_MS)
-        if tabletop.pressed:
-            raise Problem("the dome is already down; release it first")
-        self._do(["press"])
-
-    def _release(self) -> Iterator[float]:
-        tabletop = self._sim.tabletop
-        if tabletop.pressed:
-            yield self._until(tabletop.dome, _PRESS_MS)
-            self._do(["release"])
-            yield self._until(tabletop.dome, _RELEASE_MS)
-
-    def _pop(self) -> Iterator[float]:
-        yield from self._landing()
-        sim, refusals = self._sim, self._refusals
-        if not sim.powered or sim.view.blind or sim.view.dome_fault:
-            raise Problem(
-                worded(waiting_for(sim.view)) if sim.powered else "the board is switched off"
-            )
-        yield from self._press()
-        yield from self._release()
-        yield from self._landing()
-        if self._refusals > refusals:
-            raise Problem(f"the board refused that press. {worded(waiting_for(sim.view))}")
-
-    def _landing(self) -> Iterator[float]:
-        for _ in range(_ROLL_POLLS):
-            if self._sim.powered and self._sim.view.phase == Phase.ROLLING:
-                yield _POLL_MS
 
 
 class Tools:
@@ -196,8 +88,8 @@ class Tools:
 
     def act(self, line: list[str]) -> None:
         """Carry out a line that takes no time."""
-        command = phrases.one_of(line[0] if line else "", (*_TOUCHES, *TIMED, *_TOOLS, *_BY_HAND))
-        if command in TIMED:
+        command = phrases.one_of(line[0] if line else "", (*_TOUCHES, *_TIMED, *_TOOLS, *_BY_HAND))
+        if command in _TIMED:
             raise Problem(f"expected `{USAGE[command]}`, found {phrases.quoted(' '.join(line))}")
         if command in _BY_HAND:
             self._ask_the_hands(command, line[1:])
