@@ -108,8 +108,7 @@ def _take_into_a_fist(family: RoughPlayers, holes: list[int]) -> bool:
     for hole in holes:
         if hole in family.board.home_of:
             family.held[family.top.pegs[hole]] += 1
-        family.top.lift(hole)
-        family.wait(90, 400)
+        family.lift(hole)
     return True
 
 
@@ -143,8 +142,7 @@ def blunder(family: RoughPlayers, game: Game) -> None:
         return
     wrong = family.random.choice(harmless)
     for source, target in ((hole, wrong), (wrong, hole)):
-        family.top.lift(source)
-        family.wait(90, 400)
+        family.lift(source)
         family.top.place(target)
         family.wait(200, 1200)
 
@@ -187,8 +185,7 @@ def bump_the_wrong_peg(family: RoughPlayers, game: Game) -> None:
     hole = family.random.choice(victims)
     seat, order = game.owners[hole], family.random.sample([hole, move.from_hole], 2)
     for lifted in order:
-        family.top.lift(lifted)
-        family.wait(90, 400)
+        family.lift(lifted)
     home = next(h for h in each(family.board.home_holes[seat]) if h not in family.top.pegs)
     for target, colour in family.random.sample([(hole, move.seat), (home, seat)], 2):
         family.top.place(target, colour)
@@ -300,8 +297,7 @@ def brush_an_entry(family: RoughPlayers, game: Game, source: int | None = None) 
     entry = family.random.choice(entries)
     family.witness.meant = {game.position.pegs, game.making(entry).position.pegs}
     if source is not None:
-        family.top.lift(source)
-        family.wait(90, 400)
+        family.lift(source)
     _brush(family, entry.to_hole, seat)
     family.wait(200, 600)
     if source is not None:
@@ -329,8 +325,7 @@ def _brush(family: RoughPlayers, hole: int, seat: int) -> None:
 def tidy_a_winner_away(family: RoughPlayers, game: Game) -> None:
     lanes = sum(family.board.finish_holes[n] for n in game.book.seats if n not in game.racing)
     for hole in [hole for hole in each(lanes) if hole in family.top.pegs][:2]:
-        family.top.lift(hole)
-        family.wait(90, 400)
+        family.lift(hole)
         home = each(family.board.home_holes[family.top.hand[-1]])
         family.top.place(next(one for one in home if one not in family.top.pegs))
 

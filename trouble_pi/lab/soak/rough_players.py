@@ -144,6 +144,11 @@ class RoughPlayers:
     def _has_a_peg_for(self, move: Move) -> bool:
         return move.from_hole != HOME or bool(self.in_home(move.seat)) or move.seat in self.top.hand
 
+    def lift(self, hole: int) -> None:
+        """For long enough that the board sees it."""
+        self.top.lift(hole)
+        self.wait(90, 400)
+
     def pick_up(self, move: Move) -> None:
         """Unless it is in the hand already."""
         holes = self.in_home(move.seat) if move.from_hole == HOME else [move.from_hole]
@@ -217,8 +222,7 @@ class RoughPlayers:
             hole, colour = self.random.choice(sorted(ready, key=str))
             if colour is None:
                 lifts.remove(hole)
-                self.top.lift(hole)
-                self.wait(90, 400)
+                self.lift(hole)
             else:
                 places.remove((hole, colour))
                 self.top.place(hole, colour)
@@ -307,14 +311,12 @@ class RoughPlayers:
 
     def _say_yes(self, hole: int) -> None:
         source = self.random.choice(sorted(self.top.pegs))
-        self.top.lift(source)
-        self.wait(90, 400)
+        self.lift(source)
         # A hole whose reed is dead may have been lit with a peg in it.
         if hole not in self.top.pegs:
             self.top.place(hole)
             self.wait(500, 1500)
-            self.top.lift(hole)
-            self.wait(90, 400)
+            self.lift(hole)
         self.top.place(source)
 
     def harmless_holes(self, game: Game) -> list[int]:
@@ -340,8 +342,7 @@ class RoughPlayers:
         self.wait(300)
         for seat in seats:
             if self.sim.view.rules.head_starts[seat] and self.sometimes(0.5, "early head starts"):
-                self.top.lift(random.choice(self.in_home(seat)))
-                self.wait(90, 400)
+                self.lift(random.choice(self.in_home(seat)))
                 self.top.place(board.start(seat))
                 self.wait(200)
         self.press()
