@@ -89,7 +89,7 @@ def systemctl(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def browser():
     if not browsers.find():
-        missing(f"{browsers.CHOSEN} is not installed: install it, or see docs/simulator.md")
+        missing(f"{browsers.CHOSEN} is not installed: install it, or see docs/architecture.md")
     with sync_playwright() as playwright:
         yield browsers.launch(playwright)
 
