@@ -1,4 +1,4 @@
-"""Measures the figures in docs/players.md that `trouble-pi odds` cannot.
+"""Measures what `trouble-pi odds` cannot about the computer players.
 
 python -m tests.players.measure speed
 python -m tests.players.measure mixes --games 1000
