@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from ...config import Config, parse
+from ...config import Config, load
 
 
 class Row(NamedTuple):
@@ -23,9 +23,11 @@ class Row(NamedTuple):
         return not too_high and not (self.least is not None and self.value < self.least)
 
 
-def config(port: int) -> Config:
-    """Everything on: the companion, and the expert in blue's seat."""
-    return parse(f'seats.blue = "expert"\ncompanion.port = {port}')
+def config(port: int, folder: Path) -> Config:
+    """With the companion and an expert. It is a file, since reading one costs time and memory."""
+    path = folder / "config.toml"
+    path.write_text(f'seats.blue = "expert"\ncompanion.port = {port}', encoding="utf-8")
+    return load(path)
 
 
 def megabytes() -> float:

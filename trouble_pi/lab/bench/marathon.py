@@ -22,7 +22,7 @@ def main(port: str, games: str) -> None:
     quick = "/dev/shm" if Path("/dev/shm").is_dir() else None
     with (
         tempfile.TemporaryDirectory(dir=quick) as folder,
-        closing(Simulator(bench.config(int(port)), "ideal", Path(folder))) as sim,
+        closing(Simulator(bench.config(int(port), Path(folder)), "ideal", Path(folder))) as sim,
     ):
         stop, script = start_companion(sim.controller, "127.0.0.1"), Script(sim)
         sys.stdin.readline()

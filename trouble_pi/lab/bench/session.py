@@ -286,7 +286,7 @@ def _is_empty(hole: int, view: View) -> bool:
 def main(port: str, wiring: str, scale: str) -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        rig = TimedRig(bench.config(int(port)), wiring, folder, stack)
+        rig = TimedRig(bench.config(int(port), folder), wiring, folder, stack)
         found = workers.thread("hands").submit(Session(rig, float(scale)).measure)
         rig.run_until(found.done)
     print(json.dumps(found.result()))
