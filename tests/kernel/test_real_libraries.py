@@ -97,7 +97,7 @@ def test_either_pixel_library_works_after_the_other_with_no_reboot(boot):
     """In one process, and then in the next."""
     swapping = """
 for level in (1, 2, 3):
-    devices.pixels.show(0, bytes([level]) * 291)
+    devices.pixels.show(0, bytes([level]) * 3 * hardware.strip.count)
     devices.swap_pixels() if level < 3 else devices.close()
 """
     pi = boot("4")
