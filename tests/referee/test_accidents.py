@@ -198,6 +198,24 @@ def test_after_a_knock_the_victim_still_flashes(table):
     table(f"{BUMP}lift T6;wait 400;{KNOCK}expect cue bump T9")
 
 
+@pytest.mark.parametrize("jolted", [["T7"], ["T7", "GH1"]])
+@pytest.mark.parametrize(
+    ("start", "die", "mover", "hands"),
+    [
+        ("rules hasbro;position red=T5 blue= green=T7", 1, "BH1", "place GH1;wait 700;lift BH1"),
+        ("position red=T5 blue= green=T7", 2, "T5", "lift T5;wait 300;place GH1"),
+    ],
+    ids=["a free entry", "a move"],
+)
+def test_a_peg_put_down_in_home_before_a_knock_is_no_victim(
+    table, start, die, mover, hands, jolted
+):
+    table(f"{start};lift RH1;lift GH1;wait 1000;dice {die};pop;wait 1000;{hands};wait 300")
+    table(";".join(f"stick {hole} open" for hole in jolted) + ";wait 20")
+    table(";".join(f"unstick {hole}" for hole in jolted) + ";wait 500;expect pegs green T7")
+    table(f"place {mover};wait 500;pop;expect pegs green T7")
+
+
 def test_a_victim_whose_reed_is_stuck_and_who_stays_in_a_fist_is_bumped_after_a_minute(table):
     table(f"{BUMP}stick T9 closed;lift T9;move T6 T9;{LEAN}{LEAN}expect offer none")
     assert "winks violet (T6 and T9)" in table.state["waiting"]

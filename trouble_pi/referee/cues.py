@@ -82,9 +82,8 @@ class Cues:
         if not target & self._shape.field:
             return bool(target)
         quick = reeds.opened_since_lifting(target, move.origins(reeds.board))
-        return bool(
-            reeds.sighted(target) or (quick and reeds.gained(self._owners[move.to_hole]) > 0)
-        )
+        came_home = reeds.came_home_from(self._owners[move.to_hole], move.to_hole)
+        return bool(reeds.sighted(target) or (quick and came_home))
 
     def _lifted(self, move: Move, ousted: int) -> bool:
         reeds = self._reeds

@@ -51,7 +51,9 @@ class Outcome:
         # Only the victim's arrival in HOME tells a quick swap from a knock on the table.
         if any(reeds.gained(seat) < self.gains[seat] for seat in self.proofs):
             return unsighted
-        return unsighted & ~reeds.opened_since_lifting(self.swaps, self.sources)
+        proving = ((seat, hole) for seat, hole in self.victims if seat in self.proofs)
+        knocked = mask(hole for seat, hole in proving if not reeds.came_home_from(seat, hole))
+        return unsighted & ~reeds.opened_since_lifting(self.swaps & ~knocked, self.sources)
 
     def untouched_victims(self, reeds: Reeds) -> int:
         """The holes of those that have been seen neither to leave nor to reach HOME."""

@@ -53,6 +53,8 @@ class Reeds(NamedTuple):
     faulty: int
     changed: tuple[float, ...]
     """When each hole last changed."""
+    arrived: tuple[float, ...]
+    """When a peg was last put in each seat's HOME."""
     still_since: float
     """When a trusted reed last changed."""
     looked_at: float
@@ -157,6 +159,10 @@ class Reeds(NamedTuple):
         home = self.board.home_holes[seat] & ~self.faulty
         return (self.full & home).bit_count() - (self.homes_were & home).bit_count()
 
+    def came_home_from(self, seat: int, hole: int) -> bool:
+        """Whether a HOME has gained a peg that may be this hole's. One put down earlier is not."""
+        return self.gained(seat) > 0 and self.arrived[seat] >= self.changed[hole] - SIGHTING_MS
+
 
 class Chatter:
     """Tells a contact that chatters from one that a hand is busy with, by its run of changes."""
@@ -183,7 +189,8 @@ class ReedWatcher:
     """Only the `Referee` and its game hold it. Everything else is handed its latest `reeds`."""
 
     def __init__(self, board: Board, now: float, faulty: int) -> None:
-        self.reeds = Reeds(board, now, 0, faulty, (-inf,) * board.hole_count, now, now)
+        changed, arrived = (-inf,) * board.hole_count, (-inf,) * len(board.seats)
+        self.reeds = Reeds(board, now, 0, faulty, changed, arrived, now, now)
         self._stirring = [inf] * len(board.seats)
         self._following = 0
         """The faulty reeds whose last change was calm, as one that follows a peg would be."""
@@ -213,7 +220,7 @@ class ReedWatcher:
         if full == was.full:
             return []
         now, faulty, still_since, refilled = was.now, was.faulty, was.still_since, was.refilled
-        changed, stirred = list(was.changed), was.stirred
+        changed, arrived, stirred = list(was.changed), list(was.arrived), was.stirred
         news: list[News] = []
         for hole in each(full ^ was.full):
             bit, lasted, chatter = 1 << hole, now - changed[hole], self._chatter[hole]
@@ -230,6 +237,8 @@ class ReedWatcher:
                     news.append(Signal.LIFT)
                 elif lasted >= SIGHTING_MS and not self._in_hand & bit:
                     refilled |= bit
+                    if hole in was.board.home_of:
+                        arrived[was.board.home_of[hole]] = now
                 self._in_hand &= ~bit
         for seat, home in enumerate(was.board.home_holes):
             if (full ^ was.full) & home & ~faulty:
@@ -240,6 +249,7 @@ class ReedWatcher:
             full=full,
             faulty=faulty,
             changed=tuple(changed),
+            arrived=tuple(arrived),
             still_since=still_since,
             stirred=stirred,
             refilled=refilled,
