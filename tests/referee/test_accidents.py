@@ -222,6 +222,12 @@ def test_a_victim_whose_reed_is_stuck_and_who_stays_in_a_fist_is_bumped_after_a_
     table(f"wait 60000;{LEAN}pop;expect pegs blue none;expect faulty T9")
 
 
+def test_a_bump_on_a_mended_reed_counts_as_soon_as_the_reed_is_believed(table):
+    table("position yellow=T9 blue=T14 turn=yellow;faulty T14;dice 6;pop;lift YH;wait 300")
+    table("lift T14;wait 300;place T14 yellow;wait 200;place BH blue;wait 210")
+    table("expect faulty none;expect pegs blue none")
+
+
 def test_a_quick_swap_from_a_fistful_asks_for_a_lift(table):
     table(f"position red= blue=T0;{FIST}dice 6;pop;lift T0;wait 30;place T0 red;place BH;wait 500")
     assert "too quick to see" in table.state["waiting"]

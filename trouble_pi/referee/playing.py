@@ -145,7 +145,11 @@ class Playing:
             if made:
                 self._count(made)
             if self.awaited.in_place(self._reeds):
+                faulty = self._reeds.faulty
                 self._at_rest(computers_wait)
+                if self._reeds.faulty != faulty:
+                    # A reed that is believed again may show a move that was waiting for a press.
+                    self.observe(computers_wait)
 
     def _count(self, made: Outcome) -> None:
         reeds = self._reeds
