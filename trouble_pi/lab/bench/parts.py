@@ -101,7 +101,7 @@ def board(wiring: str, scale: float) -> Iterator[Row]:
     for key, when in (("animating", ""), ("slow_disk", ", 300 ms flushes")):
         yield Row(f"Animation{when}", found[f"{key}_fps"], "frames/s", least=59.5)
         yield Row(f"Late frames{when}", found[f"{key}_late"], "%", 1)
-    for state, most in (("waiting", 5), ("animating", 10), ("dimmed", 1)):
+    for state, most in (("waiting", 4), ("animating", 10), ("dimmed", 1)):
         yield Row(f"Processor, {state}", found[f"{state}_cpu"], "% of a core", most)
         yield Row(f"Simulated electronics, {state}", found[f"{state}_simulated"], "% of a core")
     yield Row("Memory, peak", found["memory"], "MB", 52)
