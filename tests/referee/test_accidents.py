@@ -228,6 +228,11 @@ def test_a_bump_on_a_mended_reed_counts_as_soon_as_the_reed_is_believed(table):
     table("expect faulty none;expect pegs blue none")
 
 
+def test_after_a_power_cut_a_lean_makes_no_free_entry_for_a_lost_peg(table):
+    table("rules hasbro;position red=T3,T4,T5 blue=T9 turn=blue;lift RH;wait 1000;dice 1 2;pop")
+    table(f"power off;power on;wait 3000;{LEAN}pop;expect pegs red T3,T4,T5;expect faulty none")
+
+
 def test_a_quick_swap_from_a_fistful_asks_for_a_lift(table):
     table(f"position red= blue=T0;{FIST}dice 6;pop;lift T0;wait 30;place T0 red;place BH;wait 500")
     assert "too quick to see" in table.state["waiting"]

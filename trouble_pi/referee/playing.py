@@ -165,8 +165,8 @@ class Playing:
             self.awaited = replace(self.awaited, returning=False)
         awaited, reeds = self.awaited, self._reeds
         if reeds.after_gap:
-            # Unless it is making an entry, a peg that HOME lacks may have been gone all along.
-            entering = {move.seat for move in awaited.moves if move.from_hole == HOME}
+            # Unless it must make an entry, a peg that HOME lacks may have been gone all along.
+            entering = {move.seat for move in awaited.owed if move.from_hole == HOME}
             short = (n for n in reeds.board.seats if reeds.gained(n) < 0 and n not in entering)
             self._watcher.forget(sum(reeds.board.home_holes[seat] for seat in short))
         self._outbox.news += self._watcher.rest(awaited.shape, awaited.unseen_swaps)
