@@ -233,6 +233,12 @@ def test_after_a_power_cut_a_lean_makes_no_free_entry_for_a_lost_peg(table):
     table(f"power off;power on;wait 3000;{LEAN}pop;expect pegs red T3,T4,T5;expect faulty none")
 
 
+def test_a_free_entry_that_bumps_through_a_power_cut_is_borne_out_by_its_home(table):
+    table("rules hasbro;position red=T7 blue= turn=red;dice 1;pop;power off")
+    table("move T7 RH;move BH T7;power on;wait 300;lift T7;wait 200;place T7;wait 200")
+    table("lift T7;wait 200;expect pegs blue T7")
+
+
 def test_a_quick_swap_from_a_fistful_asks_for_a_lift(table):
     table(f"position red= blue=T0;{FIST}dice 6;pop;lift T0;wait 30;place T0 red;place BH;wait 500")
     assert "too quick to see" in table.state["waiting"]

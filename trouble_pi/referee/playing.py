@@ -165,8 +165,10 @@ class Playing:
             self.awaited = replace(self.awaited, returning=False)
         awaited, reeds = self.awaited, self._reeds
         if reeds.after_gap:
-            # Unless it must make an entry, a peg that HOME lacks may have been gone all along.
-            entering = {move.seat for move in awaited.owed if move.from_hole == HOME}
+            # A peg that HOME lacks may have been gone all along, and a lean must not enter it. But
+            # play waits for an entry that is owed, and one that bumps needs a sighting anyway.
+            kept = (move for move in awaited.moves if move.victims or move in awaited.owed)
+            entering = {move.seat for move in kept if move.from_hole == HOME}
             short = (n for n in reeds.board.seats if reeds.gained(n) < 0 and n not in entering)
             self._watcher.forget(sum(reeds.board.home_holes[seat] for seat in short))
         self._outbox.news += self._watcher.rest(awaited.shape, awaited.unseen_swaps)
