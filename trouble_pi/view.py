@@ -12,6 +12,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from .boards import Board
+from .common.bits import mask
 from .game.events import Event, Popped
 from .game.game import Game, Phase
 from .game.news import Played
@@ -126,6 +127,8 @@ class View(Struct, frozen=True, kw_only=True):
     held_since: float | None = None
     dome_fault: DomeFault | None = None
     dimmed: bool = False
+    asleep: bool = False
+    """Dark and silent. A board that is asleep is also dimmed."""
     blind: bool = False
     """Whether the sensors cannot be read just now."""
 
@@ -140,6 +143,12 @@ class View(Struct, frozen=True, kw_only=True):
     @property
     def roll(self) -> Popped | None:
         return self.game.roll if self.game and self.phase != Phase.ROLLING else None
+
+    @property
+    def lifted(self) -> list[Move]:
+        """The open moves whose peg is in somebody's hand."""
+        left = mask(self.cued(CueKind.SOURCE)) & ~self.full & ~self.faulty
+        return [move for move in self.moves if move.origins(self.board) & left]
 
     def cued(self, kind: CueKind) -> list[int]:
         """The holes that have this cue, unless it is only advice."""

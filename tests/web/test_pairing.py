@@ -156,7 +156,7 @@ def test_past_the_limit_the_oldest_pairing_goes(serve, tmp_path):
         board.pair("📱" * 24)
     assert len(checksummed("kept", "pairings", board.sim.controller.pairings).encode()) < 3000
     board.do("wait 1")
-    assert board.sim.controller.warning is None
+    assert not board.sim.controller.warning
     assert len(board.get("/api/pairings").json["pairings"]) == PAIRINGS_LIMIT
     board.token = oldest
     assert not board.get("/api/pairings").json["paired"]

@@ -19,6 +19,7 @@ from ..store.database import SYSTEM_DIR, Database, user_dir
 from ..store.journal import Journal
 from ..system import service
 from ..system.service import Notifier
+from ..words import worded
 from . import flags
 from .standby import PIXEL_BEEPS, Standby
 
@@ -120,7 +121,7 @@ def _play(
     )
 
     def going() -> bool:
-        pulse.beat(controller.warning or service.WELL)
+        pulse.beat(worded(controller.warning) or service.WELL)
         return not prompt.asked
 
     with ExitStack() as stack:

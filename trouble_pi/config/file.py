@@ -31,7 +31,7 @@ _BOARD_KEY = Key(
 _HEAD = """\
 # trouble-pi's configuration. Every key is optional and shown at its default:
 # to change one, remove the # before it. Check the file with `trouble-pi config --check FILE`."""
-_ORDER = ("rules", "seats", "board", "sensors", "die", "pins", "pixels")
+_ORDER = ("", "rules", "seats", "board", "sensors", "die", "pins", "pixels")
 _BY_HOLE = ("wiring.reeds", "wiring.pixels")
 
 
@@ -194,7 +194,7 @@ def template(keys: Keys, chosen: Values | None = None) -> str:
         sections.setdefault(section, {})[word] = key
     lines = [_HEAD]
     for section, its_keys in sections.items():
-        lines += ["", f"[{section}]"]
+        lines += ["", f"[{section}]"] if section else [""]
         if section in _BY_HOLE:
             lines += _note(next(iter(its_keys.values())), " `trouble-pi calibrate` writes these.")
             lines += [f"# {hole.upper()} = {key.default}" for hole, key in its_keys.items()]

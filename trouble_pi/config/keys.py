@@ -34,7 +34,7 @@ from ..rules.switches import (
 )
 from ..show import Look
 from ..show.displays import DISPLAYS, DieDisplay
-from ..words import Message
+from ..words import AUTO, LANGUAGES, Message
 
 _ADDRESS = re.compile(r"(?:https?://)?(?P<name>[^/:?#]+?)\.?(?::[0-9]{1,5})?(?:[/?#].*)?")
 _NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
@@ -67,6 +67,11 @@ def _switch(name: str, switch: Switch) -> Key:
 
 
 _KEYS: Keys = {
+    "language": choice(
+        AUTO,
+        'Of the voice and the pages. With "auto", English and each browser\'s own.',
+        (AUTO, *LANGUAGES),
+    ),
     "rules.edition": Key(
         str,
         _SETTINGS.edition,
@@ -97,7 +102,9 @@ _KEYS: Keys = {
     "light.current_ma": number(_LOOK.current_ma, "The pixels' current budget.", 200, 6000),
     "light.gamma": number(_LOOK.gamma, "Gamma correction.", 1.0, 3.0),
     "light.idle_minutes": number(_SETTINGS.idle_minutes, "Dim after this long.", 0.1, 1440.0),
-    "sound.mute": flag(_SETTINGS.mute, "Silence the buzzer."),
+    "sound.mute": flag(_SETTINGS.mute, "Silence the buzzer and the voice."),
+    "sound.volume": number(_SETTINGS.volume, "Per cent, for both.", 1, 100),
+    "sound.voice": flag(_SETTINGS.voice, "Speak through espeak-ng, if there is a speaker."),
     "sound.reminders": flag(_SETTINGS.reminders, "Chime softly when a turn is forgotten."),
     "companion.enabled": flag(True, "Serve the phone companion on the home network."),
     "companion.port": number(8080, "Its port.", 1, 65535),
@@ -141,6 +148,9 @@ def settings_of(board: Board, values: Values, given: Container[str]) -> Settings
             change_mind=values["rules.change_mind"],
             brightness=values["light.brightness"],
             mute=values["sound.mute"],
+            volume=values["sound.volume"],
+            voice=values["sound.voice"],
+            language=values["language"],
             reminders=values["sound.reminders"],
             idle_minutes=values["light.idle_minutes"],
         )

@@ -13,7 +13,7 @@ from ..common.errors import RulesError
 from ..players import KINDS
 from ..rules import Rules
 from ..rules.switches import Value, editions_for
-from ..words import Message
+from ..words import AUTO, LANGUAGES, Message
 from .events import PERSON, Seated
 from .game import Game
 
@@ -40,6 +40,9 @@ class Settings:
     change_mind: bool = True
     brightness: int = 60
     mute: bool = False
+    volume: int = 100
+    voice: bool = True
+    language: str = AUTO
     reminders: bool = True
     idle_minutes: float = 10
     handicaps: Mapping[str, Value] = field(default_factory=dict)
@@ -60,8 +63,11 @@ class Settings:
             raise RulesError(f"each seat must be one of {', '.join(self.kinds)}")
         if not len(self.players) == len(self.names) == len(seats):
             raise RulesError(f"the board has {len(seats)} seats")
-        if not 1 <= self.brightness <= 100:
-            raise RulesError("brightness must be from 1 to 100")
+        for name in ("brightness", "volume"):
+            if not 1 <= getattr(self, name) <= 100:
+                raise RulesError(f"{name} must be from 1 to 100")
+        if self.language not in (AUTO, *LANGUAGES):
+            raise RulesError(f"language must be one of {', '.join((AUTO, *LANGUAGES))}")
         if len(self.mixes) > MIX_LIMIT:
             raise RulesError(Message("refusal.too_many_mixes", limit=MIX_LIMIT))
         _ = self.rules, self.seated, self.mixes and self.games

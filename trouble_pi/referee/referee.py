@@ -32,6 +32,7 @@ Stage = SettingUp | Playing | Over
 
 REMINDER_MS = 30_000
 _REMINDERS = 2
+_SLEEP_MINUTES = 30
 
 
 class DieRolling(Problem):
@@ -132,6 +133,7 @@ class Referee:
             *self._dome.wake_times(),
             *self._offering.wake_times(self._reeds),
             self._dims_at,
+            self._sleeps_at,
             self._reminds_at,
         ]
 
@@ -158,7 +160,10 @@ class Referee:
     def _respond(self, gesture: Gesture) -> None:
         offering, spent = self._offering, self._pressed in (Press.TAKEN, Press.POPPED)
         now = self._reeds.now
-        if gesture == Gesture.DOWN:
+        if gesture == Gesture.DOWN and self.view.asleep:
+            # Nobody could see whose turn it was, so it only wakes the board.
+            self._pressed = Press.TAKEN
+        elif gesture == Gesture.DOWN:
             offering.press_begins(now)
             self._pressed = Press.UNDECIDED if offering.open else self._press()
         elif gesture == Gesture.LONG_HOLD:
@@ -341,9 +346,16 @@ class Referee:
 
     # What the players see
 
+    def _idle_for(self, minutes: float) -> float:
+        return max(self._touched, self._reeds.still_since) + minutes * 60_000
+
     @property
     def _dims_at(self) -> float:
-        return max(self._touched, self._reeds.still_since) + self.settings.idle_minutes * 60_000
+        return self._idle_for(self.settings.idle_minutes)
+
+    @property
+    def _sleeps_at(self) -> float:
+        return self._idle_for(max(self.settings.idle_minutes, _SLEEP_MINUTES))
 
     @property
     def _reminds_at(self) -> float:
@@ -366,6 +378,7 @@ class Referee:
             held_since=self._dome.held_since,
             dome_fault=self._dome.fault(reeds.now),
             dimmed=reeds.now >= self._dims_at,
+            asleep=reeds.now >= self._sleeps_at,
             blind=self._blind,
         )
 

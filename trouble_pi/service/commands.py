@@ -35,6 +35,11 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
     hints: bool | UnsetType = UNSET
     brightness: int | UnsetType = UNSET
     mute: bool | UnsetType = UNSET
+    volume: int | UnsetType = UNSET
+    voice: bool | UnsetType = UNSET
+    language: str | UnsetType = UNSET
+    teach: bool | UnsetType = UNSET
+    """Whether every lesson is to be given again, or none."""
     reminders: bool | UnsetType = UNSET
     handicaps: dict[str, str | bool | int | None] | UnsetType = UNSET
     """Only those given, as `{"red.goal": 2}`. None takes one away."""
@@ -58,6 +63,7 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
             settings = settings.choosing(given.pop("choose")) if "choose" in given else settings
             given |= _rule_changes(settings, given)
             given.pop("switches", None)
+            given.pop("teach", None)
             if given.get("first") is not None:
                 given["first"] = board.seat(given["first"])
             for key in given.keys() & {"players", "names"}:

@@ -32,7 +32,7 @@ from ..view import News, Signal
 from ..words import Message
 from . import commands
 from .commands import Command, PairedDevice
-from .log import Log, LogLine, logger
+from .log import Log, LogLine, Said, logger
 from .remembered import Remembered
 from .stored_games import StoredGames
 from .thinker import Thinker
@@ -99,7 +99,7 @@ class Controller:
         return self._log.lines
 
     @property
-    def warning(self) -> str | None:
+    def warning(self) -> Said:
         return self._log.warning
 
     @property

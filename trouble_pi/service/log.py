@@ -3,7 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from ..boards import Board
@@ -38,8 +38,8 @@ class Log:
         self.lines: tuple[LogLine, ...] = ()
         self._journal = journal
         self._numbers = count(1)
-        self._fault: str | None = None
-        self._notices: dict[str, str] = {}
+        self._fault: Message | str | None = None
+        self._notices: dict[str, Said] = {}
         """What the ring and the companion warn of until a game begins, by its subject."""
         self._rescues_told = 0
         self._failures: set[str] = set()
@@ -64,9 +64,9 @@ class Log:
     # What is wrong
 
     @property
-    def warning(self) -> str | None:
+    def warning(self) -> Said:
         """What is wrong with the store or the link; or else any notices."""
-        return self._fault or worded(self._notices.values()) or None
+        return [self._fault] if self._fault else list(chain(*self._notices.values()))
 
     @property
     def amber(self) -> bool:
@@ -91,7 +91,7 @@ class Log:
             self._failures.add(words)
             self.write([words])
 
-    def review(self, link_problem: str | None) -> None:
+    def review(self, link_problem: Message | str | None) -> None:
         if (fault := link_problem or self._journal.warning) != self._fault:
             self._fault = fault
             self.write([fault or Message("notice.all_well")])
@@ -103,7 +103,7 @@ class Log:
                 self.write(_rescued(rescue))
 
     def _notify(self, subject: str, said: Said) -> None:
-        self._notices = self._notices | {subject: worded(said)}
+        self._notices = self._notices | {subject: said}
         self.write(said)
 
 

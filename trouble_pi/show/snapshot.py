@@ -49,7 +49,7 @@ def as_json(view: View) -> dict[str, Any]:
         "faulty": [board.names[hole] for hole in each(view.faulty)],
         "offer": view.offer.kind.value if view.offer else None,
         "rules": str(view.rules),
-        "waiting": worded(waiting_for(view)),
+        "waiting": worded(waiting_for(view), view.settings.language),
         "commitment": view.commitment,
         "secret": view.secret.hex() if view.secret else None,
     }

@@ -51,6 +51,10 @@ def number(word: str, what: str, most: float = LONGEST_WAIT_MS) -> float:
     return float(digits)
 
 
+def percentage(word: str) -> int:
+    return int(number(word, "a percentage", 100))
+
+
 def one_of(word: str, choices: Sequence[str]) -> str:
     if word not in choices:
         raise Problem(f"expected {' or '.join(choices)}, found {quoted(word)}")

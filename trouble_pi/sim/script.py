@@ -75,7 +75,7 @@ def state_of(simulator: Simulator) -> dict[str, Any]:
     simulator.draw()
     seen = simulator.electronics
     state = snapshot(simulator.view, seen.pixels, simulator.time_ms)
-    warning = simulator.controller.warning
+    warning = worded(simulator.controller.warning, simulator.view.settings.language) or None
     return state | {"tone": seen.tone, "power": simulator.powered, "warning": warning}
 
 
@@ -289,9 +289,11 @@ class Script:
     def _do_set(self, name: str, value: str) -> None:
         readers: dict[str, Callable[[str], object]] = {
             "first": lambda word: None if word == "none" else word,
-            "brightness": lambda word: int(phrases.number(word, "a percentage", 100)),
+            "language": str,
+            **dict.fromkeys(("brightness", "volume"), phrases.percentage),
             "idle_minutes": lambda word: phrases.number(word, "minutes", 1440),
-            **dict.fromkeys(("mute", "reminders", "hints", "change_mind"), phrases.flag),
+            **dict.fromkeys(("mute", "voice", "reminders", "teach"), phrases.flag),
+            **dict.fromkeys(("hints", "change_mind"), phrases.flag),
         }
         name = phrases.one_of(name.replace("-", "_"), list(readers))
         self._configure(**{name: readers[name](value)})

@@ -12,6 +12,7 @@ from ..service.log import LogLine
 from ..show import Frame
 from ..show.snapshot import snapshot
 from ..view import View
+from ..words import worded
 
 
 class Scene(NamedTuple):
@@ -72,7 +73,14 @@ class ControllerSource:
     @property
     def scene(self) -> Scene:
         it, frame = self.controller, self.controller.frame
-        seen = (it.view, it.log, it.warning, frame.pixels, frame.tone, it.now - self._began)
+        seen = (
+            it.view,
+            it.log,
+            worded(it.warning) or None,
+            frame.pixels,
+            frame.tone,
+            it.now - self._began,
+        )
         return Scene(*seen, frame=frame, events=it.publisher.recent)
 
     def submit(self, command: Command) -> Future[None]:

@@ -1,23 +1,34 @@
-"""Every sentence that a family reads or hears. Logic chooses a `Message`, and `str` words it.
+"""Every sentence that a family reads or hears. Logic chooses a `Message`, and `worded` words it.
 
-The catalogue is `en.toml`. An entry is a whole sentence or label, with a
-`{place}` for each argument. One that depends on a number is a table of `one` and `other`, and the
-argument `count` chooses between them.
+Each language is one file beside this, in the form that docs/languages.md describes.
 """
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from babel.plural import PluralRule
+
 Entry = str | dict[str, str]
+"""A sentence or a label; or its forms, by plural category or by case, of which one is `other`."""
+
+_FOLDER = Path(__file__).parent
+ENGLISH = "en"
+LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("[a-z]*.toml")))
+AUTO = "auto"
+"""No language has been chosen: the board uses English, and each page its browser's."""
+PLACE = re.compile(r"\{(\w+)(?::(\w+))?\}")
+"""Where an argument goes, with any case that it must be in."""
 
 
 class Message:
-    """A name in the catalogue, and its arguments.
+    """A name in the catalogue, and its arguments. `str` gives it in English, as for a terminal.
 
-    An argument is text, which stays as it is; a number; another message; or a list of those.
+    An argument is text, which stays as it is; a number; another message; a list of those; or an
+    error that was raised with one.
     """
 
     __slots__ = ("arguments", "name")
@@ -36,38 +47,49 @@ class Message:
         return f"Message({self.name!r}, **{self.arguments!r})"
 
     def __str__(self) -> str:
-        return _worded(self, holes=True)
+        return worded([self])
 
 
-def worded(sentences: Iterable[Message | str], holes: bool = True) -> str:
+def worded(sentences: Iterable[object], language: str = ENGLISH, holes: bool = True) -> str:
     """Without `holes` no hole is named, since a real board has no names printed on it."""
-    return " ".join(_worded(sentence, holes) for sentence in sentences)
+    language = ENGLISH if language == AUTO else language
+    return " ".join(_worded(sentence, language, holes) for sentence in sentences)
 
 
 @cache
-def catalogue() -> dict[str, Entry]:
+def catalogue(language: str = ENGLISH) -> dict[str, Entry]:
     """By dotted name, such as `status.rolling`."""
-    source = Path(__file__).with_name("en.toml").read_text(encoding="utf-8")
+    source = (_FOLDER / f"{language}.toml").read_text(encoding="utf-8")
     return dict(_entries(tomllib.loads(source), ""))
 
 
 def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Entry]]:
     for key, value in table.items():
-        if isinstance(value, str) or value.keys() == {"one", "other"}:
+        if isinstance(value, str) or "other" in value:
             yield prefix + key, value
         else:
             yield from _entries(value, f"{prefix}{key}.")
 
 
-def _worded(said: object, holes: bool) -> str:
+@cache
+def plurals(language: str) -> PluralRule:
+    rules = str(catalogue(language)["language.plurals"]).split(";")
+    return PluralRule((name.strip(), rule) for name, _, rule in (r.partition(":") for r in rules))
+
+
+def _worded(said: object, language: str, holes: bool, case: str | None = None) -> str:
+    if isinstance(said, Exception) and len(said.args) == 1:
+        said = said.args[0]
     if isinstance(said, list):
-        *firsts, last = (_worded(one, holes) for one in said)
-        return str(Message("list.and", firsts=", ".join(firsts), last=last)) if firsts else last
+        *firsts, last = (_worded(one, language, holes, case) for one in said)
+        said = Message("list.and", firsts=", ".join(firsts), last=last) if firsts else last
     if not isinstance(said, Message):
         return str(said)
     if said.name.startswith("holes.") and not holes:
         return ""
-    entry = catalogue()[said.name]
+    entry, given = catalogue(language)[said.name], said.arguments
     if isinstance(entry, dict):
-        entry = entry["one" if said.arguments["count"] == 1 else "other"]
-    return entry.format_map({key: _worded(value, holes) for key, value in said.arguments.items()})
+        count = given.get("count")
+        form = plurals(language)(count) if isinstance(count, int) else case
+        entry = entry.get(form or "other", entry["other"])
+    return PLACE.sub(lambda place: _worded(given[place[1]], language, holes, place[2]), entry)

@@ -221,7 +221,7 @@ class Bench:
         self._scene = Scene(
             sim.view,
             controller.log,
-            controller.warning,
+            worded(controller.warning) or None,
             seen.pixels,
             seen.tone,
             sim.time_ms,

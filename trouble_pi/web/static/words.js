@@ -2,7 +2,7 @@
 
 import catalogue from "./catalogue.js";
 
-export const locale = new Intl.Locale(catalogue["page.language"]);
+export const locale = new Intl.Locale(catalogue["language.tag"]);
 const plurals = new Intl.PluralRules(locale);
 const lists = new Intl.ListFormat(locale);
 
