@@ -77,6 +77,18 @@ class Offer:
         return 1 << self.answers[0] if self.answers else self.suspects | self.shows
 
 
+class Lesson(StrEnum):
+    """One sentence, given the first time that it fits."""
+
+    RACE = "race"
+    SIX = "six"
+    NO_MOVE = "no_move"
+    BUMP = "bump"
+    FINISH = "finish"
+    MISTAKE = "mistake"
+    OFFER = "offer"
+
+
 class DomeFault(StrEnum):
     CHATTERS = "chatters"
     STUCK = "stuck"
@@ -131,6 +143,9 @@ class View(Struct, frozen=True, kw_only=True):
     """Dark and silent. A board that is asleep is also dimmed."""
     blind: bool = False
     """Whether the sensors cannot be read just now."""
+    lessons: tuple[Lesson, ...] = ()
+    """Those that are being given now."""
+    taught: frozenset[Lesson] = frozenset()
 
     @property
     def rules(self) -> Rules:

@@ -139,6 +139,9 @@ class Loop:
         elif verb == b"fill":
             number, line, text = fields
             self._fill(number, _number(line, 0, _LAST_LINE - 1), text, now)
+        elif verb == b"duty":
+            (duty,) = fields
+            self._outputs.duty = _number(duty, 0, 0x8000)
         elif verb == b"ping":
             (number,) = fields
             self._acknowledge(number, now)

@@ -20,6 +20,7 @@ class Outputs:
         self._buzzer = PWM(Pin(BUZZER_PIN))
         self._buzzer.duty_u16(0)
         self._tone = 0
+        self.duty = 0x8000
         self._shown, self._whole_at = b"", ticks_ms()
         self.pixel_bytes = PIXEL_BYTES
         self.budget_ma = CAP_MA
@@ -31,7 +32,7 @@ class Outputs:
             self._tone = tone
             if tone:
                 self._buzzer.freq(tone)
-            self._buzzer.duty_u16(32768 if tone else 0)
+            self._buzzer.duty_u16(self.duty if tone else 0)
         # A pixel draws 1 mA dark, and 20 mA more for each level of 255.
         allowed = max(min(self.budget_ma, CAP_MA) - PIXEL_COUNT, 0) * 255 // 20
         wanted = sum(levels)

@@ -111,7 +111,7 @@ def test_a_reset_is_a_gap_and_the_frame_comes_back(link):
 
 def test_a_stalled_write_is_survived(link):
     link.usb.stalled = True
-    assert "cable" in link.show(shade(5)).wait(20).driver.problem
+    assert "cable" in str(link.show(shade(5)).wait(20).driver.problem)
     link.usb.stalled = False
     assert looked_afresh(link.wait(1200))
 
@@ -121,7 +121,7 @@ def test_a_configured_port_is_followed_to_its_new_name():
     first = link.usb.name
     link.driver = PicoDriver(replace(CLASSIC.hardware, port=first), 1500, link.usb, Inline())
     link.connect().rig.plug(False)
-    assert "Plug the Pico in" in link.wait(1500).driver.problem
+    assert "Plug the Pico in" in str(link.wait(1500).driver.problem)
     link.rig.plug(True)
     assert looked_afresh(link.wait(1200))
     assert link.usb.name != first
@@ -147,7 +147,7 @@ def test_a_pico_without_firmware_says_to_flash():
     link = Link()
     link.pico.files = {}
     link.pico.reset()
-    assert "trouble-pi flash" in link.wait(1700).driver.problem
+    assert "trouble-pi flash" in str(link.wait(1700).driver.problem)
 
 
 def test_old_firmware_says_to_flash_again_and_plays_once_that_is_done():
@@ -155,8 +155,8 @@ def test_old_firmware_says_to_flash_again_and_plays_once_that_is_done():
     new, link.pico.files = link.pico.files, old_firmware.FILES
     link.pico.reset()
     for ms in (100, 3000):
-        assert (
-            "another release of this program. Flash the Pico again" in link.wait(ms).driver.problem
+        assert "another release of this program. Flash the Pico again" in str(
+            link.wait(ms).driver.problem
         )
     assert link.seen == [None]
     link.pico.files = new

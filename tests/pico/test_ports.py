@@ -80,7 +80,7 @@ def test_the_far_end_vanishing_is_trouble_and_no_crash(live):
     with closing(live.pico.open_devices().sensors) as driver:
         read_until(driver, bool)
         live.pico.close()
-        read_until(driver, lambda _: "cable" in (driver.problem or ""))
+        read_until(driver, lambda _: "cable" in str(driver.problem))
 
 
 @pytest.mark.parametrize("name", ["missing", "file", ".", "nul\0"])
@@ -90,7 +90,7 @@ def test_what_is_no_serial_port_is_named_and_left_alone(tmp_path, name):
     with pytest.raises(Problem, match="as a serial port"):
         probe(port, PLAN)
     with closing(open_pico(replace(CLASSIC.hardware, port=port), 1500).sensors) as driver:
-        read_until(driver, lambda _: "as a serial port" in (driver.problem or ""))
+        read_until(driver, lambda _: "as a serial port" in str(driver.problem))
     assert (tmp_path / "file").read_text() == "mine"
 
 

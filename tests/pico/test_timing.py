@@ -39,8 +39,8 @@ def test_a_timing_that_was_changed_and_not_flashed_says_to_flash():
     link = Link(more=SHORTER)
     link.pico.files = Link().pico.files
     link.pico.reset()
-    assert "[350, 900, 800, 450]" in link.wait(100).driver.problem
-    assert "trouble-pi flash" in link.driver.problem
+    assert "[350, 900, 800, 450]" in str(link.wait(100).driver.problem)
+    assert "trouble-pi flash" in str(link.driver.problem)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_timing_that_was_changed_and_not_flashed_says_to_flash():
 def test_only_a_pico_2_needs_micropython_1_25(chip, minor, plays):
     link = Link()
     vars(link.usb.implementation).update(_machine=f"Pico with {chip}", version=(1, minor, 0, ""))
-    problem = link.wait(100).driver.problem
+    problem = str(link.wait(100).driver.problem)
     assert problem is None if plays else "Pico 2 has MicroPython 1.24, and needs 1.25" in problem
 
 

@@ -13,6 +13,7 @@ from ..common.errors import Problem
 from ..devices import open_devices
 from ..devices.gpio import pi
 from ..devices.pixels.strip import PixelProblem
+from ..devices.voice import Voice
 from ..diagnosis.power_on import PowerOnPrompt
 from ..service import Controller, clock, keep_running
 from ..store.database import SYSTEM_DIR, Database, user_dir
@@ -115,6 +116,7 @@ def _play(
     """Returns when the self-test is asked for."""
     folder = args.data_dir
     journal = Journal(Database(folder), workers.thread("journal"))
+    prompt.devices.say = (voice := Voice()).say
     shut_down = service.shut_down if service.is_this_process() else None
     controller = Controller(
         clock(), loaded, prompt.devices, journal, workers.thread("thinker"), shut_down=shut_down
@@ -125,6 +127,7 @@ def _play(
         return not prompt.asked
 
     with ExitStack() as stack:
+        stack.callback(voice.close)
         stack.callback(controller.close)
         stack.callback(prompt.hand_over)
         controller.step(clock())

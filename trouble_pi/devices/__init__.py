@@ -7,11 +7,12 @@ holes: `Wiring` translates.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import floor
+from math import asin, floor, pi
 from operator import itemgetter
 from select import select
 from typing import NamedTuple, Protocol
 
+from ..words import Message
 from .hardware import Hardware as Hardware
 
 
@@ -29,7 +30,7 @@ class Sensors(Protocol):
         """When `read` next has work to do."""
 
     @property
-    def problem(self) -> str | None:
+    def problem(self) -> Message | None:
         """Why they cannot be read just now, with the cure; None while they can."""
 
     def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
@@ -46,8 +47,14 @@ class Pixels(Protocol):
 
 
 class Buzzer(Protocol):
-    def sound(self, hertz: int) -> None:
-        """Until the next call; 0 is silence."""
+    def sound(self, hertz: int, volume: int = 100) -> None:
+        """Until the next call; 0 Hz is silence."""
+
+
+def duty(volume: int) -> float:
+    """The share of each cycle that a buzzer is on. Its note's strength goes as the sine of it."""
+    # lgpio takes whole per cents.
+    return max(asin(volume / 100) / pi, 0.01)
 
 
 def sleep(seconds: float, alarm: int) -> bool:
@@ -68,10 +75,12 @@ class Devices:
     """Whether a change has been seen once, and will be a reading in a moment if it lasts."""
     sleep: Callable[[float, int], bool] = sleep
     """It blocks. Sensors that can tell when they have news end it early, and are then `due`."""
+    say: Callable[[str, str, int], None] = lambda text, language, volume: None
+    """It cuts off whatever was being said."""
 
-    def output(self, now: float, chain: bytes, hertz: int) -> None:
+    def output(self, now: float, chain: bytes, hertz: int, volume: int = 100) -> None:
         # The tone first, since a Pico sends it along with the frame.
-        self.buzzer.sound(hertz)
+        self.buzzer.sound(hertz, volume)
         self.pixels.show(now, chain)
 
 

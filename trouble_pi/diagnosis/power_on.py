@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..config import Config
 from ..devices import Devices, Reading
 from ..show.canvas import WHITE, Canvas, for_pixels
+from ..words import Message
 
 PROMPT_FROM_MS = 1000
 PROMPT_UNTIL_MS = 6000
@@ -23,7 +24,7 @@ class PowerOnPrompt:
         self._held_since: float | None = None
         self._last: Reading | None = None
         self._repeat = False
-        self._hertz = 0
+        self._hertz, self._volume = 0, 100
 
     def hand_over(self) -> None:
         """The devices stay open for their next user, who needs a first reading of their own."""
@@ -34,7 +35,7 @@ class PowerOnPrompt:
         return self._real.sensors.due
 
     @property
-    def problem(self) -> str | None:
+    def problem(self) -> Message | None:
         return self._real.sensors.problem
 
     def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
@@ -62,8 +63,8 @@ class PowerOnPrompt:
         since = self._held_since
         return since is not None and PROMPT_FROM_MS <= now - since < PROMPT_UNTIL_MS
 
-    def sound(self, hertz: int) -> None:
-        self._hertz = hertz
+    def sound(self, hertz: int, volume: int = 100) -> None:
+        self._hertz, self._volume = hertz, volume
 
     def show(self, now: float, chain: bytes) -> None:
         hertz = self._hertz
@@ -72,4 +73,4 @@ class PowerOnPrompt:
             canvas.paint(config.picture("question"), WHITE, 1)
             pixels = for_pixels(bytes(canvas), config.look, config.settings.brightness)
             chain, hertz = config.wiring.chain(pixels), _CHIRP if now % 500 < 100 else 0
-        self._real.output(now, chain, hertz)
+        self._real.output(now, chain, hertz, self._volume)

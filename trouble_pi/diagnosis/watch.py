@@ -58,13 +58,16 @@ class Watch:
         readings = sensors.read(now)
         for reading in readings:
             self._take(reading, say)
-        if sensors.problem != self.sight.problem:
-            say(sensors.problem or "The board answers again.")
-        if readings or sensors.problem != self.sight.problem:
-            self.sight = self._look(sensors.problem)
+        problem = str(sensors.problem) if sensors.problem else None
+        if problem != self.sight.problem:
+            say(problem or "The board answers again.")
+        if readings or problem != self.sight.problem:
+            self.sight = self._look(problem)
         began, hertz = self._click
         tone = hertz if now < began + _CLICK_MS and not config.settings.mute else 0
-        self._devices.output(now, config.wiring.chain(self.sight.pixels), tone)
+        self._devices.output(
+            now, config.wiring.chain(self.sight.pixels), tone, config.settings.volume
+        )
         return min(sensors.due, now + _STEP_MS)
 
     def _take(self, reading: Reading, say: Callable[[str], None]) -> None:

@@ -20,10 +20,11 @@ from ..game.game import Game
 from ..game.news import Played
 from ..game.settings import Settings, stepped
 from ..rules import Move
-from ..view import CueKind, DomeJudged, Offer, OfferKind, Signal, View
+from ..view import CueKind, DomeJudged, Lesson, Offer, OfferKind, Signal, View
 from ..words import Message
 from .between_games import Over, SettingUp
 from .gestures import Gesture, GestureReader
+from .lessons import lessons_for
 from .offers import Offering
 from .playing import Outbox, Playing, Popper, Press
 from .reeds import Reeds, ReedWatcher
@@ -48,6 +49,7 @@ class Referee:
         settings: Settings,
         *,
         faulty: int = 0,
+        taught: frozenset[Lesson] = frozenset(),
         new_secret: Callable[[], bytes] = dice.new_secret,
         next_pop: Popper = Game.fair_pop,
         can_shut_down: bool = False,
@@ -67,6 +69,8 @@ class Referee:
         self._pressed = Press.IGNORED
         self._touched = self._reminded_at = now
         self._blind = True
+        self._taught = taught
+        self._lessons: tuple[Lesson, ...] = ()
         self._stage: Stage = SettingUp(settings, self._next_secret)
         self.view = self._look()
 
@@ -115,7 +119,7 @@ class Referee:
                 self._watch()
         before = self.view
         if (view := self._look()) != before:
-            self.view = view
+            self.view = self._teaching(view)
         if self.view.dome_fault != before.dome_fault:
             self._outbox.news.append(DomeJudged(self.view.dome_fault))
         if now >= self._reminds_at:
@@ -125,6 +129,13 @@ class Referee:
         if strays and not (isinstance(self._stage, Over) or view.returning):
             self._outbox.news.append(Signal.MISTAKE)
         self.due = min([when for when in self._wake_times() if when > now], default=inf)
+
+    def _teaching(self, view: View) -> View:
+        """A lesson stays for as long as it fits, and then never comes again."""
+        spent = self._taught.difference(self._lessons)
+        self._lessons = tuple(one for one in lessons_for(view) if one not in spent)
+        self._taught = self._taught.union(self._lessons)
+        return structs.replace(view, lessons=self._lessons, taught=self._taught)
 
     def _wake_times(self) -> list[float]:
         return [
@@ -257,6 +268,10 @@ class Referee:
             self._stage.configure(settings)
         self._touch()
 
+    def count_as_taught(self, lessons: frozenset[Lesson]) -> None:
+        self._taught, self._lessons = lessons, ()
+        self._touch()
+
     def undo(self) -> None:
         if not (isinstance(self._stage, Playing) and self._stage.awaited.can_undo):
             raise RulesError(Message("refusal.nothing_to_undo"))
@@ -380,6 +395,8 @@ class Referee:
             dimmed=reeds.now >= self._dims_at,
             asleep=reeds.now >= self._sleeps_at,
             blind=self._blind,
+            lessons=self._lessons,
+            taught=self._taught,
         )
 
 

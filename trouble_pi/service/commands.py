@@ -117,7 +117,7 @@ class Distrust(Struct, frozen=True):
 
 
 class AwaitSaving(Struct, frozen=True):
-    told: Future[str | None]
+    told: Future[Message | None]
     """Given None once everything so far is stored, or else why it is not."""
 
 
@@ -127,17 +127,17 @@ class Resume(Struct, frozen=True):
 
 class DeleteGame(Struct, frozen=True):
     commitment: str
-    told: Future[str]
+    told: Future[Message]
     """Given what was done, in words; or a `Problem`. So are those of the next two."""
 
 
 class Restore(Struct, frozen=True):
     backup: Backup
-    told: Future[str]
+    told: Future[Message]
 
 
 class UndoRestore(Struct, frozen=True):
-    told: Future[str]
+    told: Future[Message]
 
 
 class BeginAt(Struct, frozen=True):
@@ -232,7 +232,7 @@ def _mixes(settings: Settings, new: Mapping[str, str | None]) -> dict[str, str]:
         _check_name(name)
         rules = replace(Rules.parse(text, board), handicaps=())
         if not rules.house_rules:
-            raise RulesError(Message("refusal.mix_is_edition", edition=rules.edition))
+            raise RulesError(Message("refusal.mix_is_edition", edition=_title(rules.edition)))
         if twin := next((old for old in mixes if old != name and mixes[old] == str(rules)), None):
             raise RulesError(Message("refusal.mix_exists", name=twin))
         mixes[name] = str(rules)
@@ -246,4 +246,8 @@ def _check_name(name: str) -> None:
         edition = edition_named(name.replace(" ", "-"))
     except RulesError:
         return
-    raise RulesError(Message("refusal.mix_named_as_edition", edition=edition))
+    raise RulesError(Message("refusal.mix_named_as_edition", edition=_title(edition)))
+
+
+def _title(edition: str) -> Message:
+    return Message(f"edition.{edition}.title")

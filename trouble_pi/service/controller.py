@@ -12,6 +12,8 @@ from functools import partial
 from math import inf
 from typing import assert_never
 
+from msgspec import UNSET
+
 from ..common import workers
 from ..common.errors import RulesError
 from ..config import Config
@@ -26,10 +28,11 @@ from ..referee.playing import Popper
 from ..referee.referee import Referee
 from ..show import Frame, Lights
 from ..show.lights import FULL_RATE
+from ..show.speech import Speaker, Utterance
 from ..store.journal import Found, Journal
 from ..store.records import Record
-from ..view import News, Signal
-from ..words import Message
+from ..view import Lesson, News, Signal
+from ..words import Message, spoken_in, worded
 from . import commands
 from .commands import Command, PairedDevice
 from .log import Log, LogLine, Said, logger
@@ -76,6 +79,7 @@ class Controller:
             now,
             self._remembered.settings(),
             faulty=self._remembered.faulty(config.wiring.dead),
+            taught=self._remembered.taught(),
             new_secret=new_secret,
             next_pop=next_pop,
             can_shut_down=shut_down is not None,
@@ -90,6 +94,9 @@ class Controller:
         self._frame_due = now
         self.publisher = Publisher(config.hooks, config.board, simulated)
         self.view = self._referee.view
+        self._speaker = Speaker(now, self.view)
+        self.spoken = ""
+        """What the board's own voice was last given to say."""
         self.frame = Frame(bytes(3 * len(config.wiring.pixels)), 0, 1)
         self._go_on_with(journal.found)
         self._log.check_the_disk()
@@ -97,6 +104,11 @@ class Controller:
     @property
     def log(self) -> tuple[LogLine, ...]:
         return self._log.lines
+
+    @property
+    def speech(self) -> Utterance:
+        """For any voice, even if the board's own is off."""
+        return self._speaker.utterance
 
     @property
     def warning(self) -> Said:
@@ -151,13 +163,25 @@ class Controller:
                 self._warn()
                 self.draw()
                 frame = self._frame_due
+        if now >= self._speaker.due and self._speaker.speak(now):
+            self._say()
         thinking = now + _THINKING_POLL_MS if self._thinker.thought else inf
-        return max(now, min(sensors.due, referee.due, journal.due, frame, thinking))
+        return max(
+            now, min(sensors.due, referee.due, journal.due, self._speaker.due, frame, thinking)
+        )
 
     def draw(self) -> None:
         self.frame = frame = self._lights.frame(self.now, self.view)
-        self._devices.output(self.now, self.config.wiring.chain(frame.pixels), frame.tone)
+        chain = self.config.wiring.chain(frame.pixels)
+        self._devices.output(self.now, chain, frame.tone, self.view.settings.volume)
         self._frame_due = next_tick(self.now, frame.rate)
+        _call_each(self.watchers)
+
+    def _say(self) -> None:
+        settings = self.view.settings
+        language, heard = spoken_in(settings.language), settings.voice and not settings.mute
+        self.spoken = worded(self.speech.said, language, holes=False) if heard else ""
+        self._devices.say(self.spoken, language, settings.volume)
         _call_each(self.watchers)
 
     def close(self, tidily: bool = True) -> None:
@@ -187,6 +211,7 @@ class Controller:
         """With a store that could not be read at the start, or has been restored."""
         self._referee.configure(self._remembered.settings(), reseat=False)
         self._referee.distrust(self._remembered.faulty(self.config.wiring.dead))
+        self._referee.count_as_taught(self.view.taught | self._remembered.taught())
         self._go_on_with(found)
         self._tick()
 
@@ -195,6 +220,8 @@ class Controller:
         match command:
             case commands.ChangeSettings():
                 referee.configure(command.applied_to(referee.settings))
+                if command.teach is not UNSET:
+                    referee.count_as_taught(frozenset(() if command.teach else Lesson))
             case commands.Undo(move):
                 self._undo(move)
             case commands.Regroup():
@@ -265,7 +292,10 @@ class Controller:
                 self._remembered.keep_faulty(view.faulty)
             if view.settings is not self.view.settings:
                 self._remembered.keep_settings(view.settings)
+            if view.taught != self.view.taught:
+                self._remembered.keep_taught(view.taught)
             self.view, self._frame_due = view, self.now
+            self._speaker.see(self.now, view)
         self._journal.flush(self.now)
         for news in outbox.news:
             if isinstance(news, Played) and isinstance(news.event, Resumed):
@@ -275,6 +305,7 @@ class Controller:
     def _act_on(self, news: News) -> None:
         self._lights.hear(self.now, news, self.view)
         self._frame_due = self.now
+        self._speaker.hear(self.now, news)
         self._log.hear(news, self.view.board)
         _call_each(self.listeners, news)
         if news is Signal.SHUT_DOWN and self._shut_down:

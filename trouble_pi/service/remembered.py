@@ -1,4 +1,4 @@
-"""What lasts over a restart besides games: chosen settings, faulty reeds and paired devices."""
+"""What lasts over a restart besides games: settings, lessons, faulty reeds and paired devices."""
 
 from contextlib import suppress
 from dataclasses import fields, replace
@@ -11,6 +11,7 @@ from ..common.bits import each, mask
 from ..common.errors import RulesError
 from ..game.settings import Settings, seats_before
 from ..store.journal import Journal
+from ..view import Lesson
 from .commands import PairedDevice
 
 PAIRINGS_LIMIT = 16
@@ -100,6 +101,12 @@ class Remembered:
 
     def keep_faulty(self, holes: int) -> None:
         self._journal.keep(self._faulty_key, list(each(holes)))
+
+    def taught(self) -> frozenset[Lesson]:
+        return frozenset(one for one in Lesson if one in self._journal.kept.get("taught", ()))
+
+    def keep_taught(self, lessons: frozenset[Lesson]) -> None:
+        self._journal.keep("taught", sorted(map(str, lessons)))
 
     def pairings(self) -> list[PairedDevice]:
         return list(self._journal.kept.get("pairings", ()))

@@ -6,9 +6,9 @@ from ..game.events import PERSON, Entered, Moved
 from ..game.game import Game, Phase
 from ..game.settings import Choice, Topic
 from ..rules import Rules
-from ..view import CueKind, Offer, OfferKind, View
+from ..view import CueKind, Lesson, Offer, OfferKind, View
 from ..words import Message
-from .story import colour, from_to, rolled, victims, where, who, who_wins, why_no_move
+from .story import colour, from_to, kind_label, rolled, victims, where, who, who_wins, why_no_move
 
 
 def _say(name: str, **arguments: object) -> list[Message]:
@@ -16,6 +16,11 @@ def _say(name: str, **arguments: object) -> list[Message]:
 
 
 def waiting_for(view: View) -> list[Message]:
+    names = (view.rules.taking if lesson == Lesson.BUMP else lesson for lesson in view.lessons)
+    return _now(view) + [Message(f"lesson.{name}") for name in names]
+
+
+def _now(view: View) -> list[Message]:
     if view.blind:
         return _say("blind")
     if view.dome_fault:
@@ -91,7 +96,7 @@ def _choice(view: View, choice: Choice) -> list[Message]:
         case Topic.PLAYER if settings.players[seat] == PERSON:
             return _say("choice.person", who=player)
         case Topic.PLAYER:
-            return _say("choice.computer", who=player, kind=settings.players[seat])
+            return _say("choice.computer", who=player, kind=kind_label(settings.players[seat]))
         case Topic.EDITION if settings.chosen in settings.mixes:
             return _say("choice.mix", mix=settings.chosen)
         case Topic.EDITION:
@@ -217,7 +222,7 @@ def _free_entries(view: View, game: Game) -> list[Message]:
     if any(game.is_computer(entry.seat) for entry in view.moves):
         return _say("computers_entry", who=others) + bumps
     return (
-        _say("free_entry", who=others)
+        _say("free_entry", who=others, count=len(others))
         + bumps
         + _say("then_pops", who=who(game, game.position.turn))
     )
@@ -233,7 +238,10 @@ def _move(view: View, game: Game) -> list[Message]:
     else:
         peg = "own_peg" if view.rules.player(min(seats)) == turn else "partners_peg"
     onto_a_peg = view.cued(CueKind.BUMP) and not view.cued(CueKind.DESTINATION)
-    said = popped(game) + _say(f"{taking if onto_a_peg else 'move'}.{peg}")
+    if view.lifted and view.cued(CueKind.DESTINATION):
+        said = _say("counting_on")
+    else:
+        said = popped(game) + _say(f"{taking if onto_a_peg else 'move'}.{peg}")
     for move in view.moves:
         if move.via is not None and move.via in view.cues:
             said += _say("warp", where=from_to(board.names[move.via], move.target))

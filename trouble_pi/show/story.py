@@ -5,6 +5,7 @@ from ..game import events
 from ..game.events import Popped, Regrouped
 from ..game.game import Game, Phase
 from ..game.news import Played
+from ..players import KINDS
 from ..rules import Move, Rules
 from ..rules.switches import Value
 from ..view import DomeJudged, News, ReedJudged
@@ -21,6 +22,11 @@ def who(game: Game, seat: int) -> Who:
 
 def colour(board: Board, seat: int) -> Message:
     return Message(f"colour.{board.colours[seat]}")
+
+
+def kind_label(kind: str) -> Message | str:
+    """A maker's own player goes by the name that the configuration gives it."""
+    return Message(f"computer.{kind}") if kind in KINDS else kind
 
 
 def where(board: Board, holes: list[int]) -> Message | str:

@@ -123,7 +123,7 @@ class _Ideal:
     def show(self, now: float, chain: bytes) -> None:
         self._electronics.chain.colours = chain
 
-    def sound(self, hertz: int) -> None:
+    def sound(self, hertz: int, volume: int = 100) -> None:
         self._electronics.tone = hertz
 
 

@@ -76,7 +76,8 @@ def state_of(simulator: Simulator) -> dict[str, Any]:
     seen = simulator.electronics
     state = snapshot(simulator.view, seen.pixels, simulator.time_ms)
     warning = worded(simulator.controller.warning, simulator.view.settings.language) or None
-    return state | {"tone": seen.tone, "power": simulator.powered, "warning": warning}
+    heard = {"tone": seen.tone, "speech": simulator.controller.spoken}
+    return state | heard | {"power": simulator.powered, "warning": warning}
 
 
 class Script:

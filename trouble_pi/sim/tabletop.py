@@ -108,7 +108,7 @@ class Electronics:
         self.wired = mask(built.wiring.reeds)
         self.tabletop = Tabletop(built.board)
         self.chain = Chain(built.hardware.strip.count, built.hardware.strip.order)
-        self.tone = 0
+        self.tone, self.duty = 0, 0.0
         self.cross_talk: list[tuple[int, int]] = []
         """Pairs of holes where a magnet in the first closes the second's reed too."""
         self._contacts = self._closed = 0

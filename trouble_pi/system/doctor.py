@@ -102,7 +102,7 @@ def _store(
     """With `count_games`, the store is not opened."""
     folder = computer.data_dir.absolute()
     if why := folders.why_lost(folder):
-        yield fail(why, "Follow “A read-only card” in docs/install.md.")
+        yield fail(str(why), "Follow “A read-only card” in docs/install.md.")
     system_dir = computer.root / database.SYSTEM_DIR.relative_to("/")
     for_service = computer.service is not None and folder == system_dir
     nearest = next(path for path in (folder, *folder.parents) if path.exists())

@@ -52,8 +52,11 @@ class Message:
 
 def worded(sentences: Iterable[object], language: str = ENGLISH, holes: bool = True) -> str:
     """Without `holes` no hole is named, since a real board has no names printed on it."""
-    language = ENGLISH if language == AUTO else language
-    return " ".join(_worded(sentence, language, holes) for sentence in sentences)
+    return " ".join(_worded(sentence, spoken_in(language), holes) for sentence in sentences)
+
+
+def spoken_in(setting: str) -> str:
+    return ENGLISH if setting == AUTO else setting
 
 
 @cache

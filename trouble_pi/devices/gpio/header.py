@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from gpiozero import InputDevice, OutputDevice, PWMOutputDevice
 
-from .. import Devices, Reading, next_tick
+from ...words import Message
+from .. import Devices, Reading, duty, next_tick
 from ..debounce import debounce
 from ..hardware import Hardware
 from ..pixels.strip import StripPixels
@@ -38,7 +39,7 @@ class PolledSensors:
 
     def __init__(self, scan: Callable[[], int], dome: Callable[[], int], half_built: bool) -> None:
         """`dome` reads its pin, which is low while it is pressed."""
-        self.problem: str | None = None
+        self.problem: Message | None = None
         self._half_built = half_built
         self.due = -inf
         self._scan = scan
@@ -55,7 +56,7 @@ class PolledSensors:
         try:
             closed, self.problem = self._scan(), None
         except PartlyRead as partly:
-            closed, self.problem = partly.closed, str(partly)
+            closed, self.problem = partly.closed, partly.args[0]
             if not self._half_built:
                 self._believed, self._unsure, self.due = None, 0, now + _RETRY_MS
                 return ()
@@ -102,20 +103,20 @@ class PwmBuzzer:
         self._linger_s = linger_s
         self._clock = clock
         self._stop_at = clock() + linger_s
-        self._playing: tuple[int, bool] | None = None
+        self._playing: tuple[int, int, bool] | None = None
         self.sound(0)
 
-    def sound(self, hertz: int) -> None:
+    def sound(self, hertz: int, volume: int = 100) -> None:
         now, pin = self._clock(), self._pin
         if hertz:
             self._stop_at = now + self._linger_s
         lingering = not hertz and now < self._stop_at
-        if self._playing == (hertz, lingering):
+        if self._playing == (hertz, volume, lingering):
             return
-        self._playing = hertz, lingering
+        self._playing = hertz, volume, lingering
         # In these orders the resting frequency is never heard.
         if hertz:
-            pin.frequency, pin.state = hertz / (1 - 2 * self._oversleep_s * hertz), 0.5
+            pin.frequency, pin.state = hertz / (1 - 2 * self._oversleep_s * hertz), duty(volume)
         else:
             pin.state, pin.frequency = 0, _RESTING_HZ if lingering else None
 

@@ -65,6 +65,7 @@ class _DomePin(_WiredPin):
 class _BuzzerPin(_WiredPin, MockPWMPin):  # type: ignore[misc]
     def _change_state(self, value: float) -> bool:
         self._wires.tone = int(self._frequency or 0) if 0 < value < 1 else 0
+        self._wires.duty = value
         return super()._change_state(value)
 
 

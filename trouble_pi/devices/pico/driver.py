@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...common import workers
 from ...common.errors import Problem
 from ...words import Message
-from .. import Devices, Reading, next_tick, sleep
+from .. import Devices, Reading, duty, next_tick, sleep
 from ..hardware import Hardware
 from .ports import Finder, Link, Port, Ports, SerialPorts
 from .protocol import ContactReport, Greeting, LineReader, line
@@ -46,6 +46,7 @@ class FrameSender:
         """The rest of that frame's lines."""
         self._sent_at = -inf
         self._nudge_due = inf
+        self._volume, self._volume_due = 0, -inf
         self._patience: float | None = None
         """How long to wait for the acknowledgement, while one is owed."""
 
@@ -53,7 +54,7 @@ class FrameSender:
         if ["ack", str(self._number)] in lines:
             self._patience = None
 
-    def offer(self, now: float, chain: bytes, tone: int) -> float:
+    def offer(self, now: float, chain: bytes, tone: int, volume: int) -> float:
         """Send it if there is room. Returns when to hear the Pico and offer it again."""
         new = bool(self._unsent) or (chain, tone) != self._sent
         if self._patience is None:
@@ -62,6 +63,10 @@ class FrameSender:
                 return inf
             if not self._unsent:
                 self._sent, self._unsent = (chain, tone), self._lines(chain, tone)
+                # It has no acknowledgement, so it is repeated now and then.
+                if tone and (volume != self._volume or now >= self._volume_due):
+                    self._volume, self._volume_due = volume, now + _REFRESH_MS
+                    self._link.send(line("duty", round(duty(volume) * 0x10000)))
             self._patience, self._nudge_due = _PING_MS, now + _NUDGE_MS
             self._send(now, *self._unsent.pop(0))
             return now + _ACK_POLL_MS if self._unsent else self._nudge_due
@@ -155,7 +160,7 @@ class PicoDriver:
             self, self, self, self.close, confirming=self._confirming, sleep=self._sleep
         )
         self.due = -inf
-        self.problem: str | None = None
+        self.problem: Message | None = None
         self._plan = hardware.pico
         self._order = hardware.strip.order
         self._current_ma = current_ma
@@ -165,7 +170,7 @@ class PicoDriver:
         self._opening: Future[Port] | None = None
         self._link: Link | None = None
         self._stage: Greeting | _Talk | None = None
-        self._chain, self._hertz = bytes(3 * self._plan.pixels), 0
+        self._chain, self._hertz, self._volume = bytes(3 * self._plan.pixels), 0, 100
         self._woken_by_data = False
 
     def read(self, now: float, dimmed: bool = False) -> Sequence[Reading]:
@@ -180,7 +185,7 @@ class PicoDriver:
                 else:
                     readings = self._greet(now, link)
         except Problem as problem:
-            self._give_up(now, str(problem))
+            self._give_up(now, problem.args[0])
         slowly = (dimmed and not readings) or not (self._link or self._opening)
         self.due = next_tick(now, _SLOW_POLL_RATE if slowly or self._woken_by_data else _POLL_RATE)
         self._woken_by_data = False
@@ -189,9 +194,9 @@ class PicoDriver:
             self._offer(now)
         return readings
 
-    def sound(self, hertz: int) -> None:
+    def sound(self, hertz: int, volume: int = 100) -> None:
         """It goes with the next frame."""
-        self._hertz = hertz
+        self._hertz, self._volume = hertz, volume
 
     def show(self, now: float, chain: bytes) -> None:
         self._chain = chain
@@ -222,7 +227,8 @@ class PicoDriver:
 
     def _offer(self, now: float) -> None:
         if isinstance(self._stage, _Talk):
-            self.due = min(self.due, self._stage.frames.offer(now, self._chain, self._hertz))
+            due = self._stage.frames.offer(now, self._chain, self._hertz, self._volume)
+            self.due = min(self.due, due)
 
     def _search(self, now: float) -> Link | None:
         if self._opening is None and now >= self._search_due:
@@ -254,13 +260,13 @@ class PicoDriver:
         readings = talk.reports.take(now, lines)
         talk.frames.hear(lines)
         if link.broken:
-            self._give_up(now, str(Message("devices.pico.broken")))
+            self._give_up(now, Message("devices.pico.broken"))
         elif hung_up or now >= talk.reports.heard + _SILENCE_MS:
             self._stage = None
-            self.problem = str(Message("devices.pico.interrupted"))
+            self.problem = Message("devices.pico.interrupted")
         return readings
 
-    def _give_up(self, now: float, why: str) -> None:
+    def _give_up(self, now: float, why: Message) -> None:
         # A port that is kept open makes the Pico come back under another name.
         if self._link:
             if not self._link.broken:

@@ -209,6 +209,7 @@ class Machine:
             self._duty = duty
             if pin.number == BUZZER_PIN:
                 self._wires.tone = self._hertz if duty else 0
+                self._wires.duty = duty / 0x10000
 
         return SimpleNamespace(freq=freq, duty_u16=duty_u16)
 

@@ -56,6 +56,7 @@ class Wires(Protocol):
 
     circuit: Circuit
     tone: int
+    duty: float
     """What the buzzer is sounding, in hertz."""
 
     @property

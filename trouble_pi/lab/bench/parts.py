@@ -104,6 +104,7 @@ def board(wiring: str, scale: float) -> Iterator[Row]:
     for state, most in (("waiting", 4), ("animating", 10), ("dimmed", 1)):
         yield Row(f"Processor, {state}", found[f"{state}_cpu"], "% of a core", most)
         yield Row(f"Simulated electronics, {state}", found[f"{state}_simulated"], "% of a core")
+    yield Row("Spoken by espeak-ng meanwhile", found["spoken"], "times", least=1)
     yield Row("Memory, peak", found["memory"], "MB", 52)
 
 

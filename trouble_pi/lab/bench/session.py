@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from itertools import cycle, pairwise
 from math import ceil
@@ -18,6 +18,7 @@ from typing import ParamSpec, TypeVar
 from ...common import workers
 from ...config import Config
 from ...devices import Devices
+from ...devices.voice import Voice
 from ...game import starts
 from ...game.game import Game, Phase
 from ...referee.gestures import REBOUND_MS
@@ -31,6 +32,7 @@ from ...store.database import Database
 from ...store.journal import Journal
 from ...view import View
 from ...web import start_companion
+from ...words import ENGLISH
 from .. import bench
 
 P = ParamSpec("P")
@@ -76,6 +78,9 @@ class TimedRig:
         self._receive, chain.receive = chain.receive, self._time_write  # type: ignore[method-assign]
         devices = self._open(config, wiring, stack)
         stack.callback(devices.close)
+        # It writes its sound as fast as it can make it, which costs more than playing it.
+        self.voice = stack.enter_context(closing(Voice(["--stdout"])))
+        devices.say = self.voice.say
         journal = Journal(Database(folder), self.disk)
         self.controller = Controller(
             clock(),
@@ -177,6 +182,7 @@ class Session:
         self._controller.submit(Reconfigure(idle_minutes=0.01))
         self._until(lambda view: view.dimmed)
         self._processor("dimmed", lambda: time.sleep(10 * self._scale))
+        self._found["spoken"] = self._rig.voice.begun
         return self._found | {"first_light": self._rig.first_light, "memory": bench.megabytes()}
 
     def _until(self, done: Callable[[View], bool], poll_s: float = 0.02) -> None:
@@ -215,6 +221,7 @@ class Session:
     def _latencies(self) -> None:
         self._position(_MID_GAME, 3)
         self._pop()
+        self._until(lambda view: bool(self._controller.spoken))
         top, timed = self._top, self._rig.ms_to_pixels
         holes = cycle(list(top.pegs))
         lifts, presses = [], []
@@ -223,6 +230,9 @@ class Session:
                 # A dome that is pressed for ten seconds on end is taken to be chattering.
                 self._pause(PAUSE_MS + 100)
             hole = next(holes)
+            # These hands are too quick for the board to speak between them by itself.
+            self._rig.voice.say(self._controller.spoken, ENGLISH, 100)
+            self._pause(0)
             lifts.append(timed(partial(top.lift, hole), partial(_is_empty, hole)))
             self._pause(40)
             top.place(hole)

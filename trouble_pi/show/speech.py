@@ -1,0 +1,171 @@
+"""What a voice says, and when: the status, and then the same holes as a hand would find them."""
+
+from collections import deque
+from itertools import chain
+from math import inf
+from typing import NamedTuple
+
+from ..boards import HOME, Board
+from ..common.bits import mask
+from ..game.events import Begun, Moved, Popped
+from ..game.game import Game, Phase
+from ..game.news import Played
+from ..rules import Move
+from ..view import CueKind, News, Offer, Signal, View
+from ..words import Message
+from . import story
+from .status import waiting_for
+
+_STILL_MS = 300
+"""Hands are often half way through something, so it waits for them to pause."""
+_PATIENT_MS = 2000
+"""For what mostly mends itself: a peg that is only being held, or a Pico that is starting."""
+_SENTENCE_MS = 3000
+_HOLES_AT_ONCE = 3
+_TOLD_AT_ONCE = 2
+
+
+class Utterance(NamedTuple):
+    number: int
+    said: tuple[Message, ...]
+    """It cuts off the one before, even if it is empty."""
+
+
+class Speaker:
+    """It cannot hear a voice, so it behaves the same with none."""
+
+    def __init__(self, now: float, view: View) -> None:
+        self.utterance = Utterance(0, ())
+        self.due = now + _PATIENT_MS
+        self._view = view
+        self._status: list[Message] = []
+        self._untold: deque[list[Message]] = deque(maxlen=_TOLD_AT_ONCE)
+        self._ends = -inf
+        self._touched = False
+        """Whether anybody has done anything since it last spoke."""
+
+    def see(self, now: float, view: View) -> None:
+        was, self._view = self._view, view
+        self._touched |= view.full != was.full or view.held_since is not None
+        holding = view.cued(CueKind.RESTORE) and not (view.cued(CueKind.REMOVE) or view.offer)
+        self.due = now + (_PATIENT_MS if holding or view.blind else _STILL_MS)
+        if view.phase == Phase.ROLLING and self._touched:
+            self._untold.clear()
+            self.due = now
+
+    def hear(self, now: float, news: News) -> None:
+        asked_again = news in (Signal.REFUSED, Signal.REMINDER) and now >= self._ends
+        if asked_again or news is Signal.SETTING:
+            self._status, self._touched = [], True
+        elif told := _told(news, self._view.board):
+            self._untold.append(told)
+            self._touched |= isinstance(news, Played) and not isinstance(news.event, Popped)
+        else:
+            return
+        self.due = min(self.due, now + _STILL_MS)
+
+    def speak(self, now: float) -> bool:
+        """Call it at `due`. Returns whether there is a new utterance."""
+        if now < self._ends and not self._touched:
+            # A computer's pop does not cut off what a person has yet to hear.
+            self.due = self._ends
+            return False
+        self.due, status = inf, _status(self._view)
+        if self._view.asking or (status == self._status and not self._untold):
+            return False
+        taught = [one for one in self._status if one.name.startswith("lesson.")]
+        everything = dict.fromkeys(chain(*self._untold, status))
+        said = [one for one in everything if one not in taught]
+        self._untold.clear()
+        self.utterance = Utterance(self.utterance.number + 1, tuple(said))
+        self._status, self._touched, self._ends = status, False, now + _SENTENCE_MS * len(said)
+        return True
+
+
+def _told(news: News, board: Board) -> list[Message]:
+    """The log's line, less what the status will say and what the player's own hand has done."""
+    line = story.line_for(news, board)
+    if not isinstance(news, Played):
+        return line
+    if isinstance(news.event, Begun):
+        return line[:1]
+    if news.move:
+        return line[1:]
+    if isinstance(news.event, Popped) and news.after.to_move:
+        return []
+    if isinstance(news.event, Popped) and news.after.stuck:
+        return [Message("story.pop", **line[0].arguments)]
+    return line
+
+
+def _status(view: View) -> list[Message]:
+    if view.asleep or view.phase == Phase.ROLLING:
+        return []
+    if view.offer:
+        return waiting_for(view) + _offered(view.board, view.offer)
+    if view.blind or view.dome_fault or view.choice or view.phase == Phase.OVER:
+        return waiting_for(view)
+    return waiting_for(view) + _directions(view)
+
+
+def place(board: Board, hole: int) -> Message:
+    """By counting from a START, since a real board has no names printed on it."""
+    if hole in board.home_of:
+        return Message("place.home", colour=story.colour(board, board.home_of[hole]))
+    if hole >= board.track:
+        seat, depth = divmod(hole - board.track, board.lane)
+        return Message("place.finish", colour=story.colour(board, seat), number=depth + 1)
+    seat = max(seat for seat in board.seats if board.start(seat) <= hole)
+
+    def is_inner(one: int) -> bool:
+        return bool(board.paths) and one % board.forks.step > board.paths[0]
+
+    passed = range(board.start(seat) + 1, hole + 1)
+    number = sum(is_inner(one) == is_inner(hole) for one in passed)
+    name = "inner" if is_inner(hole) else "track" if number else "start"
+    return Message(f"place.{name}", colour=story.colour(board, seat), number=number)
+
+
+def _offered(board: Board, offer: Offer) -> list[Message]:
+    if offer.answers:
+        return [Message("voice.amber_hole", hole=place(board, offer.answers[0]))]
+    targets = (board.hole(event.target) for event in offer.events if isinstance(event, Moved))
+    return [Message("voice.amber_move", hole=place(board, hole)) for hole in targets]
+
+
+def _directions(view: View) -> list[Message]:
+    """In an order in which they can be done."""
+    board, lifted = view.board, view.lifted
+
+    def about(kind: CueKind, name: str) -> list[Message]:
+        holes = view.cued(kind)[:_HOLES_AT_ONCE]
+        colours = (story.colour(board, view.cues[hole].seat or 0) for hole in holes)
+        return [
+            Message(f"voice.{name}", colour=colour, hole=place(board, hole))
+            for colour, hole in zip(colours, holes, strict=True)
+        ]
+
+    said = about(CueKind.REMOVE, "take_out")
+    if lifted:
+        said += about(CueKind.BUMP, "take_victim")
+    said += about(CueKind.HOME, "put") + about(CueKind.RESTORE, "put")
+    said += about(CueKind.OWNER, "should_hold")
+    if lifted or not view.moves:
+        return said + about(CueKind.DESTINATION, "can_go")
+    assert view.game is not None
+    moves = [view.game.hint] if view.game.hint else view.moves
+    sources = mask(view.cued(CueKind.SOURCE))
+    shown = [move for move in moves if move.origins(board) & sources]
+    return said + [one for move in shown for one in _open_move(view.game, move)]
+
+
+def _open_move(game: Game, move: Move) -> list[Message]:
+    board, colour = game.board, story.colour(game.board, move.seat)
+    if move.from_hole == HOME:
+        said = [Message("voice.can_enter", colour=colour, hole=place(board, move.to_hole))]
+    else:
+        source, hole = place(board, move.from_hole), place(board, move.to_hole)
+        said = [Message("voice.can_move", colour=colour, source=source, hole=hole)]
+    if move.victims:
+        said.append(Message(f"voice.{game.book.rules.taking}", victims=story.victims(game, move)))
+    return said
