@@ -4,7 +4,7 @@ VENV := ../.venv-kit
 PYTHON := PYTHONPATH=..:. PYTHONHASHSEED=0 $(VENV)/bin/python
 PACKAGES := kicad kicad-symbols gerbv python3-venv
 
-.PHONY: all check tools
+.PHONY: all cards check tools
 
 all: $(VENV)/kit.stamp
 	rm -rf out.new
@@ -12,6 +12,9 @@ all: $(VENV)/kit.stamp
 	rm -rf out
 	mv out.new out
 	cp out/body/board.toml ../trouble_pi/boards/tiles.toml
+
+cards: $(VENV)/kit.stamp
+	$(PYTHON) -m kit.paper.card out
 
 check: $(VENV)/kit.stamp
 	$(PYTHON) -m mypy

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from trouble_pi import config
 from trouble_pi.common.errors import Problem
 
 from . import builds, order, starter
@@ -14,7 +15,7 @@ from .circuits.design import Design
 from .circuits.kicad import SOURCES
 from .circuits.schematic import Schematic
 from .drawing import save_pdf, save_png
-from .paper import card, lights, wiring
+from .paper import card, wiring
 
 
 def _starter(out: Path) -> None:
@@ -53,15 +54,13 @@ def generate(out: Path) -> None:
     made = files.write(classic, body, fitted.posts(quadrant))
     save_png(pictures.dome_in_pieces(made), body / "dome.png")
     save_png(pictures.peg_in_pieces(classic.board.colours[-1]), body / "peg.png")
-    pages = card.pages()
-    save_pdf(out / "card.pdf", *pages)
-    save_png(pages[0].image(70), out / "card.png")
+    card.write(out)
 
     grams = prints.grams(classic, made)
     order.write(builds.by_hand(classic, grams), by_hand / "bom.csv")
     schematic = schematic_page.drawn(Schematic(SOURCES / "by-hand.kicad_sch"))
     save_png(schematic.image(150), by_hand / "schematic.png")
-    for n, sheet in enumerate(wiring.pages(classic, lights.CONFIG), start=1):
+    for n, sheet in enumerate(wiring.pages(classic, config.load(board="tiles")), start=1):
         save_png(sheet.image(80), by_hand / f"wiring-{n}.png")
 
     order.write(builds.with_boards(classic, grams, hub, quadrant), boards / "bom.csv")

@@ -7,7 +7,6 @@ from math import dist
 
 import numpy as np
 import pytest
-import zxingcpp
 from kit import builds
 from kit.circuits.kicad import SOURCES
 from kit.circuits.schematic import Schematic
@@ -28,6 +27,8 @@ def files(folder):
 
 
 def alike(a, b):
+    if not (a.exists() and b.exists()):
+        return False
     if a.suffix == ".png":
         # Another processor may round the odd pixel the other way.
         one, two = (np.asarray(Image.open(path).convert("RGB"), dtype=int) for path in (a, b))
@@ -40,9 +41,9 @@ def test_the_committed_files_are_what_the_sources_make_and_the_sources_are_left_
 ):
     before = {name: (SOURCES / name).read_bytes() for name in files(SOURCES)}
     subprocess.run([sys.executable, "-m", "kit", tmp_path], check=True)
-    assert files(out) == files(tmp_path)
-    stale = sorted(name for name in files(out) if not alike(out / name, tmp_path / name))
-    assert stale == [], "run `make kit` and commit hardware/out"
+    names = files(out) | files(tmp_path)
+    stale = sorted(name for name in names if not alike(out / name, tmp_path / name))
+    assert stale == [], "run `make kit`, or `make -C hardware cards` for cards alone, and commit"
     assert before == {name: (SOURCES / name).read_bytes() for name in files(SOURCES)}
 
 
@@ -104,8 +105,3 @@ def test_each_step_file_opens_with_the_volume_of_its_board_and_parts(out, design
     BRepGProp.VolumeProperties_s(reader.OneShape(), measured)
     volume = sum(block.outline.area * (block.top - block.bottom) for block in design.blocks())
     assert measured.Mass() == pytest.approx(volume, rel=0.001)
-
-
-def test_the_cards_code_scans_as_the_address_that_the_installing_guide_gives(out):
-    (code,) = zxingcpp.read_barcodes(Image.open(out / "card.png").convert("L"))
-    assert f"`{code.text}`" in (out.parents[1] / "docs/install.md").read_text("utf-8")

@@ -25,7 +25,7 @@ _BORDER = 3.0
 _GLYPHS = {Topic.FIRST: "⚑", Topic.EDITION: "☰", Topic.SOUND: "♫", Topic.HINTS: "?"}
 
 
-def icon(topic: Topic) -> BaseGeometry:
+def _icon(topic: Topic) -> BaseGeometry:
     """For a setting that is chosen with a peg."""
     if topic is Topic.BRIGHTNESS:
         rays = [put(box(0, -0.5, 4.3, 0.5), angle=angle) for angle in range(0, 360, 45)]
@@ -89,7 +89,7 @@ def _signs(plan: Plan) -> Iterator[list[BaseGeometry]]:
     """Each sign, in the places where it could go, the best first."""
     board = plan.board
     for hole, choice in choices_on(board).items():
-        at, sign = plan.holes[hole], icon(choice.topic)
+        at, sign = plan.holes[hole], _icon(choice.topic)
         out = bearing((0, 0), at)
         sides = (beside(at, (reach, 0), out + turn) for turn in (90, -90) for reach in (16, 19, 22))
         yield [put(sign, side, out + 90) for side in sides]
