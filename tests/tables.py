@@ -32,6 +32,7 @@ class Table:
             config or CLASSIC, wiring, data_dir, new_secret=secrets(seed), **options
         )
         self.script = Script(self.sim)
+        self.script.do("set teach off")
         self.news = []
         self.sim.listeners.append(self.news.append)
         self.random = Random(seed)

@@ -3,13 +3,19 @@
 import ast
 import re
 from pathlib import Path
-from string import Formatter
+
+import pytest
 
 import trouble_pi
-from trouble_pi.words import Message, catalogue, worded
+from trouble_pi.words import LANGUAGES, PLACE, Message, catalogue, plurals, worded
 
 SOURCES = Path(trouble_pi.__file__).parent.rglob("*.py")
 NODES = [node for path in SOURCES for node in ast.walk(ast.parse(path.read_bytes()))]
+DECLINING = {
+    **dict.fromkeys(("colour", "colours", "other", "found", "wanted"), "colour."),
+    **dict.fromkeys(("hole", "source"), "place."),
+    "roll": "roll.",
+}
 PREFIXES = {"Message": "", "_say": "status."}
 
 
@@ -29,9 +35,13 @@ def calls():
                 yield re.escape(PREFIXES[name]) + pattern, {word.arg for word in node.keywords}
 
 
+def forms(entry):
+    return {"other": entry} if isinstance(entry, str) else entry
+
+
 def places(entry):
-    forms = [entry] if isinstance(entry, str) else ["{count}", *entry.values()]
-    return {place for form in forms for _, place, _, _ in Formatter().parse(form) if place}
+    found = {place for form in forms(entry).values() for place, _ in PLACE.findall(form)}
+    return found | {"count"} if "one" in forms(entry) else found
 
 
 def test_every_message_is_in_the_catalogue_and_is_given_its_arguments():
@@ -49,8 +59,29 @@ def test_every_entry_is_used():
     words |= {
         node.name.lower() for node in NODES if isinstance(node, ast.FunctionDef | ast.ClassDef)
     }
-    ours = (name for name in catalogue() if not name.startswith("page."))
+    ours = (name for name in catalogue() if not name.startswith(("page.", "card.", "language.")))
     assert [name for name in ours if name.rpartition(".")[2] not in words] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_language_has_every_message_with_its_arguments_and_plural_forms(language):
+    english, own = catalogue(), catalogue(language)
+    assert own.keys() == english.keys()
+    for name, entry in own.items():
+        assert places(entry) == places(english[name]), name
+        assert not re.search("[{}]", PLACE.sub("", "".join(forms(entry).values()))), name
+        if "one" in forms(english[name]):
+            assert forms(entry).keys() == {*plurals(language).tags, "other"}, name
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_case_that_a_sentence_asks_for_is_a_form_of_all_that_could_go_there(language):
+    own = catalogue(language)
+    for name, entry in own.items():
+        for place, case in PLACE.findall("".join(forms(entry).values())):
+            if case:
+                fitting = [one for one in own if one.startswith(DECLINING.get(place, ()))]
+                assert fitting and all(case in forms(own[one]) for one in fitting), (name, place)
 
 
 def test_a_name_stays_text_and_holes_can_be_left_out():

@@ -1,3 +1,4 @@
+import math
 from concurrent.futures import Executor
 from contextlib import closing
 from random import Random
@@ -270,3 +271,13 @@ def test_a_reed_that_never_settles_does_not_stop_the_frames(gpio):
     controller.watchers.append(lambda: drawn.append(controller.now))
     gpio("wait 1000")
     assert len(drawn) >= 19
+
+
+@pytest.mark.parametrize("wiring", ["gpio", "pico"])
+def test_the_volume_reaches_the_buzzer_as_the_strength_of_its_note(make_table, wiring):
+    table = make_table(wiring)("wait 1000")
+    for volume in (20, 50, 100):
+        table(f"set volume {volume};wait 30")
+        wires = table.sim.electronics
+        assert wires.tone and math.sin(math.pi * wires.duty) == pytest.approx(volume / 100, 0.01)
+        table("wait 200")

@@ -1,8 +1,11 @@
 """What a voice says, and when: the status, and then the same holes as a hand would find them."""
 
 from collections import deque
+from collections.abc import Iterable
+from functools import reduce
 from itertools import chain
 from math import inf
+from operator import or_
 from typing import NamedTuple
 
 from ..boards import HOME, Board
@@ -46,7 +49,7 @@ class Speaker:
 
     def see(self, now: float, view: View) -> None:
         was, self._view = self._view, view
-        self._touched |= view.full != was.full or view.held_since is not None
+        self._touched |= (view.full, view.held_since) != (was.full, was.held_since)
         holding = view.cued(CueKind.RESTORE) and not (view.cued(CueKind.REMOVE) or view.offer)
         self.due = now + (_PATIENT_MS if holding or view.blind else _STILL_MS)
         if view.phase == Phase.ROLLING and self._touched:
@@ -135,10 +138,11 @@ def _offered(board: Board, offer: Offer) -> list[Message]:
 
 def _directions(view: View) -> list[Message]:
     """In an order in which they can be done."""
-    board, lifted = view.board, view.lifted
+    board, game, lifted = view.board, view.game, view.lifted
+    others = [move for move in view.moves if move not in lifted]
 
-    def about(kind: CueKind, name: str) -> list[Message]:
-        holes = view.cued(kind)[:_HOLES_AT_ONCE]
+    def about(kind: CueKind, name: str, among: int = -1) -> list[Message]:
+        holes = [hole for hole in view.cued(kind) if among >> hole & 1][:_HOLES_AT_ONCE]
         colours = (story.colour(board, view.cues[hole].seat or 0) for hole in holes)
         return [
             Message(f"voice.{name}", colour=colour, hole=place(board, hole))
@@ -146,26 +150,37 @@ def _directions(view: View) -> list[Message]:
         ]
 
     said = about(CueKind.REMOVE, "take_out")
-    if lifted:
-        said += about(CueKind.BUMP, "take_victim")
+    said += about(CueKind.BUMP, "take_victim", _lands(lifted))
     said += about(CueKind.HOME, "put") + about(CueKind.RESTORE, "put")
     said += about(CueKind.OWNER, "should_hold")
-    if lifted or not view.moves:
-        return said + about(CueKind.DESTINATION, "can_go")
-    assert view.game is not None
-    moves = [view.game.hint] if view.game.hint else view.moves
+    pegs = sum(game.position.pegs) if game else 0
+    for move in lifted:
+        # It may have been put down on a warp, or at the end of its other way, which is no mistake.
+        ends = _lands(one for one in lifted if one.seat == move.seat) & ~(1 << move.to_hole)
+        resting = ends & view.full & ~view.faulty & ~pegs
+        if resting and move.to_hole in view.cued(CueKind.DESTINATION):
+            return [*said, _can_move(board, move, resting.bit_length() - 1)]
+    said += about(CueKind.DESTINATION, "can_go", ~_lands(others) | _lands(lifted))
     sources = mask(view.cued(CueKind.SOURCE))
-    shown = [move for move in moves if move.origins(board) & sources]
-    return said + [one for move in shown for one in _open_move(view.game, move)]
+    for move in others:
+        if game and move.origins(board) & sources and game.hint in (None, move):
+            said += _open_move(game, move)
+    return said
+
+
+def _lands(moves: Iterable[Move]) -> int:
+    return reduce(or_, (move.lands for move in moves), 0)
+
+
+def _can_move(board: Board, move: Move, source: int) -> Message:
+    colour, hole = story.colour(board, move.seat), place(board, move.to_hole)
+    if source == HOME:
+        return Message("voice.can_enter", colour=colour, hole=hole)
+    return Message("voice.can_move", colour=colour, source=place(board, source), hole=hole)
 
 
 def _open_move(game: Game, move: Move) -> list[Message]:
-    board, colour = game.board, story.colour(game.board, move.seat)
-    if move.from_hole == HOME:
-        said = [Message("voice.can_enter", colour=colour, hole=place(board, move.to_hole))]
-    else:
-        source, hole = place(board, move.from_hole), place(board, move.to_hole)
-        said = [Message("voice.can_move", colour=colour, source=source, hole=hole)]
+    said = [_can_move(game.board, move, move.from_hole)]
     if move.victims:
         said.append(Message(f"voice.{game.book.rules.taking}", victims=story.victims(game, move)))
     return said

@@ -36,7 +36,7 @@ def _now(view: View) -> list[Message]:
 
 def _several_may_be_stuck(view: View) -> bool:
     """Before a game empty HOME holes are to be expected, and after one so are pegs left about."""
-    missing = view.cued(CueKind.RESTORE) if view.game else []
+    missing = view.cued(CueKind.RESTORE) if view.game and not _errand(view, view.game) else []
     return view.phase != Phase.OVER and max(len(missing), len(view.cued(CueKind.REMOVE))) > 1
 
 
