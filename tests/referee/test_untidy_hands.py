@@ -112,7 +112,7 @@ def test_a_soak_is_the_same_for_the_same_seed():
     ("owner", "name", "value", "complaint"),
     [
         (reeds, "SETTLE_MS", 0, "wrong move"),
-        (reeds, "SIGHTING_MS", 5000, "only touched START"),
+        (reeds, "SIGHTING_MS", 5000, "a move was missed"),
         (Journal, "saved", True, "lost in a power cut"),
         (playing, "TRIAL_MS", 0, "only touched START"),
         (Outcome, "untouched_victims", lambda *_: 0, "wrong move"),

@@ -111,7 +111,7 @@ def test_it_says_the_roll_and_what_can_move_where(table):
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        ("position red=T1 blue=;move T1 RH;hold 3200", "Press the dome to put this game aside"),
+        ("position red=T1 blue=T9;move T1 RH;move T9 BH;hold 3200", "Press the dome to put this game aside"),
         (
             "position red=T1,T2 blue= turn=blue;"
             + "lift BH;" * 4
@@ -126,6 +126,14 @@ def test_it_says_the_roll_and_what_can_move_where(table):
 )
 def test_it_says_each_offer(table, lines, words):
     assert words in said(table, lines + ";wait 200")
+
+
+@pytest.mark.parametrize("victim", ["", "move T6 BH;"])
+def test_a_peg_that_is_left_on_a_warp_is_told_to_go_on(table, victim):
+    table(f"rules warp;position red=T4 blue={victim[5:7]};dice 2;pop;{victim}move T4 T6")
+    assert "peg in hole 6 after red's START can go to hole 6 after yellow's" in said(
+        table, "wait 1"
+    )
 
 
 def test_a_pop_cuts_off_what_was_being_said(table):

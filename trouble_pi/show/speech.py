@@ -153,7 +153,7 @@ def _directions(view: View) -> list[Message]:
     said += about(CueKind.BUMP, "take_victim", _lands(lifted))
     said += about(CueKind.HOME, "put") + about(CueKind.RESTORE, "put")
     said += about(CueKind.OWNER, "should_hold")
-    pegs = sum(game.position.pegs) if game else 0
+    pegs = sum(game.position.pegs if game else ()) & ~mask(view.cued(CueKind.WARP))
     for move in lifted:
         # It may have been put down on a warp, or at the end of its other way, which is no mistake.
         ends = _lands(one for one in lifted if one.seat == move.seat) & ~(1 << move.to_hole)
