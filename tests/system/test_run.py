@@ -1,6 +1,7 @@
 """These run in real time, but wait for what they expect and assert no durations."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -75,6 +76,8 @@ class Running:
 
 @pytest.fixture
 def start(tmp_path, program):
+    program("espeak-ng", f'echo "$@" > "{tmp_path}/said"; exec sleep 600')
+
     def start(settings="companion.enabled = false", **env):
         file = tmp_path / "config.toml"
         file.write_text(settings)
@@ -121,6 +124,16 @@ def test_it_reports_ready_feeds_the_watchdog_serves_the_companion_and_ends_dark(
     board.do("release", passes=3)
     assert board.end()[:2] == (0, ["dark"])
     board.hear("STOPPING=1")
+
+
+def test_it_speaks_in_its_language_and_a_speaker_that_hangs_holds_up_nothing(start, tmp_path):
+    board = start('language = "de"\nsound.volume = 40\ncompanion.enabled = false')
+    deadline = time.monotonic() + PATIENCE
+    while not (tmp_path / "said").exists() and time.monotonic() < deadline:
+        board.hear("WATCHDOG=1")
+    board.do("release", passes=3)
+    assert board.end()[:2] == (0, ["lit", "dark"])
+    assert re.match("-v de -a 40 .* -- .*HAUS", (tmp_path / "said").read_text())
 
 
 def test_a_scan_that_hangs_starves_the_watchdog(start):

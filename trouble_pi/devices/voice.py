@@ -43,7 +43,7 @@ class Voice:
         while (wanted := self._wanted.get()) is not None:
             self._hush()
             if wanted and self._wanted.empty():
-                with suppress(OSError):
+                with suppress(OSError, UnicodeError):
                     self._begin(wanted)
         self._hush()
 

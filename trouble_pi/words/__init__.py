@@ -5,12 +5,10 @@ Each language is one file beside this, in the form that docs/languages.md descri
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-from babel.plural import PluralRule
 
 Entry = str | dict[str, str]
 """A sentence or a label; or its forms, by plural category or by case, of which one is `other`."""
@@ -75,7 +73,10 @@ def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Entry
 
 
 @cache
-def plurals(language: str) -> PluralRule:
+def plurals(language: str) -> Callable[[int], str]:
+    # The installer uses this module before any library is there.
+    from babel.plural import PluralRule
+
     rules = str(catalogue(language)["language.plurals"]).split(";")
     return PluralRule((name.strip(), rule) for name, _, rule in (r.partition(":") for r in rules))
 
