@@ -1,41 +1,16 @@
-from itertools import combinations, pairwise
+from itertools import pairwise
 from math import atan2, degrees
 
 import pytest
 
+from tests.show.watching import film, flashes_too_fast, rises
 from tests.tables import CLASSIC, configured
-from trouble_pi.show import milliamps, sound
+from trouble_pi.show import Lights, milliamps
 
 COLOURS = ("red", "blue", "yellow", "green")
 EVERYONE = "position red=T1 blue=T8 yellow=T15 green=T22 turn={};"
 WIN = "position red=T27,RF2,RF3,RF4 blue=T9;dice 1;pop;lift T27;wait 200;place RF1"
 BUMP = "position red=T19 blue=T22;dice 3;pop;move T22 BH4;lift T19;wait 200;place T22"
-
-
-def grey(colour):
-    return 0.2126 * colour[0] + 0.7152 * colour[1] + 0.0722 * colour[2]
-
-
-def film(table, ms, step=20):
-    """Every pixel's grey level over time, by hole name or by number under the dome."""
-    frames = []
-    for _ in range(ms // step):
-        state = table(f"wait {step}").state
-        frames.append(state["pixels"] | dict(enumerate(state["dome_pixels"])))
-    return {pixel: [grey(frame[pixel]) for frame in frames] for pixel in frames[0]}
-
-
-def rises(levels, least=0.25):
-    """The frames at which a pixel has brightened by this share of its peak since its last dip."""
-    found, extreme, rising, swing = [], levels[0], False, least * max(levels)
-    for at, level in enumerate(levels):
-        if not rising and level - extreme > swing:
-            found.append(at)
-            rising = True
-        elif rising and extreme - level > swing:
-            rising = False
-        extreme = max(extreme, level) if rising else min(extreme, level)
-    return found
 
 
 def picture(table):
@@ -50,58 +25,54 @@ def test_in_greyscale_the_ring_points_at_whoever_is_to_pop(table, seat):
     assert round(degrees(atan2(y, x))) % 360 == (225, 135, 45, 315)[seat]
 
 
-def test_in_greyscale_each_missing_peg_swells_with_its_own_home(table):
+def test_in_greyscale_each_missing_peg_brightens_with_its_own_home(table):
     holes = {"T1": "RH1", "T8": "BH1", "T15": "YH1", "T22": "GH1"}
     table(EVERYONE.format("red") + "wait 1000;" + ";".join(f"lift {hole}" for hole in holes))
     levels = film(table, 3200)
 
-    def together(a, b):
-        return sum((x - min(a)) / max(a) * (y - min(b)) / max(b) for x, y in zip(a, b, strict=True))
+    def raised(hole):
+        return [level > min(levels[hole]) for level in levels[hole]]
 
     for hole, home in holes.items():
-        scores = {other: together(levels[hole], levels[other]) for other in holes.values()}
-        assert scores.pop(home) > 5 * max(scores.values())
+        assert [other for other in holes.values() if raised(other) == raised(hole)] == [home]
+
+
+def look_of(levels):
+    """Which of the four words a hole says, over six seconds and without its colour."""
+    beats, shades = len(rises([*levels, *levels])) / 12, len(set(levels))
+    if shades == 1:
+        return "bright"
+    if shades > 10:
+        return "pulsing"
+    lit = levels.count(max(levels)) / len(levels)
+    return "flashing" if beats > 2.3 and lit > 0.45 else "blinks" if lit < 0.35 else None
 
 
 @pytest.mark.parametrize("colour", COLOURS)
-def test_in_greyscale_every_cue_has_a_rhythm_of_its_own(table, colour):
+def test_in_greyscale_the_cues_have_four_looks(table, colour):
     seat, rival = COLOURS.index(colour), COLOURS[COLOURS.index(colour) - 1]
-    own, second, free, victim, stray, dead = (
-        f"T{(7 * seat + n) % 28}" for n in (1, 9, 12, 4, 15, 16)
-    )
-    table(f"position {colour}={own},{second} {rival}={victim} turn={colour}")
-    table(f"stick {dead} closed;wait 200;hold 3200;pop;dice 3;pop;wait 1000")
-    levels = film(table, 6000)
-    found = {"source": levels[own], "destination": levels[free], "bump": levels[victim]}
-    levels = film(table(f"lift {own};move {rival[0]}h1 {stray};wait 1000;lift {victim}"), 6000)
-    home = next(iter(table.cued("home")))
-    found |= {"remove": levels[stray], "home": levels[home], "fault": levels[dead]}
-    table(f"place {victim};place {own} {colour};lift {stray};wait 500")
-    (short,) = table.cued("restore")
-    found["faint restore"] = film(table, 6000)[short]
-    found["restore"] = film(
-        table(f"place {short};wait 500;lift {second};lift {own};lift {victim}"), 6000
-    )[second]
-    table(f"position {colour}={own} {rival}={victim};move {own} {stray};move {victim} {own}")
-    found["owner"] = film(table(f"move {stray} {victim};expect cue owner {own},{victim}"), 6000)[
-        own
-    ]
-    beats = {kind: len(rises(levels)) for kind, levels in found.items()}
-    duty = {k: sum(x > (max(v) + min(v)) / 2 for x in v) / len(v) for k, v in found.items()}
-    dark = {kind: min(levels) == 0 for kind, levels in found.items()}
-    for a, b in combinations(found, 2):
-        differ = (
-            abs(beats[a] - beats[b]) >= 2 or abs(duty[a] - duty[b]) > 0.12 or dark[a] != dark[b]
-        )
-        assert differ, (a, b, beats, duty)
+    own, second, free, victim, stray = (f"T{(7 * seat + n) % 28}" for n in (1, 9, 12, 4, 15))
+    position = f"position {colour}={own},{second} {rival}={victim} turn={colour};"
+
+    def looks(lines, *holes):
+        levels = film(table(lines), 6000)
+        return [look_of(levels[hole]) for hole in holes]
+
+    opened = looks(position + "dice 3;pop;wait 1000", own, free, victim)
+    assert opened == ["pulsing", "bright", "flashing"]
+    home = f"{rival[0].upper()}H4"
+    assert looks(f"lift {victim};wait 100;expect cue home {home}", home) == ["bright"]
+    astray = f"{position}move {own} {stray};wait 500;expect cue restore {own}"
+    assert looks(astray, own, stray) == ["bright", "blinks"]
+    swapped = f"move {victim} {own};move {stray} {victim};expect cue owner {own},{victim}"
+    assert looks(swapped, own) == ["blinks"]
 
 
-@pytest.mark.parametrize("colour", COLOURS)
-def test_destinations_are_always_the_brightest_holes(table, colour):
-    table(f"rules warp;{EVERYONE.format(colour)}dice 6;pop;place RF3 red")
-    levels, lit = film(table, 2500), table.cued("destination")
-    others = [max(v) for hole, v in levels.items() if isinstance(hole, str) and hole not in lit]
-    assert min(min(levels[hole]) for hole in lit) > max(others)
+@pytest.mark.parametrize("board", ["tiles", "starter"])
+def test_no_hole_pulses_while_the_board_waits_for_a_pop(make_table, board):
+    table = make_table(config=configured(board=board))
+    levels = film(table("position red=T1,RF2 blue=T5;lift BH;wait 2000"), 2400)
+    assert all(len(set(levels[hole])) == 1 for hole in table.view.board.names)
 
 
 @pytest.mark.parametrize(
@@ -112,14 +83,14 @@ def test_destinations_are_always_the_brightest_holes(table, colour):
         "rules power-die;position red= blue=;dice 3+again;press",
         "position red=T19 blue=T22,T3;dice 3;pop;move T3 T4;lift T19",
         "position red=T1,T2 blue=;move T1 T4;move T2 T5;hold 3200",
+        "position red=T1 blue=T3;dice 6;pop;lift T1",
         BUMP,
         WIN,
     ],
 )
 def test_nothing_flashes_more_than_three_times_a_second(table, lines):
     for pixel, levels in film(table(lines), 7500 if lines == WIN else 2600, 10).items():
-        flashes = rises([0, *levels], 0.1)
-        assert all(b - a >= 100 for a, b in zip(flashes, flashes[3:], strict=False)), pixel
+        assert not flashes_too_fast([0, *levels], 10), pixel
 
 
 @pytest.mark.parametrize("gap", [710, 800, 950, 1150, 1390, 1410, 1700])
@@ -133,8 +104,7 @@ def test_nor_when_players_pop_as_fast_as_they_can(table, others, rules, gap):
         for act, ms in (("press", 80), ("release", gap - 80))
     ]
     for pixel in range(37):
-        flashes = rises([level for part in films for level in part[pixel]], 0.1)
-        assert all(b - a >= 100 for a, b in zip(flashes, flashes[3:], strict=False)), pixel
+        assert not flashes_too_fast([level for part in films for level in part[pixel]], 10), pixel
 
 
 def test_the_tumble_tells_nothing_of_the_result(make_table):
@@ -189,13 +159,36 @@ def test_the_current_budget_holds_through_a_win(make_table, budget):
     assert 0.8 * budget < max(drawn) <= budget
 
 
-@pytest.mark.parametrize("mute", ["on", "off"])
-def test_the_buzzer_sounds_unless_muted(gpio, mute):
-    gpio(f"set mute {mute};{BUMP}")
-    tones = {gpio("wait 20").state["tone"] for _ in range(80)}
-    assert tones == {0} if mute == "on" else len(tones) > 10
-    assert gpio.state["tone"] == 0
+@pytest.mark.parametrize("board", ["tiles", "starter"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "wait 1",
+        "position red=T1 blue=T4;faulty T6;dice 3;pop;lift T1",
+        "position red=T1 blue=T4;move T4 T5;press",
+    ],
+)
+def test_a_board_that_is_asleep_is_dark_and_silent_until_it_is_touched(make_table, board, lines):
+    table = make_table(config=configured(board=board))(f"{lines};wait 3600000")
+    for _ in range(30):
+        assert not table("wait 110").state["tone"] and not any(table.sim.electronics.pixels)
+    assert table("lift RH1;wait 50").state and any(table.sim.electronics.pixels)
 
 
-def test_every_tune_is_different():
-    assert len(set(sound.TUNES.values())) == len(sound.TUNES)
+def test_only_a_code_or_what_a_hook_has_just_asked_for_shows_on_a_sleeping_board(table):
+    view, built = table("position red=T1 blue=T9;wait 3600000").view, table.sim.config
+    lights = Lights(0, built.board, built.layout, built.die, built.look)
+    lights.warning = True
+
+    def seen(now):
+        frame = lights.frame(now, view)
+        return {n // 3 for n, part in enumerate(frame.pixels) if part}, frame.tone
+
+    lights.extras.light(0, [3], (255, 255, 255), None)
+    assert seen(100) == ({3}, 0) and seen(60_500) == (set(), 0)
+    lights.extras.light(61_000, [4], (255, 255, 255), None)
+    assert seen(61_000) == ({4}, 0)
+    lights.extras.play(80_000, ((440, 500),))
+    assert seen(80_100) == (set(), 440)
+    lights.show_code(90_000, "1234")
+    assert seen(91_000) == (set(built.board.home_of), 0)

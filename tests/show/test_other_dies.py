@@ -81,7 +81,7 @@ def test_the_holes_signs_never_outshine_a_destination(plain):
     pixels = brightest(
         plain("rules power-die; position red=T0 blue=T5; dice 2+again; pop; wait 900")
     )
-    assert max(pixels, key=lambda hole: sum(pixels[hole])) == "T2"
+    assert {hole for hole in pixels if sum(pixels[hole]) > sum(pixels["T2"]) / 2} == {"T0", "T2"}
     assert pixels["T6"][2] > 5
 
 

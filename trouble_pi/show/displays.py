@@ -1,14 +1,16 @@
 """The kinds of pixel display that can sit under the dome."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache, cached_property
 from itertools import product
+from math import ceil, cos, hypot, pi, sin
 from typing import NamedTuple, Self
 
 from ..boards.layout import Place, in_rows, polar
 from ..common.keys import Keys, Values, choice, number
+from .tumble import Pose
 
 SIDE = 5
 _PICTURES = {
@@ -59,14 +61,6 @@ _PICTURES = {
     "two-dice": "##... ##... ..... ...## ...##",
     "headache": "..#.. ..#.. .###. .###. #####",
     "stairs": "....# ....# ..### ..### #####",
-    # A die spinning clockwise. No pixel is in more than two of these, so none flashes.
-    "tumble0": "#...# ..... ..#.. ..... #...#",
-    "tumble1": ".#... ..... ..... ..... ...#.",
-    "tumble2": "..#.. ..... #...# ..... ..#..",
-    "tumble3": "...#. ..... ..#.. ..... .#...",
-    "tumble4": "..... .#.#. ..... .#.#. .....",
-    "tumble5": "..... ....# ..... #.... .....",
-    "tumble6": "..... #.#.. ..... ..#.# .....",
 }
 _TALL = {
     "0": ".##. #..# #..# #..# #..# .##.",
@@ -101,6 +95,9 @@ def lit_cells_of_eight(name: str) -> list[tuple[int, int]]:
 
 
 # What a kind of die display provides.
+
+Levels = Iterator[tuple[int, float]]
+"""Pixels, each with how brightly it is lit, from 0 to 1."""
 
 
 class Outline(Enum):
@@ -163,6 +160,12 @@ class DieDisplay(ABC):
     def picture(self, name: str, turn: float = 0) -> tuple[int, ...]:
         """Its pixels, for someone this share of the way round; none if it cannot be drawn."""
 
+    def tumbling(self, pose: Pose) -> Levels:
+        """The die in motion. Unless a display can do better, it is a light that runs round."""
+        step = 2 * pi / len(self.ring)
+        for place, pixel in enumerate(self.ring):
+            yield _over_a_glow(pixel, sin(pose.bearing - place * step))
+
     @property
     def rows(self) -> list[int]:
         """How many pixels each row has, where a ring counts as a row."""
@@ -186,6 +189,12 @@ class DieDisplay(ABC):
         return f"{where[shapes[row - 1]]}, place {place}"
 
 
+def _over_a_glow(pixel: int, nearness: float) -> tuple[int, float]:
+    """Every pixel is lit, and unevenly, so that there is no number to be read."""
+    glow = 0.48 if pixel % 2 else 0.36
+    return pixel, glow + (1 - glow) * max(nearness, 0) ** 2
+
+
 # Displays of a few pixels, which show a roll by lighting that many.
 
 
@@ -206,6 +215,10 @@ class Jewel(DieDisplay):
 
     def picture(self, name: str, turn: float = 0) -> tuple[int, ...]:
         return _DOTS[_NUMBERS.get(name, 0)]
+
+    def tumbling(self, pose: Pose) -> Levels:
+        yield _over_a_glow(0, 1 - 2.5 * hypot(pose.x, pose.y))
+        yield from super().tumbling(pose)
 
 
 class Ring(DieDisplay):
@@ -248,8 +261,17 @@ class Ring(DieDisplay):
     def picture(self, name: str, turn: float = 0) -> tuple[int, ...]:
         return tuple(self.ring[:: self.count // 6][: _NUMBERS.get(name, 0)])
 
+    def tumbling(self, pose: Pose) -> Levels:
+        if not self.straight:
+            return super().tumbling(pose)
+        at = (1 + cos(pose.bearing)) / 2
+        return (_over_a_glow(n, 1 - 2.5 * abs(n / (self.count - 1) - at)) for n in self.ring)
+
 
 # Displays with a square of pixels, which can draw every picture.
+
+_GRAZED = 0.25
+"""Less of a pixel than this would hardly show, and yet would use up one of its flashes."""
 
 
 class Matrix5(DieDisplay):
@@ -265,6 +287,12 @@ class Matrix5(DieDisplay):
     def picture(self, name: str, turn: float = 0) -> tuple[int, ...]:
         return _turned(name, SIDE, round(4 * turn))
 
+    def tumbling(self, pose: Pose) -> Levels:
+        """It is drawn large and on a faint floor, or it could be taken for a dot."""
+        yield from ((pixel, 0.16) for pixel in range(SIDE * SIDE))
+        for pixel, level in _square(pose._replace(size=max(pose.size, 0.46)), SIDE):
+            yield pixel, max(level, 0.16)
+
 
 class Matrix8(DieDisplay):
     """A stock 8×8 panel. Its edge is the ring."""
@@ -278,6 +306,23 @@ class Matrix8(DieDisplay):
 
     def picture(self, name: str, turn: float = 0) -> tuple[int, ...]:
         return _turned(name, 8, round(4 * turn))
+
+    def tumbling(self, pose: Pose) -> Levels:
+        return _square(pose, 8)
+
+
+def _square(pose: Pose, side: int) -> Levels:
+    """Each pixel is lit by how much of it the die covers, so it moves by less than a pixel."""
+    half, across, down = side / 2, cos(pose.angle), sin(pose.angle)
+    x, y, edge = (pose.x + 1) * half - 0.5, (pose.y + 1) * half - 0.5, pose.size * half + 0.5
+    reach = edge * (abs(across) + abs(down))
+    columns = range(max(ceil(x - reach), 0), min(ceil(x + reach), side))
+    for row in range(max(ceil(y - reach), 0), min(ceil(y + reach), side)):
+        for column in columns:
+            wide = edge - abs((column - x) * across + (row - y) * down)
+            deep = edge - abs((row - y) * across - (column - x) * down)
+            if wide > _GRAZED and deep > _GRAZED:
+                yield side * row + column, (wide if wide < 1 else 1) * (deep if deep < 1 else 1)
 
 
 @cache

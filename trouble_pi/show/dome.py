@@ -1,6 +1,5 @@
 """What shows under the dome: the die, whose turn it is, offers and choices."""
 
-from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
@@ -10,19 +9,21 @@ from ..game.events import PERSON
 from ..game.game import Game, Phase
 from ..game.settings import BRIGHTNESS_STEPS, Choice, Topic, handicap_steps
 from ..rules.switches import ANOTHER_TURN
-from ..view import HOLD_MS, LONG_HOLD_MS, ROLL_MS, STALE_MS, Offer, OfferKind, View
-from .canvas import AMBER, ICE, RED, VIOLET, WHITE, Canvas, Colour, breath, pale
+from ..view import HOLD_MS, LONG_HOLD_MS, STALE_MS, Offer, OfferKind, View
+from .canvas import AMBER, ICE, RED, VIOLET, WHITE, Canvas, Colour, breath, bright, subdued
 from .displays import DieDisplay
+from .holes import CEILING
+from .tumble import Tumble
 
-TUMBLES_MS = (60, 115, 180, 260, 355, 465, 590)
-"""When the tumbling die turns over: less and less often."""
 FACE_MS = 1000
 _TURN_MS, _GAP_MS = 700, 120
 """Two dice take turns, with a gap so that a double is seen as two."""
 _CROSS_MS = 600
-_FLASH_MS = 110
 _LEAN_MS = 1500
-_HURRIED_MS = 1400
+_TAP_MS = 400
+"""A press that is shorter is no hold, and leaves the ring alone."""
+_TELLS = 0.85
+"""The level of what only tells something. Full brightness is for what asks for a press."""
 _SYMBOL_INKS = {"shield": ICE, "again": ICE, "dot": RED}
 _OFFERS = {
     OfferKind.LEAVE: "house",
@@ -38,15 +39,14 @@ _OFFERS = {
 class Moments:
     """When things last happened under the dome."""
 
-    popped: float = -inf
-    hurried: bool = False
-    """Whether that pop came hard on the heels of another."""
+    tumble: Tumble | None = None
     shown: float = -inf
     missed: bool = False
     """Whether the face that was shown had no move."""
 
-    def pop(self, now: float) -> None:
-        self.popped, self.hurried = now, now - self.popped < _HURRIED_MS
+    @property
+    def popped(self) -> float:
+        return self.tumble.began if self.tumble else -inf
 
 
 class DomeCanvas(Canvas):
@@ -65,17 +65,19 @@ class DomeCanvas(Canvas):
         self.facing: int | None = 0
         """The seat that the picture is upright for; None if it points at one."""
 
-    def paint_view(self, now: float, view: View, moments: Moments) -> None:
+    def paint_view(self, now: float, view: View, moments: Moments, leads: bool) -> None:
+        """Unless the dome `leads`, the next thing to do is in the holes."""
         if view.phase == Phase.ROLLING:
-            self._tumble(now - moments.popped, view.turn or 0, moments.hurried)
+            self._tumble(now, moments.tumble or Tumble(0), view.turn or 0)
             return
+        asking = 1 if leads and not view.offer else CEILING
         if view.game is None:
-            self._setup(now, view)
+            self._setup(view, asking)
         elif view.turn is None:
-            self._winner(now, view.game)
+            self._winner(view.game, asking)
         else:
-            self._pointer(view.turn, 0.7 + 0.3 * breath(now, 2000))
-            self._picture(*self._between_rolls(now, view, view.turn, moments))
+            self._pointer(view.turn, self._breathing(now) * (_TELLS if leads else CEILING))
+            self._picture(*self._between_rolls(now, view, view.turn, moments, asking))
         if view.offer:
             self._offer(now, view.offer, view.turn or 0)
         elif view.waiting:
@@ -96,103 +98,93 @@ class DomeCanvas(Canvas):
     def _offer(self, now: float, offer: Offer, turn: int) -> None:
         self.paint(self._drawn, WHITE, 0)
         facing = turn if offer.seat is None else offer.seat
-        self._picture(_OFFERS[offer.kind], facing, AMBER, 0.5 + 0.4 * breath(now, 800))
+        level = CEILING if offer.answers else 0.6 + 0.4 * breath(now, 800)
+        self._picture(_OFFERS[offer.kind], facing, AMBER, level)
 
     def _wait(self, now: float, share: float, turn: int) -> None:
         """The ring fills as the minute passes. An hourglass takes turns with the usual picture."""
         self.paint(self._ring[: max(int(share * len(self._ring)), 1)], VIOLET, 0.45)
         if now % 2400 > 1200:
             self.paint(self._drawn, WHITE, 0)
-            self._picture("hourglass", turn, WHITE, 0.7)
+            self._picture("hourglass", turn, WHITE, _TELLS)
 
     def _warn(self, colour: Colour, level: float) -> None:
         for pixel in self._ring:
             self.glow(pixel, colour, level)
 
     def _mark_computer(self, seat: int) -> None:
-        self.paint(self._arc(seat, (0,)), WHITE, 0.6)
+        self.paint(self._arc(seat, (0,)), WHITE, 0.45)
 
     def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
         self._drawn = self._display.picture(name, self._turns[seat])
         self.facing = None if name.startswith(("arrow", "tries")) else seat
-        self.paint(self._drawn, colour, level)
-
-    def _place_of(self, seat: int) -> int:
-        return round(self._turns[seat] * len(self._ring))
+        self.paint(self._drawn, subdued(colour), level)
 
     def _arc(self, seat: int, steps: Iterable[int]) -> list[int]:
         """The ring's pixels at these steps clockwise from a seat."""
-        ring, place = self._ring, self._place_of(seat)
+        ring, place = self._ring, round(self._turns[seat] * len(self._ring))
         return [ring[(place + step) % len(ring)] for step in steps]
+
+    def _breathing(self, now: float) -> float:
+        return 0.7 + 0.3 * breath(now, 2000)
 
     def _pointer(self, seat: int, level: float) -> None:
         before, own, after = self._arc(seat, (-1, 0, 1))
-        self.paint((before, after), self._colours[seat], level * 0.6)
-        self.paint((own,), pale(self._colours[seat], 0.25), level)
+        self.paint((before, after), subdued(self._colours[seat]), level * 0.8)
+        self.paint((own,), bright(self._colours[seat]), level)
 
-    def _tumble(self, elapsed: float, seat: int, hurried: bool) -> None:
-        """The same for every roll, so that it tells nothing of the result."""
-        colour, size, self.facing = self._colours[seat], len(self._ring), seat
-        flash, turn = max(0.0, 1 - elapsed / _FLASH_MS), max(bisect(TUMBLES_MS, elapsed) - 1, 0)
-        if hurried:
-            # With the last pop's flashes, the full show would make more than three in a second.
-            flash, turn = 0, max(turn, 5)
-        self.paint(range(self._display.pixel_count), pale(colour, 0.62), 0.85 * flash)
-        for pixel in self._display.picture(f"tumble{turn}", self._turns[seat]):
-            self.glow(pixel, pale(colour, 0.62), 0.85)
-        # One lap, slowing to rest at the player; it goes on while a slow disk holds up the face.
-        laps, through = divmod(elapsed / ROLL_MS, 1)
-        head = self._place_of(seat) + size * (laps + 1 - (1 - through) ** 1.6)
-        tail = 3 / 8 * size
-        for place, pixel in enumerate(self._ring):
-            behind = (head - place + 1) % size
-            self.glow(pixel, colour, min(behind, (tail - behind) / (tail - 1)))
+    def _tumble(self, now: float, tumble: Tumble, seat: int) -> None:
+        """As bright as the face will be, so that the face costs it no flash."""
+        self.facing, colour = seat, self._colours[seat]
+        self.shade(self._display.tumbling(tumble.pose(now)), bright(colour), _TELLS)
+        if self._display.draws_pictures:
+            wall, level = tumble.struck(now)
+            size = len(self._ring)
+            for place in range(ceil((wall - 0.13) * size), ceil((wall + 0.13) * size)):
+                self.glow(self._ring[place % size], subdued(colour), 0.6 * level)
 
     def _between_rolls(
-        self, now: float, view: View, turn: int, moments: Moments
+        self, now: float, view: View, turn: int, moments: Moments, asking: float
     ) -> tuple[str, int, Colour, float]:
         """The picture, whom it faces, and how it is lit."""
         roll, since = view.roll, now - moments.shown
         if view.to_confirm and now % 1600 > 800:
-            return "tick", turn, AMBER, 0.8
+            return "tick", turn, AMBER, 1
         game, face_ms = view.game, 2 * _TURN_MS if roll and roll.second else FACE_MS
         assert game is not None
         popper = game.popper or 0
         if roll and (view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or since < face_ms):
-            return self._face(since if since < inf else now, game, popper)
+            level = CEILING if view.offer or view.lifted else _TELLS
+            return self._face(since if since < inf else now, game, popper, level)
         if roll and moments.missed and since < face_ms + _CROSS_MS:
             if roll.symbol in ANOTHER_TURN:
-                return roll.symbol, popper, _SYMBOL_INKS[roll.symbol], 0.5
-            return "cross", popper, WHITE, 0.5
-        if not view.in_place:
-            return "attention", turn, WHITE, 0.45
+                return roll.symbol, popper, _SYMBOL_INKS[roll.symbol], _TELLS
+            return "cross", popper, WHITE, _TELLS
         name = f"tries{game.tries_left}" if game.tries_left else "arrow"
-        name = "robot" if game.is_computer(turn) else name
-        return name, turn, self._colours[turn], 0.45 + 0.3 * breath(now, 2000)
+        if game.is_computer(turn):
+            name, asking = "robot", min(asking, _TELLS)
+        return name, turn, bright(self._colours[turn]), asking
 
-    def _face(self, elapsed: float, game: Game, popper: int) -> tuple[str, int, Colour, float]:
+    def _face(
+        self, elapsed: float, game: Game, popper: int, level: float
+    ) -> tuple[str, int, Colour, float]:
         """A symbol takes turns with the number, and so does a second die, which is white."""
         numbers, symbol = game.dice, game.symbol
         if symbol in _SYMBOL_INKS and elapsed % 2000 > 1200:
-            return symbol, popper, _SYMBOL_INKS[symbol], 0.7
+            return symbol, popper, _SYMBOL_INKS[symbol], level
         which, into = divmod(elapsed % (len(numbers) * _TURN_MS), _TURN_MS)
         number, dark = numbers[int(which)], len(numbers) > 1 and into > _TURN_MS - _GAP_MS
-        ink = WHITE if which else pale(self._colours[popper], 0.62)
-        return (
-            f"dots{number}" if game.book.rules.dots else str(number),
-            popper,
-            ink,
-            0 if dark else 0.85,
-        )
+        name = f"dots{number}" if game.book.rules.dots else str(number)
+        return name, popper, WHITE if which else bright(self._colours[popper]), 0 if dark else level
 
-    def _winner(self, now: float, game: Game) -> None:
+    def _winner(self, game: Game, asking: float) -> None:
         places = game.position.places
-        ink = pale(self._colours[places[0]], 0.25)
-        self._picture("crown", places[0], ink, 0.6 + 0.2 * breath(now, 2000))
+        self._picture("crown", places[0], bright(self._colours[places[0]]), asking)
         for player in places:
-            self._pointer(player, 1.25 - 0.25 * (game.book.place(game.position, player) or 1))
+            place = game.book.place(game.position, player) or 1
+            self._pointer(player, asking * (1 - 0.2 * place))
 
-    def _setup(self, now: float, view: View) -> None:
+    def _setup(self, view: View, asking: float) -> None:
         settings = view.settings
         if view.choice:
             self._choice(view, view.choice)
@@ -200,13 +192,10 @@ class DomeCanvas(Canvas):
         for seat in view.seats:
             by_rule = settings.rules.first == "chosen" and seat == view.turn
             chosen = settings.first == seat or by_rule
-            self._pointer(seat, 0.7 + 0.3 * breath(now, 2000) if chosen else 0.45)
+            self._pointer(seat, _TELLS if chosen else 0.45)
             if settings.players[seat] != PERSON:
                 self._mark_computer(seat)
-        if view.in_place:
-            self._picture("play", 0, WHITE, 0.4 + 0.3 * breath(now, 2000))
-        else:
-            self._picture("house", 0, WHITE, 0.4)
+        self._picture("play", 0, WHITE, asking if view.in_place else CEILING)
 
     def _choice(self, view: View, choice: Choice) -> None:
         """A picture of the setting; the ring is a gauge of its value."""
@@ -230,15 +219,13 @@ class DomeCanvas(Canvas):
             case Topic.HINTS:
                 name, share = "question", settings.hints
         ink = self._colours[seat] if choice.topic.by_seat else WHITE
-        self._picture(name, seat, ink, 0.8 if share or name == "person" else 0.3)
+        self._picture(name, seat, ink, 0.8 if share or name == "person" else 0.35)
         self.paint(self._arc(seat, range(ceil(share * len(self._ring)))), ink, 0.5)
 
     def _held(self, elapsed: float) -> None:
-        """A press lights the ring; a hold fills it, white to three seconds, then amber to eight."""
-        ring = self._ring
-        for pixel in ring:
-            self.glow(pixel, WHITE, 0.25)
-        self.paint(ring[: int(len(ring) * elapsed / HOLD_MS)], WHITE, 0.6)
+        """A hold fills the ring, white to three seconds, then amber to eight."""
+        ring = self._ring if elapsed > _TAP_MS else ()
+        self.paint(ring[: int(len(ring) * elapsed / HOLD_MS)], WHITE, 0.55)
         beyond = max(0.0, elapsed - HOLD_MS) / (LONG_HOLD_MS - HOLD_MS)
         self.paint(ring[: int(len(ring) * beyond)], AMBER, 0.7)
 
@@ -250,7 +237,7 @@ _LAP_MS = 1500
 _ON_HOLES = 0.5
 """Of a picture's level, to stay fainter than the cues."""
 _INVITING = ("play", "arrow", "robot", "crown", "tick", "house", "power", "question")
-"""Pictures that mean that a press will do something."""
+"""Pictures that mean that a press will do something, unless they are dim."""
 
 
 class PlainDomeCanvas(DomeCanvas):
@@ -270,26 +257,26 @@ class PlainDomeCanvas(DomeCanvas):
         """Behind any cue, which matters more."""
         for hole in each(holes):
             if hole not in self._view.cues:
-                self._holes.glow(hole, colour, level)
+                self._holes.glow(hole, subdued(colour), level)
 
     def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
         view, board = self._view, self._view.board
         if name == "cross" and view.roll:
-            name, colour, level = str(view.roll.dice[-1]), WHITE, 0.3
+            name, colour, level = str(view.roll.dice[-1]), WHITE, 0.4
         super()._picture(name, seat, colour, level)
         if name.startswith("tries"):
             counted = board.ways(board.start(seat), int(name[-1]))[0]
-            self._on_holes(mask(counted), colour, level)
+            self._on_holes(mask(counted), colour, _ON_HOLES * level)
             name = "arrow"
-        if name in _INVITING and (view.offer or name != "house"):
+        if name in _INVITING and level > CEILING:
             # It never rests, so it cannot be taken for a 1.
             self._drawn = [self._ring[int(self._now / _LAP_MS * len(self._ring)) % len(self._ring)]]
-            self.paint(self._drawn, WHITE if name == "robot" else colour, 0.5)
+            self.paint(self._drawn, subdued(WHITE if name == "robot" else colour), level)
         if name in ANOTHER_TURN:
             self._on_holes(board.track_holes, colour, _ON_HOLES * level)
         elif name == "shield":
             self._on_holes(board.home_holes[seat] | board.finish_holes[seat], colour, 0.5)
-        elif name in ("tick", "power") or (name == "house" and view.offer):
+        elif name in ("tick", "power", "house"):
             # An offer, or a move to confirm. It is brief, and must show over the cues.
             holes = {"house": sum(board.home_holes), "power": board.track_holes}
             self._holes.paint(
@@ -306,12 +293,16 @@ class PlainDomeCanvas(DomeCanvas):
         filled = max(int(share * self._view.board.track), 1)
         self._on_holes((1 << filled) - 1, VIOLET, 0.3)
 
+    def _breathing(self, now: float) -> float:
+        """Not at all: in the holes, that would ask for a peg to be lifted."""
+        return 1
+
     def _pointer(self, seat: int, level: float) -> None:
         view = self._view
         # While a move is lit, its cues say whose it is, and nothing should compete with them.
         if not (view.game and view.game.to_move):
             own = view.board.finish_holes[seat] or view.board.home_holes[seat]
-            self._on_holes(own, self._colours[seat], _ON_HOLES * level)
+            self._on_holes(own, self._colours[seat], 0.7 * level)
 
     def _mark_computer(self, seat: int) -> None:
         self._on_holes(1 << self._view.board.start(seat), WHITE, 0.35)
@@ -330,7 +321,7 @@ class PlainDomeCanvas(DomeCanvas):
         }[choice.topic]
         ink = self._colours[seat] if choice.topic.by_seat else WHITE
         self._picture(str(number), seat, ink, 0.8)
-        self._on_holes((1 << min(number, view.board.hole_count)) - 1, ink, 0.5)
+        self._on_holes((1 << min(number, view.board.hole_count)) - 1, ink, 0.65)
 
     def _warn(self, colour: Colour, level: float) -> None:
         board = self._view.board

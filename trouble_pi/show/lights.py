@@ -1,6 +1,6 @@
 """Putting a frame together from the view, the running animations and the tune."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -9,19 +9,22 @@ from ..boards.layout import Layout
 from ..game.events import DroppedOut, Entered, Left, Moved, Popped
 from ..game.game import Phase
 from ..game.news import Played
-from ..view import News, Signal, View
+from ..view import ROLL_MS, News, Signal, View
 from . import dome, holes, sound
-from .canvas import VIOLET, Canvas, Colour, Look, breath, for_pixels
+from .canvas import VIOLET, Canvas, Colour, FlashGuard, Look, breath, for_pixels, subdued
 from .displays import DieDisplay
 from .dome import PlainDomeCanvas
-from .holes import paint_code
+from .holes import Count, paint_code
 from .sound import Tune, TunePlayer
+from .tumble import STILL, Tumble
 
 FULL_RATE = 60
 _BREATHING_RATE = 20
 _DIMMED_RATE = 1
 _DIMMED_SHARE = 0.15
 _AWAKE_MS = 10_000
+_UNDER_THE_DOME = 0.85
+"""The level of animations while the next thing to do is to press."""
 
 
 class Extras:
@@ -29,7 +32,8 @@ class Extras:
 
     def __init__(self) -> None:
         self.tunes = TunePlayer()
-        self._holes: dict[int, tuple[Colour, float]] = {}
+        self._holes: dict[int, tuple[Colour, float, float]] = {}
+        """Each one's colour, when it was asked for, and until when."""
         self._awake_until = -inf
 
     def light(
@@ -38,7 +42,7 @@ class Extras:
         for hole in holes:
             self._holes.pop(hole, None)
             if colour is not None:
-                self._holes[hole] = colour, inf if ms is None else now + ms
+                self._holes[hole] = colour, now, inf if ms is None else now + ms
         self._awake_until = max(self._awake_until, now + min(inf if ms is None else ms, _AWAKE_MS))
 
     def play(self, now: float, tune: Tune) -> None:
@@ -48,10 +52,10 @@ class Extras:
         """Whether a dimmed board should show them in full."""
         return now < max(self._awake_until, self.tunes.ends)
 
-    def paint(self, canvas: Canvas, now: float, level: float, cued: Container[int]) -> None:
-        for hole, (colour, until) in self._holes.items():
-            if now < until and hole not in cued:
-                canvas.paint([hole], colour, level)
+    def lit(self, now: float, fresh: bool = False) -> Iterator[tuple[int, Colour]]:
+        for hole, (colour, since, until) in self._holes.items():
+            if now < until and not (fresh and now >= since + _AWAKE_MS):
+                yield hole, colour
 
 
 class Frame(NamedTuple):
@@ -77,8 +81,13 @@ class Lights:
         self._look = look
         self._moments = dome.Moments()
         self._effects: list[tuple[float, holes.Effect]] = []
-        self._tunes = sound.TunePlayer()
-        self._tunes.play(now, "ready")
+        self._guard = FlashGuard(die.pixel_count, dict(die.tumbling(STILL)))
+        self._counts: dict[tuple[int, int], Count] = {}
+        """By the seat and the hole of each peg that is in the hand."""
+        self._followed: View | None = None
+        self._next_holes = 0
+        self._sounds = sound.Sounds()
+        self._sounds.play(now, sound.TUNES["start"])
         self._code: tuple[float, str] | None = None
         self.extras = Extras()
         self.warning = False
@@ -90,7 +99,11 @@ class Lights:
 
     def hear(self, now: float, news: News, view: View) -> None:
         """Start whatever animation and tune a piece of news calls for."""
-        tune, moments = sound.name_for(news), self._moments
+        moments, sounds = self._moments, self._sounds
+        if not (isinstance(news, Played) and isinstance(news.event, Popped)):
+            # A peg that was lifted before the face showed is counted only after the pips.
+            self._follow(now, view)
+        sounds.hear(now, news)
         if isinstance(news, Played):
             if isinstance(news.event, Popped):
                 moments.shown, moments.missed = now, sound.missed(news)
@@ -99,27 +112,26 @@ class Lights:
             begun = self._animations.for_news(news, self._colours(view))
             self._effects += [(now, effect) for effect in begun]
         elif news is Signal.ROLLING:
-            moments.pop(now)
+            moments.tumble = Tumble(now)
+            sounds.pop(now, moments.tumble.bounces)
         elif news is Signal.REMINDER and view.turn is not None:
             seat = view.moves[0].seat if view.moves else view.turn
             self._effects.append((now, self._animations.beckon(seat, self._colours(view)[seat])))
-        elif news is Signal.REFUSED and view.game and view.game.over:
-            if self._effects:
-                return
-            winner, tune = view.game.position.places[0], "win"
-            again = self._animations.win(winner, self._colours(view)[winner], 4000)
-            self._effects = [(now, again)]
-        if tune:
-            self._tunes.play(now, tune)
+            sounds.play(now, sound.CALLS[view.board.colours[seat]])
+        elif news is Signal.REFUSED and view.game and view.game.over and not self._effects:
+            winner = view.game.position.places[0]
+            self._effects = [(now, self._animations.win(winner, self._colours(view)[winner], 4000))]
+            sounds.play(now, sound.TUNES["win"])
         self._drop_finished(now)
 
     def frame(self, now: float, view: View) -> Frame:
+        self._follow(now, view)
         self._drop_finished(now)
-        tunes = self.extras.tunes if now < self.extras.tunes.ends else self._tunes
-        tone = 0 if view.settings.mute else tunes.tone(now)
         dimmed = view.dimmed and not self._code and not self.extras.awake(now)
         brightness = view.settings.brightness * (_DIMMED_SHARE if dimmed else 1)
-        canvas, die = self._paint(now, view, dimmed)
+        canvas, die = (
+            self._paint_asleep(now, view) if view.asleep else self._paint(now, view, dimmed)
+        )
         pixels = for_pixels(bytes(canvas) + bytes(die), self._look, brightness)
         if dimmed:
             return Frame(pixels, 0, _DIMMED_RATE, facing=die.facing)
@@ -129,10 +141,30 @@ class Lights:
             paint_code(canvas, now - self._code[0], self._code[1], view.board)
             without_code, both = pixels, bytes(canvas) + bytes(die)
             pixels = for_pixels(both, self._look, brightness)
+        tunes = self.extras.tunes if view.asleep or now < self.extras.tunes.ends else self._sounds
+        tone = 0 if view.settings.mute else tunes.tone(now)
         moving = self._effects or view.phase == Phase.ROLLING or now < tunes.ends
         return Frame(
             pixels, tone, FULL_RATE if moving else _BREATHING_RATE, without_code, die.facing
         )
+
+    def _follow(self, now: float, view: View) -> None:
+        """Count for each peg from when it leaves its hole, however often it is tapped on others."""
+        if view is self._followed:
+            return
+        self._followed, self._next_holes = view, holes.next_holes(view)
+        lifted, sounds = view.lifted, self._sounds
+        counts = {}
+        for peg in dict.fromkeys((move.seat, move.from_hole) for move in lifted):
+            assert view.game is not None
+            began = self._counts[peg].began if peg in self._counts else max(now, sounds.pips.ends)
+            own = [move for move in lifted if (move.seat, move.from_hole) == peg]
+            counts[peg] = count = Count.of(began, view.game, own)
+            if peg not in self._counts:
+                sounds.ticks.begin(began, sound.ticks(count.length, holes.COUNT_MS))
+        if self._counts and not counts:
+            sounds.ticks.begin(now, ())
+        self._counts = counts
 
     def _drop_finished(self, now: float) -> None:
         if self._effects:
@@ -141,23 +173,40 @@ class Lights:
     def _colours(self, view: View) -> list[Colour]:
         return [self._look.colours[name] for name in view.board.colours]
 
+    def _paint_asleep(self, now: float, view: View) -> tuple[Canvas, dome.DomeCanvas]:
+        canvas = Canvas(view.board.hole_count)
+        for hole, colour in self.extras.lit(now, fresh=True):
+            canvas.paint([hole], colour, 1)
+        return canvas, dome.DomeCanvas(self._die, self._turns, self._colours(view))
+
     def _paint(self, now: float, view: View, still: bool) -> tuple[Canvas, dome.DomeCanvas]:
         clock, now = now, 0 if still else now
         canvas, colours = Canvas(view.board.hole_count), self._colours(view)
         holes.paint_ground(canvas, now, view, colours)
-        ceiling = holes.CEILING if view.moves else 1.0
+        ceiling = holes.CEILING if self._next_holes or view.offer else _UNDER_THE_DOME
         for began, effect in self._effects:
             for hole, colour, level in effect.glows(max(now - began, 0) / effect.lasts_ms):
-                canvas.glow(hole, colour, level * ceiling)
-        self.extras.paint(canvas, clock, ceiling, view.cues)
+                canvas.glow(hole, subdued(colour), level * ceiling)
+        for hole, colour in self.extras.lit(clock):
+            if self._next_holes:
+                canvas.paint([hole], subdued(colour), ceiling)
+            else:
+                canvas.paint([hole], colour, 1)
         holes.paint_cues(canvas, now, view, colours)
+        for count in self._counts.values():
+            count.paint(canvas, clock, view, colours)
         if self._die.draws_pictures:
             die = dome.DomeCanvas(self._die, self._turns, colours)
         else:
             die = PlainDomeCanvas(self._die, self._turns, colours, canvas, now, view)
-        die.paint_view(now, view, dome.Moments() if view.dimmed else self._moments)
-        if self.warning and view.phase != Phase.ROLLING:
+        moments = dome.Moments() if view.dimmed else self._moments
+        die.paint_view(now, view, moments, leads=not self._next_holes)
+        if view.phase == Phase.ROLLING:
+            self._guard.steady(die, clock, due=max(clock, moments.popped + ROLL_MS))
+            return canvas, die
+        if self.warning:
             die.paint_warning(now)
+        self._guard.steady(die, clock)
         return canvas, die
 
 

@@ -1,6 +1,7 @@
 """A short tune for each thing that happens, for a passive buzzer."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from math import inf
 
 from ..game.events import (
     Begun,
@@ -17,86 +18,118 @@ from ..game.events import (
     Resumed,
     TakenBack,
 )
-from ..game.game import Phase
 from ..game.news import Played
 from ..view import DomeJudged, News, ReedJudged, Signal
-from .dome import TUMBLES_MS
 
 Tune = tuple[tuple[int, int], ...]
 """Notes as hertz and milliseconds; 0 Hz is a rest."""
 
 _C, _D, _E, _F, _G, _A, _B, _C2, _E2, _G2 = 523, 587, 659, 698, 784, 880, 988, 1047, 1319, 1568
-_CLICK_MS = 25
-_RATTLE: Tune = (
-    (220, TUMBLES_MS[0]),
-    *(
-        note
-        for turn, (at, following) in enumerate(pairwise((*TUMBLES_MS, TUMBLES_MS[-1] + 50)))
-        for note in (
-            (1900 - 130 * turn + 250 * (turn % 2), _CLICK_MS),
-            (0, following - at - _CLICK_MS),
-        )
-    ),
-)
+_CLICK_MS = 35
+"""Tones reach the buzzer once a frame, so a click lasts two."""
+_PIP_MS = 100
+_PAUSE = (0, 200)
 
 TUNES: dict[str, Tune] = {
-    "ready": ((_C, 90), (_G, 90), (_C2, 160)),
     "start": ((_C, 90), (_E, 90), (_G, 90), (_C2, 220)),
-    "leave": ((_G, 110), (_C, 180)),
-    "rolling": _RATTLE,
-    "face": ((_C2, 110),),
-    "six": ((_C2, 70), (_E2, 70), (_G2, 160)),
-    "no-move": ((_E, 110), (_C, 170)),
-    "free-entry": ((_G, 80), (0, 30), (_G, 80), (_C2, 140)),
-    "lift": ((_E2, 20),),
+    "no-move": ((_E // 2, 120), (_C // 2, 180)),
     "move": ((_G, 50), (_C2, 80)),
-    "again": ((_A, 60), (_E2, 60), (_A, 60), (_E2, 120)),
     "warp": tuple((500 + 200 * step, 35) for step in range(9)),
-    "shield": ((_D, 70), (_A, 70), (_A * 2, 200)),
     "finish": ((_E, 70), (_G, 70), (_C2, 70), (_E2, 180)),
     "bump": ((140, 90), (0, 50), *((1500 - 100 * step, 55) for step in range(12)), (180, 160)),
     "win": (
         *((_G, 130), (_C2, 130), (_E2, 130), (_G2, 280), (_E2, 130), (_G2, 400), (0, 120)),
         *((_F, 130), (_A, 130), (_C2, 130), (_G, 130), (_B, 130), (_D * 2, 130), (_C2, 600)),
     ),
-    "withdrawn": ((_C2, 50), (_G, 80)),
-    "hint": ((_E2, 60), (_G2, 60), (_E2, 100)),
-    "refused": ((196, 90),),
+    "withdrawn": ((_C2, 90), (_G, 90), (_C, 180)),
     "mistake": ((262, 110), (0, 60), (262, 110)),
     "offer": ((_E, 100), (_A, 200)),
-    "reminder": ((_G, 40), (0, 160), (_C2, 40)),
     "setting": ((_A, 60),),
     "faulty": ((_F, 90), (370, 200)),
-    "trusted": ((370, 90), (_F, 140)),
-    "shut-down": ((_C2, 140), (_G, 140), (_E, 140), (_C, 300)),
+}
+CALLS: dict[str, Tune] = {
+    # A cuckoo, a whoop, a trill and a bugle: each has a shape of its own, and none is like pips.
+    "red": ((_G2, 130), (0, 50), (_E2, 260)),
+    "blue": (*((400 + 55 * step, 35) for step in range(8)), (_A, 140)),
+    "yellow": ((2 * _A, 50), (2 * _C2, 50)) * 4,
+    "green": ((_D, 200), (_A, 90), (_D, 200)),
+}
+_SIGNALS = {
+    Signal.REFUSED: "mistake",
+    Signal.MISTAKE: "mistake",
+    Signal.OFFER: "offer",
+    Signal.SETTING: "setting",
+    Signal.SHUT_DOWN: "withdrawn",
 }
 
 
-def name_for(news: News) -> str | None:
+def _clicks(notes: Iterable[tuple[int, float]]) -> Tune:
+    """Each is hertz, and when it sounds."""
+    tune: list[tuple[int, int]] = []
+    ended = 0
+    for hertz, at in notes:
+        tune += (0, round(at) - ended), (hertz, _CLICK_MS)
+        ended = round(at) + _CLICK_MS
+    return tuple(tune)
+
+
+def rattle(bounces: Iterable[float]) -> Tune:
+    """The thump of the pop, and a click at each bounce that is duller than the one before."""
+    return _clicks([(220, 0), *((2600 - 220 * n, at) for n, at in enumerate(bounces))])
+
+
+def ticks(count: int, step_ms: int) -> Tune:
+    """Up the scale, one for each hole that is counted."""
+    scale = (_C, _D, _E, _F, _G, _A, _B)
+    return _clicks((2 * scale[n % 7] * (1 + n // 7), (n + 1) * step_ms) for n in range(count))
+
+
+def pips(dice: Iterable[int]) -> Tune:
+    """As many as each die shows. A second die's are lower, and come after a pause."""
+    tune: Tune = ()
+    for number, hertz in zip(dice, (_B, _F), strict=False):
+        if tune:
+            tune += ((0, 3 * _PIP_MS),)
+        tune += ((hertz, _PIP_MS), (0, _PIP_MS)) * number
+    return tune
+
+
+def tune_for(news: News) -> Tune:
+    """But for a roll's pips. If it is then somebody's turn to pop, it ends with their call."""
     if isinstance(news, Signal):
-        return news.value
-    if isinstance(news, ReedJudged):
-        return "faulty" if news.faulty else "trusted"
-    if isinstance(news, DomeJudged):
-        return "faulty" if news.fault else "trusted"
-    if news.gives_a_place:
+        name = _SIGNALS.get(news)
+    elif isinstance(news, ReedJudged):
+        name = "faulty" if news.faulty else "setting"
+    elif isinstance(news, DomeJudged):
+        name = "faulty" if news.fault else "setting"
+    else:
+        name = _name_for(news)
+    tune = TUNES[name] if name else ()
+    if isinstance(news, Played) and (colour := _called(news)):
+        return (*tune, _PAUSE, *CALLS[colour])
+    return tune
+
+
+def _called(played: Played) -> str | None:
+    after = played.after
+    anew = isinstance(played.event, Begun | Resumed | Popped | Moved)
+    return after.turn if not after.to_move and (anew or after.turn != played.before.turn) else None
+
+
+def _name_for(played: Played) -> str | None:
+    if played.gives_a_place:
         return "win"
-    match news.event:
+    match played.event:
         case Begun() | Resumed() | Joined():
             return "start"
-        case Left() | DroppedOut() | PegLost() | PegMissing() | Ended():
-            return "leave"
-        case Popped() as roll:
-            if news.after.phase == Phase.FREE_ENTRY:
-                return "free-entry"
-            lucky = news.after.book.rules.is_lucky(roll.dice)
-            return "no-move" if missed(news) else "six" if lucky else "face"
-        case Moved() | Entered():
-            return _for_move(news)
-        case TakenBack():
+        case Left() | DroppedOut() | PegLost() | PegMissing() | Ended() | TakenBack():
             return "withdrawn"
+        case Popped():
+            return "no-move" if missed(played) else None
+        case Moved() | Entered():
+            return _for_move(played)
         case Hinted():
-            return "hint"
+            return "offer"
         case _:
             return None
 
@@ -106,18 +139,13 @@ def missed(pop: Played) -> bool:
 
 
 def _for_move(played: Played) -> str:
-    before, after, move = played.before, played.after, played.move
+    move = played.move
     assert move is not None
     if move.victims:
         return "bump"
-    if move.from_hole < before.board.track <= move.to_hole:
+    if move.from_hole < played.before.board.track <= move.to_hole:
         return "finish"
-    if move.via is not None:
-        return "warp"
-    if after.position.shield and before.position.symbol == "shield":
-        return "shield"
-    ended = before.to_move and not after.to_move
-    return "again" if ended and after.position.turn == before.position.turn else "move"
+    return "move" if move.via is None else "warp"
 
 
 def tone_of(tune: Tune, elapsed: float) -> int:
@@ -130,17 +158,47 @@ def tone_of(tune: Tune, elapsed: float) -> int:
 class TunePlayer:
     def __init__(self) -> None:
         self._tune: Tune = ()
-        self._began = self.ends = 0.0
+        self._began = self.ends = -inf
 
-    def play(self, now: float, name: str) -> None:
-        # A click under the hand is no reason to cut a tune short.
-        if name in ("lift", "mistake") and now < self.ends:
-            return
-        self.begin(now, TUNES[name])
-
-    def begin(self, now: float, tune: Tune) -> None:
-        self._tune, self._began = tune, now
-        self.ends = now + sum(length for _, length in self._tune)
+    def begin(self, when: float, tune: Tune) -> None:
+        self._tune, self._began = tune, when
+        self.ends = when + sum(length for _, length in self._tune)
 
     def tone(self, now: float) -> int:
-        return tone_of(self._tune, now - self._began) if now < self.ends else 0
+        return tone_of(self._tune, now - self._began) if self._began <= now < self.ends else 0
+
+
+class Sounds:
+    """What can be counted is heard whole: first a roll's pips, then a count, then any tune."""
+
+    def __init__(self) -> None:
+        self.pips, self.ticks, self._tunes = TunePlayer(), TunePlayer(), TunePlayer()
+
+    @property
+    def ends(self) -> float:
+        return max(self.pips.ends, self.ticks.ends, self._tunes.ends)
+
+    def play(self, now: float, tune: Tune) -> None:
+        self._tunes.begin(max(now, self.pips.ends, self.ticks.ends), tune)
+
+    def hear(self, now: float, news: News) -> None:
+        if isinstance(news, Played) and isinstance(news.event, Popped):
+            self.pips.begin(now, pips(news.event.dice))
+        # A slip of the hand is no reason to cut a tune short, and a late refusal would puzzle.
+        if news is Signal.MISTAKE and now < self._tunes.ends:
+            return
+        if news is Signal.REFUSED and now < self.ends:
+            return
+        if tune := tune_for(news):
+            self.play(now, tune)
+
+    def pop(self, now: float, bounces: Iterable[float]) -> None:
+        self.pips.begin(now, ())
+        self.ticks.begin(now, ())
+        self._tunes.begin(now, rattle(bounces))
+
+    def tone(self, now: float) -> int:
+        for player in (self.pips, self.ticks):
+            if now < player.ends:
+                return player.tone(now)
+        return self._tunes.tone(now)
