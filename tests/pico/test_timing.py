@@ -49,8 +49,10 @@ def test_a_timing_that_was_changed_and_not_flashed_says_to_flash():
 def test_only_a_pico_2_needs_micropython_1_25(chip, minor, plays):
     link = Link()
     vars(link.usb.implementation).update(_machine=f"Pico with {chip}", version=(1, minor, 0, ""))
-    problem = str(link.wait(100).driver.problem)
-    assert problem is None if plays else "Pico 2 has MicroPython 1.24, and needs 1.25" in problem
+    problem = link.wait(100).driver.problem
+    assert (
+        problem is None if plays else "Pico 2 has MicroPython 1.24, and needs 1.25" in str(problem)
+    )
 
 
 @pytest.mark.parametrize("instead", [b"", sealed(b"about rp2350 1 x"), sealed(b"about")])

@@ -9,6 +9,7 @@ from trouble_pi.boards.file import load
 from trouble_pi.show.speech import place
 from trouble_pi.words import LANGUAGES, catalogue, worded
 
+CLEARED = "position red=T1 blue=T9;move T1 RH;move T9 BH;"
 HOLE = r"((?:hole \d+ (?:after|of) )?\w+'s (?:HOME|START|FINISH))"
 
 
@@ -79,7 +80,10 @@ class Listener:
     [
         ("starter", "seed 1"),
         ("tiles", "rules quick;seat blue random"),
-        *(("tiles", f"rules {rules}") for rules in ("classic", "hasbro", "warp", "two-dice")),
+        *(
+            pytest.param("tiles", f"rules {rules}", marks=pytest.mark.long)
+            for rules in ("classic", "hasbro", "warp", "two-dice")
+        ),
     ],
 )
 def test_a_player_who_only_hears_and_feels_finishes_a_game_and_mends_wrong_moves(
@@ -111,7 +115,7 @@ def test_it_says_the_roll_and_what_can_move_where(table):
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        ("position red=T1 blue=T9;move T1 RH;move T9 BH;hold 3200", "Press the dome to put this game aside"),
+        (CLEARED + "hold 3200", "Press the dome to put this game aside"),
         (
             "position red=T1,T2 blue= turn=blue;"
             + "lift BH;" * 4
@@ -134,6 +138,11 @@ def test_a_peg_that_is_left_on_a_warp_is_told_to_go_on(table, victim):
     assert "peg in hole 6 after red's START can go to hole 6 after yellow's" in said(
         table, "wait 1"
     )
+
+
+def test_an_offer_that_has_run_out_is_not_still_being_made(table):
+    assert "The board is only asking" in said(table, f"set teach on;{CLEARED}hold 3200;wait 200")
+    assert "aside" not in said(table, "wait 5000;expect offer none")
 
 
 def test_a_pop_cuts_off_what_was_being_said(table):

@@ -76,7 +76,7 @@ class Running:
 
 @pytest.fixture
 def start(tmp_path, program):
-    program("espeak-ng", f'echo "$@" > "{tmp_path}/said"; exec sleep 600')
+    program("espeak-ng", f'echo "$@" > "{tmp_path}/said"; exec /bin/sleep 600')
 
     def start(settings="companion.enabled = false", **env):
         file = tmp_path / "config.toml"
@@ -133,7 +133,7 @@ def test_it_speaks_in_its_language_and_a_speaker_that_hangs_holds_up_nothing(sta
         board.hear("WATCHDOG=1")
     board.do("release", passes=3)
     assert board.end()[:2] == (0, ["lit", "dark"])
-    assert re.match("-v de -a 40 .* -- .*HAUS", (tmp_path / "said").read_text())
+    assert re.match("-v de -a 40 .* -- Drück auf die Kuppel", (tmp_path / "said").read_text())
 
 
 def test_a_scan_that_hangs_starves_the_watchdog(start):

@@ -26,6 +26,7 @@ _PATIENT_MS = 2000
 _SENTENCE_MS = 3000
 _HOLES_AT_ONCE = 3
 _TOLD_AT_ONCE = 2
+_OUTDATING = ("full", "held_since", "offer", "blind", "dome_fault")
 
 
 class Utterance(NamedTuple):
@@ -44,32 +45,32 @@ class Speaker:
         self._status: list[Message] = []
         self._untold: deque[list[Message]] = deque(maxlen=_TOLD_AT_ONCE)
         self._ends = -inf
-        self._touched = False
-        """Whether anybody has done anything since it last spoke."""
+        self._stale = False
+        """Whether anything but a computer's pop has happened since it last spoke."""
 
     def see(self, now: float, view: View) -> None:
         was, self._view = self._view, view
-        self._touched |= (view.full, view.held_since) != (was.full, was.held_since)
+        self._stale |= any(getattr(view, part) != getattr(was, part) for part in _OUTDATING)
         holding = view.cued(CueKind.RESTORE) and not (view.cued(CueKind.REMOVE) or view.offer)
         self.due = now + (_PATIENT_MS if holding or view.blind else _STILL_MS)
-        if view.phase == Phase.ROLLING and self._touched:
+        if view.phase == Phase.ROLLING and self._stale:
             self._untold.clear()
             self.due = now
 
     def hear(self, now: float, news: News) -> None:
         asked_again = news in (Signal.REFUSED, Signal.REMINDER) and now >= self._ends
         if asked_again or news is Signal.SETTING:
-            self._status, self._touched = [], True
+            self._status, self._stale = [], True
         elif told := _told(news, self._view.board):
             self._untold.append(told)
-            self._touched |= isinstance(news, Played) and not isinstance(news.event, Popped)
+            self._stale |= isinstance(news, Played) and not isinstance(news.event, Popped)
         else:
             return
         self.due = min(self.due, now + _STILL_MS)
 
     def speak(self, now: float) -> bool:
         """Call it at `due`. Returns whether there is a new utterance."""
-        if now < self._ends and not self._touched:
+        if now < self._ends and not self._stale:
             # A computer's pop does not cut off what a person has yet to hear.
             self.due = self._ends
             return False
@@ -81,7 +82,7 @@ class Speaker:
         said = [one for one in everything if one not in taught]
         self._untold.clear()
         self.utterance = Utterance(self.utterance.number + 1, tuple(said))
-        self._status, self._touched, self._ends = status, False, now + _SENTENCE_MS * len(said)
+        self._status, self._stale, self._ends = status, False, now + _SENTENCE_MS * len(said)
         return True
 
 
@@ -105,7 +106,7 @@ def _status(view: View) -> list[Message]:
     if view.asleep or view.phase == Phase.ROLLING:
         return []
     if view.offer:
-        return waiting_for(view) + _offered(view.board, view.offer)
+        return _offered(view.board, view.offer, waiting_for(view))
     if view.blind or view.dome_fault or view.choice or view.phase == Phase.OVER:
         return waiting_for(view)
     return waiting_for(view) + _directions(view)
@@ -129,11 +130,12 @@ def place(board: Board, hole: int) -> Message:
     return Message(f"place.{name}", colour=story.colour(board, seat), number=number)
 
 
-def _offered(board: Board, offer: Offer) -> list[Message]:
+def _offered(board: Board, offer: Offer, status: list[Message]) -> list[Message]:
     if offer.answers:
-        return [Message("voice.amber_hole", hole=place(board, offer.answers[0]))]
+        # It is open for only ten seconds, so the hand can be on its way.
+        return [Message("voice.amber_hole", hole=place(board, offer.answers[0])), *status]
     targets = (board.hole(event.target) for event in offer.events if isinstance(event, Moved))
-    return [Message("voice.amber_move", hole=place(board, hole)) for hole in targets]
+    return status + [Message("voice.amber_move", hole=place(board, hole)) for hole in targets]
 
 
 def _directions(view: View) -> list[Message]:
