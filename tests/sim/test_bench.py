@@ -44,7 +44,9 @@ class Driven:
         """Under another secret and no configuration, as for whoever gets the report."""
         other = Table(self.sim.wiring, seed=99)
         other.script.run(self.script.splitlines())
-        ignored = dict.fromkeys(("commitment", "secret", "waiting", "pixels", "dome_pixels"))
+        ignored = dict.fromkeys(
+            ("commitment", "secret", "waiting", "speech", "pixels", "dome_pixels")
+        )
         assert state_of(other.sim) | ignored == state_of(self.sim) | ignored
         assert other.sim.tabletop.pegs == self.sim.tabletop.pegs
         other.sim.close()
@@ -104,6 +106,13 @@ def test_the_script_has_the_version_and_shown_rolls_but_no_name_or_coming_roll(b
     assert [line for line in lines if line.startswith("dice")] == ["dice 2"]
     assert {"rules warp", "expect pegs red T4", "expect phase rolling"} <= set(lines)
     assert "zoë" not in bench.script.lower()
+    bench.check_replay()
+
+
+def test_the_script_replays_the_voice_and_the_lessons(bench):
+    bench.set(language="en", volume=30, voice=False, teach=False)
+    lines = {"set language en", "set volume 30", "set voice off", "set teach off"}
+    assert lines <= set(bench.script.splitlines())
     bench.check_replay()
 
 

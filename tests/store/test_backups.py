@@ -74,7 +74,7 @@ def while_playing(table, job):
 
 def delete(table, commitment):
     table.sim.command(DeleteGame(commitment, told := Future()))
-    return told.result()
+    return str(told.result())
 
 
 def repacked(path, change, top=""):
@@ -159,7 +159,7 @@ def test_a_restore_during_play_leaves_the_game_its_players_and_the_pairings(
         assert while_playing(table, lambda: command("restore", saved, folder)) == 0
     else:
         table.sim.command(Restore(backup.read(saved.read_bytes()), told := Future()))
-        assert "Restored 3 games" in while_playing(table, told)
+        assert "Restored 3 games" in str(while_playing(table, told))
     assert (
         held(folder, "replaced-1.sqlite") == before and held(folder)[-1].events == before[1].events
     )

@@ -84,7 +84,7 @@ def test_a_changed_byte_changes_nothing_or_is_reported_with_what_it_cost(reopen,
             where = f"byte {at} = {value}"
             if found is None:
                 # Only a version number that is now too high, and the file is left as it is.
-                assert at in range(60, 64) and "newer" in journal.warning, where
+                assert at in range(60, 64) and "newer" in str(journal.warning), where
             elif not journal.rescues:
                 assert found == (games, kept), where
             else:

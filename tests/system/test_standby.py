@@ -76,8 +76,9 @@ class Service:
             raise PixelProblem("no SPI")
         return self
 
-    def _start_page(self, reason, port, names, _):
-        self.pages.append((reason, port, names))
+    def _start_page(self, reason, port, names, language, _):
+        self.language = language
+        self.pages.append((str(reason), port, names))
         return lambda: None
 
     def sound(self, hertz):
@@ -101,6 +102,14 @@ def test_a_bad_file_drives_no_pin_and_is_told_of_on_the_settings_that_last_loade
     assert "brightness" in reason and (port, names) == (81, ("a.box",))
     assert set(service.statuses) == {f"Not playing: {reason}"}
     assert (service.tones, service.openings) == ([], 0)
+
+
+def test_the_page_keeps_the_language_that_last_loaded(service):
+    service.file.write_text("language = 'fi'")
+    service.start()
+    service.file.write_text(BAD)
+    service.start(stop_ms=1000)
+    assert service.language == "fi"
 
 
 def test_the_page_follows_from_one_mistake_to_the_next(service):

@@ -6,7 +6,7 @@ from collections import Counter
 from playwright.sync_api import expect
 
 LAPTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
-SMALL = {"width": 900, "height": 620}
+SMALL, NARROW = {"width": 900, "height": 620}, {"width": 320, "height": 568}
 PATIENCE_MS = 30_000
 _AWAIT_WORDS = """(line, [words, patience]) => new Promise((resolve) => {
     const look = () => line.textContent.includes(words) && resolve(line.textContent);
@@ -100,8 +100,8 @@ def tap_the_code(page, code):
         page.locator("#code-colours button").nth(int(digit) - 1).click()
 
 
-def paired_page(visit, board, **options):
-    script = f"localStorage.setItem('trouble-pi.token', '{board.pair().token}')"
+def paired_page(visit, board, name="", **options):
+    script = f"localStorage.setItem('trouble-pi.token', '{board.pair(name).token}')"
     page = visit(board, script=script, **options)
-    expect(page.locator("#unpaired")).to_have_attribute("hidden", "")
+    expect(page.locator("#choices")).not_to_have_attribute("disabled", "")
     return page

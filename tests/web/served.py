@@ -174,9 +174,9 @@ class ServedSimulator(Served):
 
 
 class ServedStandby(Served):
-    def __init__(self, reason, port=0):
+    def __init__(self, reason, port=0, language="auto"):
         def app():
-            return server.standby_app(reason, (), in_a_file=True)
+            return server.standby_app(reason, (), language, in_a_file=True)
 
         self._start(port, lambda: server.serve_app(app, self.listener, self.stopping))
 

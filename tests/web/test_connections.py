@@ -32,8 +32,8 @@ class OnePlace:
         async def large(_):
             return web.Response(body=bytes(LARGE))
 
-        def with_a_download(names):
-            (app := new_app(names)).router.add_get("/large", large)
+        def with_a_download(*given):
+            (app := new_app(*given)).router.add_get("/large", large)
             return app
 
         monkeypatch.setattr(connections, "LIMIT", 1)

@@ -37,6 +37,23 @@ def test_choosing_an_edition_keeps_the_house_rules_and_says_which_rest(plain_sim
     eventually(lambda: plain_sim.state["rules"] == "warp")
 
 
+def test_the_volume_the_voice_and_the_lessons_are_set_from_the_page(plain_sim, visit):
+    plain_sim.post("/api/bench/settings", {"teach": False})
+    plain_sim.do("position red=T2 blue=")
+    listen = "window.gains = []; AudioParam.prototype.setTargetAtTime = (gain) => gains.push(gain)"
+    page = visit(plain_sim, script=listen)
+    tab(page, "Settings")
+    page.get_by_label("Volume").fill("50")
+    page.get_by_role("switch", name="Voice").uncheck()
+    page.get_by_role("button", name="Explain the game again").click()
+    says(page, "Race your pegs")
+    settings = plain_sim.sim.view.settings
+    assert (settings.volume, settings.voice) == (50, False)
+    page.evaluate("gains.length = 0")
+    plain_sim.do("pop")
+    eventually(lambda: max(page.evaluate("gains"), default=0) == pytest.approx(0.035 / 2))
+
+
 def test_a_late_undo_leaves_the_next_players_move_alone(board, visit):
     board.do("position red=T2 blue=T9; dice 3 2; pop; move T2 T5")
     page = paired_page(visit, board, expected="409")

@@ -7,14 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.tables import CLASSIC
-from tests.web.pages import PHONE, middle, says, tab
+from tests.web.pages import NARROW, PHONE, middle, says, tab
 from tests.web.served import ServedSimulator
 from trouble_pi.game import starts
 from trouble_pi.game.game import Game
 from trouble_pi.rules import Rules
 from trouble_pi.web.insight import percentages
 
-NARROW, SIDEWAYS = {"width": 320, "height": 568}, {"width": 844, "height": 390}
+SIDEWAYS = {"width": 844, "height": 390}
 JARGON = re.compile(r"\w=\w|`|[0-9a-f]{32}|\b(T\d+|[RBYG][HF]\d)\b")
 _SPILLING = """() => [...document.querySelectorAll(".panels *")].filter((one) => {
     const [box, card] = [one, one.closest(".panels")].map((e) => e.getBoundingClientRect());

@@ -128,7 +128,7 @@ def test_whatever_is_thrown_at_the_page_it_ends_by_agreeing_with_the_board(
         state, bench, view = sim.state, sim.bench.scene.extra, sim.sim.view
         settings, log = view.settings, sim.bench.scene.log
         pairs = {
-            "words": (named(page, "#waiting")[0], bench["remark"] or state["waiting"]),
+            "words": (named(page, "#waiting")[0], str(bench["remark"] or state["waiting"])),
             "the phone's words": (named(phone, "#waiting")[0], state["waiting"]),
             "pegs": (drawn(page), [bench["pegs"], sorted(bench["hand"])]),
             "moves": (

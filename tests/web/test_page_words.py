@@ -32,7 +32,7 @@ IN_BROWSER = """async ([name, given]) => (await import("/static/words.js")).say(
 
 def names_used():
     whole = (r'"(page\.[\w.]+)"', r'\b(?:say|pieces|Message)\(\s*"(.+?)"', r"\{\{(\w+\.[\w.]+)\}\}")
-    begun = re.findall(r"\bsay\(`([\w.]+)\.\$\{", SOURCE)
+    begun = re.findall(r"\b(?:say|Message)\(`([\w.]+)\.\$\{[^}]+\}`", SOURCE)
     return {name for pattern in whole for name in re.findall(pattern, SOURCE)} | {
         f"{start}.{ending}" for start in begun for ending in ENDINGS[start]
     }

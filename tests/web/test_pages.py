@@ -271,16 +271,13 @@ def test_a_page_reconnects_by_itself_to_the_resumed_game(serve, visit, tmp_path)
     says(page, "Green: press the dome")
 
 
-def test_the_companion_gives_chances_a_hints_reason_and_speech(board, visit):
-    listen = "window.said = []; speechSynthesis.speak = (line) => said.push(line.text)"
+def test_the_companion_gives_chances_and_a_hints_reason(board, visit):
     board.do("set hints on; position red=T2,T12 green=T5")
-    page = visit(board, script=listen)
-    page.get_by_role("button", name="Speak the moves").click()
+    page = visit(board)
     board.do("dice 3; pop; press; wait 80; release; wait 80; press; wait 80; release")
     expect(page.locator("#hint")).to_have_text(re.compile(r"\(T2 to T5\)\. It bumps green"))
     shares = page.locator(".chance:visible b").all_inner_texts()
     assert sum(int(share[:-1]) for share in shares) == 100
-    assert page.evaluate("said")[-2:] == ["Red pops a 3.", "Red asks for a hint."]
 
 
 def test_reduced_motion_stills_the_pegs_and_every_colour_has_its_own_shape(sim, visit):

@@ -117,7 +117,7 @@ def test_it_follows_the_simulators_power_switch(kept):
     assert "off" in kept.get("/api/upkeep/backup").json["error"]
     assert "off" in findings(kept)["store"]["what"]
     kept.do("power on")
-    assert "2 games" in str(backup.read(kept.backup()))
+    assert "2 games" in str(backup.read(kept.backup()).holds)
     assert findings(kept)["store"]["what"].endswith(": 2")
 
 

@@ -36,7 +36,7 @@ def _checked(path: Path) -> Callable[[Archive], None]:
         if file.read(16) == b"SQLite format 3\0":
             return restore.copy_of(path)
     checked = backup.read(text.read_bytes(path, backup.SIZE_LIMIT))
-    print(checked, flush=True)
+    print(checked.holds, flush=True)
     return checked.fill
 
 

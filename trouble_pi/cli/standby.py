@@ -24,7 +24,7 @@ from ..show import lights
 from ..show.sound import Tune, tone_of
 from ..store.database import FILE_NAME
 from ..system import files, service
-from ..words import Message
+from ..words import AUTO, Message
 
 logger = logging.getLogger("trouble_pi")
 PIXEL_BEEPS: Tune = (*Code.PIXELS.beeps, (0, 700)) * 2
@@ -33,6 +33,8 @@ FIRST_WAIT_MS, LATER_WAIT_MS = 10_000, 60_000
 _SAME_SPELL_S = 300
 _FRAME_S = 0.05
 
+Reason = Message | str
+
 
 class _Companion(NamedTuple):
     """Its settings. They are recorded beside the games, for when the file no longer loads."""
@@ -40,10 +42,12 @@ class _Companion(NamedTuple):
     enabled: bool
     port: int
     names: tuple[str, ...]
+    language: str = AUTO
 
     @classmethod
     def of(cls, loaded: Config) -> "_Companion":
-        return cls(loaded.companion, loaded.companion_port, loaded.companion_names)
+        port, names = loaded.companion_port, loaded.companion_names
+        return cls(loaded.companion, port, names, loaded.settings.language)
 
 
 class Standby:
@@ -56,7 +60,7 @@ class Standby:
 
     def until_loaded(self) -> Config:
         """No pin is driven meanwhile, since the mistake could be about any of them."""
-        while isinstance(found := self._load(), str):
+        while not isinstance(found := self._load(), Config):
             first_kit = self._as_first_kit()
             companion = _Companion.of(first_kit) if first_kit else self._recorded()
             with self._saying(found, companion, in_a_file=True):
@@ -71,14 +75,14 @@ class Standby:
             tune, wait_ms = PIXEL_BEEPS if pixels_failed else lights.STANDBY_TUNE, FIRST_WAIT_MS
         else:
             tune, wait_ms = (), LATER_WAIT_MS
-        with self._saying(str(problem), _Companion.of(loaded), in_a_file=False) as claims:
+        with self._saying(problem.args[0], _Companion.of(loaded), in_a_file=False) as claims:
             alarm = _Alarm(tune, loaded.hardware, pixels_failed, claims)
-            self._wait(str(problem), loaded, wait_ms, alarm)
+            self._wait(problem.args[0], loaded, wait_ms, alarm)
 
-    def _load(self) -> Config | str:
+    def _load(self) -> Config | Reason:
         """Or else what is wrong with it."""
         if first_kit := self._as_first_kit():
-            return str(Message("system.name-the-board", file=first_kit.path or config.SYSTEM_PATH))
+            return Message("system.name-the-board", file=first_kit.path or config.SYSTEM_PATH)
         try:
             return config.load(config.find(self._given), self._board)
         except Problem as problem:
@@ -114,24 +118,24 @@ class Standby:
             with suppress(OSError):
                 self._record.unlink()
 
-    def _saying(self, reason: str, companion: _Companion | None, in_a_file: bool) -> ExitStack:
+    def _saying(self, reason: Reason, companion: _Companion | None, in_a_file: bool) -> ExitStack:
         """With no settings known there is no page, since its owner may have turned it off."""
         logger.error("%s%s", service.NOT_PLAYING, reason)
-        self._beat(service.NOT_PLAYING + reason)
+        self._beat(f"{service.NOT_PLAYING}{reason}")
         stack = ExitStack()
         if companion and companion.enabled:
-            stop = web.start_standby_page(reason, companion.port, companion.names, in_a_file)
-            stack.callback(stop)
+            _, port, names, language = companion
+            stack.callback(web.start_standby_page(reason, port, names, language, in_a_file))
         return stack
 
     def _wait(
-        self, reason: str, before: Config | str, wait_ms: float, alarm: "_Alarm | None" = None
+        self, reason: Reason, before: Config | Reason, wait_ms: float, alarm: "_Alarm | None" = None
     ) -> None:
         """Until the time is up, or the files no longer load as they did `before`."""
         began = looked = clock()
         last = before
         while (now := clock()) < began + wait_ms:
-            self._beat(service.NOT_PLAYING + reason)
+            self._beat(f"{service.NOT_PLAYING}{reason}")
             if alarm:
                 alarm.step(now)
             if now >= looked + LOOK_MS:

@@ -1,10 +1,10 @@
-"""What the pages are told in words: the newest lines of the log, and what is wrong just now."""
+"""What the pages are told: the newest lines of the log, and what is wrong just now."""
 
 import logging
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain, count
-from typing import NamedTuple
 
 from ..boards import Board
 from ..game.events import Event
@@ -24,11 +24,15 @@ logger = logging.getLogger("trouble_pi")
 Said = Sequence[Message | str]
 
 
-class LogLine(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class LogLine:
     number: int
-    text: str
-    plain: str
-    """The same, with no hole named."""
+    said: Said
+
+    @property
+    def text(self) -> str:
+        """In English."""
+        return worded(self.said)
 
 
 class Log:
@@ -49,7 +53,7 @@ class Log:
         logger.log(level, "%s", self.lines[-1].text)
 
     def _line(self, said: Said) -> LogLine:
-        return LogLine(next(self._numbers), worded(said), worded(said, holes=False))
+        return LogLine(next(self._numbers), said)
 
     def hear(self, news: News, board: Board) -> None:
         if said := story.line_for(news, board):

@@ -59,29 +59,27 @@ class StoredGames:
             Future(), lambda: bool(folder and restore.replaced(folder / FILE_NAME))
         )
 
-    def restore(self, source: Backup | None, told: Future[str]) -> None:
+    def restore(self, source: Backup | None, told: Future[Message]) -> None:
         """With no backup, it undoes the last restore."""
 
-        def job() -> str:
+        def job() -> Message:
             if (folder := self._journal.folder) is None:
                 raise Problem(Message("store.restore.no_disk"))
-            return str(restore.restore(folder, source.fill) if source else restore.undo(folder))
+            return restore.restore(folder, source.fill) if source else restore.undo(folder)
 
         workers.aside(told, job)
 
-    def delete(self, commitment: str, told: Future[str]) -> None:
+    def delete(self, commitment: str, told: Future[Message]) -> None:
         """Only the controller's loop may call this."""
         view = self._view()
         in_play = view.game and view.commitment == commitment and not view.game.over
         deleting = None if in_play else self._journal.delete(commitment)
 
-        def job() -> str:
+        def job() -> Message:
             if deleting is None:
                 raise Problem(Message("store.delete.in_play"))
             number = _answer(lambda: deleting)
-            return str(
-                Message("store.delete.done" if number else "store.delete.already", number=number)
-            )
+            return Message("store.delete.done" if number else "store.delete.already", number=number)
 
         workers.aside(told, job)
 

@@ -24,9 +24,11 @@ _PAGE = 200
 class Unreadable(Problem):
     """A game whose rows are intact, but which this version cannot replay. It is left as it is."""
 
-    def __init__(self, summary: Summary) -> None:
-        super().__init__(Message("store.unreadable", number=summary.number, why=summary.problem))
-        self.summary = summary
+    def __init__(self, game: "Stored", why: Message) -> None:
+        super().__init__(Message("store.unreadable", number=game.number, why=why))
+        self.summary = Summary(
+            game.number, game.started_at, game.commitment, board="", problem=str(why)
+        )
 
 
 class Change(NamedTuple):
@@ -53,10 +55,8 @@ class Stored(NamedTuple):
             record = Record(self.secret, self.started_at, events, self.number)
             _ = record.game
         except RulesError as error:
-            why = str(Message("store.perhaps_newer", why=str(error).rstrip(".")))
-            raise Unreadable(
-                Summary(self.number, self.started_at, self.commitment, board="", problem=why)
-            ) from None
+            why = Message("store.perhaps_newer", why=str(error).rstrip("."))
+            raise Unreadable(self, why) from None
         return record
 
 

@@ -100,10 +100,19 @@ class Backup:
     _index: _Index
     _summaries: dict[int, Summary | None] = field(default_factory=dict)
 
-    def __str__(self) -> str:
-        made = datetime.fromisoformat(self._index.made_at).astimezone()
-        count = len(self._index.games)
-        return str(Message("store.backup.holds", count=count, made=f"{made:%Y-%m-%d %H:%M}"))
+    @property
+    def count(self) -> int:
+        return len(self._index.games)
+
+    @property
+    def made_at(self) -> datetime:
+        return datetime.fromisoformat(self._index.made_at).astimezone()
+
+    @property
+    def holds(self) -> Message:
+        return Message(
+            "store.backup.holds", count=self.count, made=f"{self.made_at:%Y-%m-%d %H:%M}"
+        )
 
     def fill(self, archive: Archive) -> None:
         for game in self._games():
@@ -123,7 +132,7 @@ class Backup:
             yield game
 
     def _check(self) -> None:
-        datetime.fromisoformat(self._index.made_at).astimezone()
+        _ = self.made_at
         for key, value in self._index.choices.items():
             if not is_choice(key) or len(msgspec.json.encode(value)) > _CHOICE_LIMIT:
                 raise verify.Wrong(f"{key[:40]!a} is not among the choices that a board keeps")

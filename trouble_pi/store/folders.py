@@ -72,7 +72,7 @@ def _holding(path: Path, mounts: list[_Mount]) -> _Mount | None:
     return max(above, key=lambda mount: len(mount.point.parts), default=None)
 
 
-def why_lost(folder: Path) -> str | None:
+def why_lost(folder: Path) -> Message | None:
     """Why what is saved in a folder will be gone at the next boot, if it will."""
     try:
         mounts = _mounts(MOUNTS.read_text(errors="replace"))
@@ -85,4 +85,4 @@ def why_lost(folder: Path) -> str | None:
     uppers = [_path(o.partition("=")[2]) for o in mount.options if o.startswith("upperdir=")]
     if not any((under := _holding(one, mounts)) and under.kind in _IN_MEMORY for one in uppers):
         return None
-    return str(Message("store.overlay", folder=folder))
+    return Message("store.overlay", folder=folder)

@@ -110,7 +110,7 @@ class Journal:
         self._job: Future[Found | None] | None = None
         """A write, a restore, or the reading of a store that was not to be had at first."""
         self._flushing: list[Change] = []
-        self.waiting: list[Future[str | None]] = []
+        self.waiting: list[Future[Message | None]] = []
         """Each is told once all is stored: None, or else why it is not."""
         self._dirty = False
         self._began = -inf
@@ -205,9 +205,8 @@ class Journal:
         return not (self._dirty or self._job) or self.warning is not None
 
     @property
-    def warning(self) -> str | None:
-        warning = Message("store.stalled") if self._stalled else self._failure
-        return str(warning) if warning else None
+    def warning(self) -> Message | None:
+        return Message("store.stalled") if self._stalled else self._failure
 
     @property
     def rescues(self) -> list[Rescue]:
@@ -298,6 +297,6 @@ class Journal:
                 with suppress(Problem):
                     self.ask(Archive.checkpoint).result()
         while self.waiting:
-            fulfil(self.waiting.pop(), lambda: str(Message("store.switched_off")))
+            fulfil(self.waiting.pop(), lambda: Message("store.switched_off"))
         self._worker.shutdown(cancel_futures=not tidily)
         self._database.close()

@@ -106,8 +106,10 @@ def summarise(record: Record) -> Summary:
 
 
 class Standing(Struct):
-    name: str
+    name: Message | str
     kind: str
+    named: bool
+    """Whether the player gave a name, or is known by colour or kind."""
     games: int = 0
     wins: int = 0
     expected_wins: float = 0
@@ -118,12 +120,12 @@ class Standing(Struct):
     """Of each face."""
 
 
-def _known_as(player: Player) -> str:
+def _known_as(player: Player) -> Message | str:
     if player.kind == PERSON:
-        return player.name or str(Message(f"player.{player.colour}"))
+        return player.name or Message(f"player.{player.colour}")
     if player.name:
-        return str(Message("computer.named", player=player.name))
-    return str(Message("computer.unnamed", kind=player.kind))
+        return Message("computer.named", player=player.name)
+    return Message("computer.unnamed", kind=player.kind)
 
 
 def standings(summaries: Iterable[Summary]) -> list[Standing]:
@@ -136,7 +138,9 @@ def standings(summaries: Iterable[Summary]) -> list[Standing]:
 
     def row_of(player: Player) -> Standing:
         name = _known_as(player)
-        return totals.setdefault(name.casefold(), Standing(name, player.kind))
+        return totals.setdefault(
+            str(name).casefold(), Standing(name, player.kind, bool(player.name))
+        )
 
     for summary in summaries:
         seats, everyone = summary.players, [*summary.players, *summary.earlier]
@@ -155,4 +159,4 @@ def standings(summaries: Iterable[Summary]) -> list[Standing]:
             row.expected_bumps += bumps * share / len(seats)
             row.rolls = [a + b for a, b in zip(row.rolls, player.rolls, strict=True)]
             row.expected_rolls = sum(row.rolls) / 6
-    return sorted(totals.values(), key=lambda row: (-row.games, row.name))
+    return sorted(totals.values(), key=lambda row: (-row.games, str(row.name)))

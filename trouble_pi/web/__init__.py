@@ -6,10 +6,12 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Collection
+from functools import partial
 
 from ..common.errors import Problem
 from ..config import Config
 from ..service import Controller
+from ..words import Message
 from .source import ControllerSource, Launch
 
 __all__ = ["Launch", "start_companion", "start_standby_page", "start_watch_page"]
@@ -43,14 +45,15 @@ def start_watch_page(config: Config, look: Callable[[], object], local: bool) ->
 
 
 def start_standby_page(
-    reason: str, port: int, names: Collection[str], in_a_file: bool
+    reason: Message | str, port: int, names: Collection[str], language: str, in_a_file: bool
 ) -> Callable[[], None]:
     """In the companion's place, to say why the board cannot play."""
 
     def serve(listener: socket.socket, stopping: threading.Event) -> None:
         from . import server
 
-        server.serve_app(lambda: server.standby_app(reason, names, in_a_file), listener, stopping)
+        app = partial(server.standby_app, reason, names, language, in_a_file)
+        server.serve_app(app, listener, stopping)
 
     return _start(serve, _EVERYWHERE, port)
 

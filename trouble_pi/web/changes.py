@@ -22,8 +22,9 @@ from ..service.commands import (
 )
 from ..words import Message
 from .history import History
-from .refusals import Refusal, body_of, outcome, reply
+from .refusals import Refusal, body_of, outcome
 from .source import PageSource
+from .wording import reply
 
 _ROLL_POLLS = 30
 _ROLL_POLL_S = 0.1
@@ -43,9 +44,9 @@ class _GameToDelete(Struct, forbid_unknown_fields=True):
     game: str
 
 
-async def why_unsaved(source: PageSource) -> dict[str, str]:
+async def why_unsaved(source: PageSource) -> dict[str, Message]:
     """For a reply, once what has been done is stored or cannot be."""
-    told: Future[str | None] = Future()
+    told: Future[Message | None] = Future()
     await outcome(source.submit(AwaitSaving(told)))
     why = await outcome(told)
     return {"unsaved": why} if why else {}
@@ -69,7 +70,7 @@ def routes(
         async def handle(request: web.Request) -> web.Response:
             allow(request)
             await _obey(source, await read(request))
-            return reply(await why_unsaved(source))
+            return reply(request, await why_unsaved(source))
 
         return web.post(f"{prefix}/{path}", handle)
 
@@ -86,7 +87,7 @@ def routes(
     async def delete(request: web.Request) -> web.Response:
         allow(request)
         meant = await body_of(request, _GameToDelete)
-        return await history.change(partial(DeleteGame, meant.game))
+        return reply(request, await history.change(partial(DeleteGame, meant.game)))
 
     return [
         route("settings", lambda request: body_of(request, ChangeSettings)),

@@ -22,8 +22,9 @@ from ..show.displays import Outline
 from ..show.snapshot import as_json
 from ..show.status import waiting_for
 from ..view import View
-from ..words import Message, worded
+from ..words import LANGUAGES, Message, catalogue
 from .source import Scene
+from .wording import Passage, passage
 
 _VIEWER = 270
 """The angle from which a screen is read."""
@@ -60,7 +61,7 @@ def _picture(config: Config) -> dict[str, Any]:
 
 
 def _edition(rules: Rules) -> dict[str, Any]:
-    words = {part: str(Message(f"edition.{rules.edition}.{part}")) for part in ("title", "about")}
+    words = {part: Message(f"edition.{rules.edition}.{part}") for part in ("title", "about")}
     return words | {"switches": rules.switches}
 
 
@@ -74,21 +75,17 @@ def _worth_offering(name: str, board: Board) -> tuple[Value, ...]:
 def _switch(name: str, board: Board) -> dict[str, Any]:
     values = [value for value in _worth_offering(name, board) if isinstance(value, str)]
     return {
-        **{part: str(Message(f"switch.{name}.{part}")) for part in ("label", "help")},
-        "choices": {value: str(story.value_label(name, value)) for value in values},
+        **{part: Message(f"switch.{name}.{part}") for part in ("label", "help")},
+        "choices": {value: story.value_label(name, value) for value in values},
         "colours": SWITCHES[name].colours,
         "counts": SWITCHES[name].counts,
         "handicap": SWITCHES[name].handicap,
     }
 
 
-def rule_names(rules: Rules) -> list[str]:
-    return list(map(str, story.rule_names(rules)))
-
-
 def kit(config: Config) -> dict[str, Any]:
     """What stays the same for as long as the board runs."""
-    board, note = config.board, stand_in_note(HINTER, config.board)
+    board = config.board
     return {
         "version": __version__,
         "companion": config.companion,
@@ -97,12 +94,13 @@ def kit(config: Config) -> dict[str, Any]:
         **drawing(config.board, config.layout),
         "dome": config.die.places(config.layout.seat_angles[0]),
         "picture": _picture(config),
-        "no_expert": note and str(note),
+        "no_expert": stand_in_note(HINTER, board),
         "gamma": config.look.gamma,
         "current_ma": config.look.current_ma,
         "editions": {name: _edition(Rules.of(name, board=board)) for name in editions_for(board)},
         "switches": {name: _switch(name, board) for name in switches_for(board)},
         "players": config.settings.kinds,
+        "languages": {one: catalogue(one)["language.name"] for one in LANGUAGES},
         "name_limit": NAME_LIMIT,
     }
 
@@ -135,26 +133,26 @@ def _believed(view: View) -> dict[int, int]:
     return found
 
 
-def _regroupings(game: Game) -> Iterator[tuple[str, str, int, str]]:
+def _regroupings(game: Game) -> Iterator[tuple[str, str, int, Passage]]:
     """Those that are possible, each with anything to be said before it is done."""
     for seat, colour in enumerate(game.board.colours):
         for name, kind in REGROUPINGS.items():
             with suppress(RulesError):
-                yield name, colour, game.book.pegs[seat], worded(story.upshot(game, kind(colour)))
+                yield name, colour, game.book.pegs[seat], passage(story.upshot(game, kind(colour)))
 
 
 @lru_cache(maxsize=2)
-def _barred(rules: Rules) -> dict[str, dict[str, str]]:
+def _barred(rules: Rules) -> dict[str, dict[str, object]]:
     """For each switch and handicap, the values that would make no sense now, and why."""
-    board, found = rules.board, dict[str, dict[str, str]]()
+    board, found = rules.board, dict[str, dict[str, object]]()
     handicaps = [f"{colour}.{name}" for colour in board.colours for name in HANDICAPS]
     for name in (*switches_for(board), *handicaps):
         for value in _worth_offering(name.rpartition(".")[2], board):
             try:
                 Rules.of(rules.edition, rules.house_rules | {name: value}, board)
             except RulesError as error:
-                why = error.why if isinstance(error, Clash) else error
-                found.setdefault(name, {})[str(value).lower()] = str(why)
+                why = error.why if isinstance(error, Clash) else error.args[0]
+                found.setdefault(name, {})[str(value).lower()] = why
     return found
 
 
@@ -165,8 +163,8 @@ def _next_game(settings: Settings) -> dict[str, Any]:
         "rules": str(rules),
         "chosen": settings.chosen,
         "handicaps": dict(rules.handicaps),
-        "resting": [str(Message(f"switch.{key}.label")) for key in resting],
-        "mixes": [(name, rule_names(settings.games[name])) for name in settings.mixes],
+        "resting": [Message(f"switch.{key}.label") for key in resting],
+        "mixes": [(name, story.rule_names(settings.games[name])) for name in settings.mixes],
         "barred": _barred(rules),
     }
 
@@ -175,9 +173,11 @@ def table(scene: Scene) -> dict[str, Any]:
     """The snapshot without what changes with every frame, and what else a page shows."""
     view, settings, game = scene.view, scene.view.settings, scene.view.game
     board, rules, colours = view.board, view.rules, settings.board.colours
+    waiting, warning = waiting_for(view), passage(scene.warning) if scene.warning else None
     return {
-        "state": as_json(view) | {"power": scene.powered, "warning": scene.warning},
-        "plain": worded(waiting_for(view), holes=False),
+        "state": as_json(view)
+        | {"waiting": passage(waiting), "power": scene.powered, "warning": warning},
+        "plain": passage(waiting, holes=False),
         "board": printing(rules),
         "pegs": pegs(board, _believed(view)),
         "popper": view.roll.colour if view.roll else None,
@@ -185,7 +185,7 @@ def table(scene: Scene) -> dict[str, Any]:
             board.colours[seat]: board.colours[rules.player(seat) if game else seat]
             for seat in view.seats
         },
-        "rule_names": rule_names(rules),
+        "rule_names": story.rule_names(rules),
         "names": dict(zip(board.colours, (game or settings).names, strict=True)),
         "kinds": dict(zip(board.colours, (game or settings).players, strict=True)),
         "stamp": game.stamp if game else None,
@@ -212,6 +212,9 @@ def table(scene: Scene) -> dict[str, Any]:
             "hints": settings.hints,
             "brightness": settings.brightness,
             "mute": settings.mute,
+            "volume": settings.volume,
+            "voice": settings.voice,
+            "language": settings.language,
             "reminders": settings.reminders,
         },
     }

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import suppress
+from functools import cache, lru_cache, partial
 from itertools import count
 from typing import Any
 
@@ -12,17 +13,20 @@ import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from ..game.game import Game
+from ..service.log import LOG_LINES, LogLine
 from ..show import milliamps
-from ..words import Message
+from ..words import LANGUAGES, Message
 from . import connections, describe, insight
 from .refusals import Refusal
 from .source import PageSource, Scene
+from .wording import encoded, language_of, passage, text
 
 CLIENT_LIMIT = 32
 MESSAGE_LIMIT = 1024
 _HEARTBEAT_S: float = 18
 """The answer may take half as long again."""
 _TRY_AGAIN_LATER = 1013
+_REASON_BYTES = 123
 _AFTER_THE_PIXELS_S = 0.01
 """Describing a table would take the interpreter from the thread that is writing its frame."""
 
@@ -31,8 +35,16 @@ def _same_table(one: Scene, other: Scene) -> bool:
     return one.view is other.view and (one.warning, one.powered) == (other.warning, other.powered)
 
 
+@lru_cache(maxsize=LOG_LINES * len(LANGUAGES))
+def _log_line(line: LogLine, language: str) -> dict[str, object]:
+    """Remembered, since the whole log is sent again for each new line."""
+    named, plain = text(line.said, language), text(line.said, language, holes=False)
+    return {"number": line.number, "text": named, "plain": plain}
+
+
 class _Client:
-    def __init__(self) -> None:
+    def __init__(self, request: web.Request) -> None:
+        self.request = request
         self.waiting = asyncio.Event()
         self.unanswered = 0
 
@@ -54,7 +66,8 @@ class Feed:
         self._with_extra = with_extra
         self._loop = asyncio.get_running_loop()
         self._clients: dict[web.WebSocketResponse, _Client] = {}
-        self._newest: dict[str, bytes] = {}
+        self._newest: dict[str, Callable[[str], bytes]] = {}
+        """Each gives its message in a language, and words it only once."""
         self._noticed = source.scene
         self._published: Scene | None = None
         self._judged: Game | None = None
@@ -74,6 +87,7 @@ class Feed:
             (lit and scene.time_ms >= last.time_ms + self._frame_ms)
             or not _same_table(scene, last)
             or scene.log is not last.log
+            or scene.speech != last.speech
             or scene.events is not last.events
             or scene.extra is not last.extra
         ):
@@ -102,32 +116,22 @@ class Feed:
             self._post("table", describe.table(scene) | {"pairing": self._hidden()})
             self._judge()
         if last is None or scene.log is not last.log:
-            self._post("log", {"lines": [line._asdict() for line in scene.log]})
-        if last is None or scene.events is not last.events:
-            self._wake_all()
+            self._post("log", {"lines": [partial(_log_line, line) for line in scene.log]})
+        if last is None or scene.speech != last.speech:
+            number, said = scene.speech
+            self._post("speech", {"number": number, "text": passage(said, holes=False)})
         if self._with_extra and scene.extra and (last is None or scene.extra is not last.extra):
             self._post(scene.extra["type"], scene.extra)
-        self._post("facing", {"seat": scene.frame.facing if scene.frame else None})
+        self._post("facing", {"seat": scene.frame.facing})
         pixels = self.pixels(scene)
-        self._offer(
-            "frame",
-            pixels
-            + struct.pack(
-                ">HH",
-                scene.tone,
-                round(milliamps(pixels, self._source.controller.config.look.chain)),
-            ),
-        )
+        current = round(milliamps(pixels, self._source.controller.config.look.chain))
+        self._offer("frame", lambda _: pixels + struct.pack(">HH", scene.tone, current))
 
     def _post(self, kind: str, fields: Mapping[str, Any]) -> None:
-        self._offer(kind, msgspec.json.encode({"type": kind, **fields}))
+        self._offer(kind, cache(partial(encoded, {"type": kind, **fields})))
 
-    def _offer(self, kind: str, message: bytes) -> None:
-        if message != self._newest.get(kind):
-            self._newest[kind] = message
-            self._wake_all()
-
-    def _wake_all(self) -> None:
+    def _offer(self, kind: str, message: Callable[[str], bytes]) -> None:
+        self._newest[kind] = message
         for client in self._clients.values():
             client.waiting.set()
 
@@ -152,8 +156,9 @@ class Feed:
             while await client.waiting.wait():
                 client.waiting.clear()
                 asked, client.unanswered = client.unanswered, 0
+                language = language_of(client.request)
                 for kind in list(self._newest):
-                    if (message := self._newest[kind]) is not sent.get(kind):
+                    if (message := self._newest[kind](language)) != sent.get(kind):
                         sent[kind] = message
                         frame = WSMsgType.BINARY if kind == "frame" else WSMsgType.TEXT
                         await socket.send_frame(message, frame)
@@ -181,12 +186,12 @@ class Feed:
             raise Refusal(400, "this address takes only a WebSocket")
         await socket.prepare(request)
         if len(self._clients) >= CLIENT_LIMIT:
-            reason = str(Message("notice.too_many_pages", limit=CLIENT_LIMIT))
-            await socket.close(code=_TRY_AGAIN_LATER, message=reason.encode())
+            why = text([Message("notice.too_many_pages", limit=CLIENT_LIMIT)], language_of(request))
+            fitting = why.encode()[:_REASON_BYTES].decode(errors="ignore")
+            await socket.close(code=_TRY_AGAIN_LATER, message=fitting.encode())
             return socket
-        client = self._clients[socket] = _Client()
+        client = self._clients[socket] = _Client(request)
         self.refresh()
-        client.waiting.set()
         sender, transport = asyncio.create_task(self._send(socket, client)), request.transport
         try:
             # A page cannot see the protocol's own pings, so it asks whether the board is there.

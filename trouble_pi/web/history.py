@@ -19,10 +19,11 @@ from ..show import story
 from ..store.archive import NEWEST
 from ..store.records import Record, export
 from ..store.summary import Summary, standings, summarise
-from ..words import Message, worded
+from ..words import Message
 from . import describe, insight
-from .refusals import LONG_JOB_S, Refusal, outcome, reply
+from .refusals import LONG_JOB_S, Refusal, outcome
 from .source import PageSource
+from .wording import passage, reply
 
 T = TypeVar("T")
 PAGE = 10
@@ -38,8 +39,8 @@ def replay(record: Record, config: Config) -> dict[str, Any]:
             game, chances = played.after, insight.chances(played.after)
             moments.append(
                 {
-                    "line": worded(line),
-                    "plain": worded(line, holes=False),
+                    "line": passage(line),
+                    "plain": passage(line, holes=False),
                     "pegs": describe.pegs(board, game.laid_out),
                     "chances": chances,
                     "percentages": insight.percentages(game, chances),
@@ -50,7 +51,7 @@ def replay(record: Record, config: Config) -> dict[str, Any]:
         "game": summarise(record),
         "drawing": describe.drawing(board, layout),
         "board": describe.printing(record.game.book.rules),
-        "rules": describe.rule_names(record.game.book.rules),
+        "rules": story.rule_names(record.game.book.rules),
         "moments": moments,
     }
 
@@ -90,14 +91,14 @@ class History:
             raise Refusal(404, Message("refusal.no_such_game", number=number))
         return found
 
-    async def change(self, command: Callable[[Future[str]], Command]) -> web.Response:
-        """Carry out a command that changes which games there are, and reply with its words."""
-        told: Future[str] = Future()
+    async def change(self, command: Callable[[Future[Message]], Command]) -> dict[str, Message]:
+        """Carry out a command that changes which games there are. Returns what to reply."""
+        told: Future[Message] = Future()
         await outcome(self._source.submit(command(told)))
         done = await outcome(told, LONG_JOB_S)
         for watcher in self.watchers:
             watcher()
-        return reply({"done": done})
+        return {"done": done}
 
     async def _work(self, job: Callable[[], T]) -> T:
         if self._waiting >= _WAITING_LIMIT:
@@ -133,12 +134,12 @@ class History:
     async def _list(self, request: web.Request) -> web.Response:
         before = _number(request.query["before"]) if "before" in request.query else NEWEST
         found = await self._work(lambda: self._page(before, PAGE + 1))
-        return reply({"games": found[:PAGE], "more": len(found) > PAGE})
+        return reply(request, {"games": found[:PAGE], "more": len(found) > PAGE})
 
-    async def _standings(self, _: web.Request) -> web.Response:
-        return reply({"players": await self._work(lambda: standings(self.every_game()))})
+    async def _standings(self, request: web.Request) -> web.Response:
+        return reply(request, {"players": await self._work(lambda: standings(self.every_game()))})
 
-    async def _lengths(self, _: web.Request) -> web.Response:
+    async def _lengths(self, request: web.Request) -> web.Response:
         """How long each edition and mix takes, for as many as are at the board."""
         view = self._source.scene.view
         players = len(view.seats if len(view.seats) > 1 else view.board.seats)
@@ -146,12 +147,13 @@ class History:
             name: await self._work(partial(insight.usual_minutes, rules, players))
             for name, rules in view.settings.games.items()
         }
-        return reply({"players": players, "minutes": minutes})
+        return reply(request, {"players": players, "minutes": minutes})
 
     async def _export(self, request: web.Request) -> web.Response:
         record = await self.record(request)
-        return reply(await self._work(lambda: export(record)))
+        return reply(request, await self._work(lambda: export(record)))
 
     async def _replay(self, request: web.Request) -> web.Response:
         record = await self.record(request)
-        return reply(await self._work(lambda: replay(record, self._source.controller.config)))
+        config = self._source.controller.config
+        return reply(request, await self._work(lambda: replay(record, config)))

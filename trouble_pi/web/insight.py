@@ -43,7 +43,7 @@ def about(game: Game | None) -> dict[str, Any]:
     shares, hint = chances(game), None
     if move := game.hint:
         why = reason(game.book, game.position, move)
-        hint = {"from": move.source, "to": move.target, "reason": str(why)}
+        hint = {"from": move.source, "to": move.target, "reason": why}
     return {"chances": shares, "percentages": percentages(game, shares), "hint": hint}
 
 

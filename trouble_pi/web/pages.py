@@ -10,6 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from ..words import Message, catalogue
+from .wording import CHOSEN, language_of, text
 
 STATIC = Path(__file__).parent / "static"
 # Not left to `mimetypes`, which on Windows may call a script plain text.
@@ -17,22 +18,23 @@ _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _read = cache(Path.read_bytes)
 
 
-def worded(file: str, status: int = 200, **texts: str) -> web.Response:
-    """In the file, `{{name}}` is one of `texts`, or else a message with those as its arguments."""
+def filled(request: web.Request, file: str, status: int = 200, **given: object) -> web.Response:
+    """In the file, `{{name}}` is one of `given`, or else a message with those as its arguments."""
+    language = language_of(request)
 
     def fill(place: re.Match[str]) -> str:
-        if place[1] in texts:
-            return html.escape(texts[place[1]])
-        words = html.escape(str(Message(place[1], **texts)))
+        if place[1] in given:
+            return html.escape(text([given[place[1]]], language))
+        words = html.escape(text([Message(place[1], **given)], language))
         return re.sub("`(.*?)`", r"<code>\1</code>", words)
 
-    text = re.sub(r"\{\{(.*?)\}\}", fill, _read(STATIC / file).decode())
-    return web.Response(text=text, status=status, content_type="text/html")
+    whole = re.sub(r"\{\{(.*?)\}\}", fill, _read(STATIC / file).decode())
+    return web.Response(text=whole, status=status, content_type="text/html")
 
 
 def page(file: str) -> Handler:
-    async def handle(_: web.Request) -> web.Response:
-        return worded(file)
+    async def handle(request: web.Request) -> web.Response:
+        return filled(request, file, chosen=request.app[CHOSEN]())
 
     return handle
 
@@ -44,11 +46,10 @@ def _as_it_is(path: Path) -> Handler:
     return handle
 
 
-async def _catalogue(_: web.Request) -> web.Response:
+async def _catalogue(request: web.Request) -> web.Response:
     """As a module, so that the scripts have it before any of them runs."""
-    return web.Response(
-        text=f"export default {json.dumps(catalogue())}", content_type=_TYPES[".js"]
-    )
+    entries = json.dumps(catalogue(language_of(request)))
+    return web.Response(text=f"export default {entries}", content_type=_TYPES[".js"])
 
 
 def static_routes() -> list[web.RouteDef]:

@@ -18,10 +18,11 @@ from ..common.errors import Problem
 from ..game.events import NAME_LIMIT
 from ..service.commands import Pair, Revoke, ShowCode
 from ..store.records import timestamp
-from ..words import Message
+from ..words import Message, worded
 from .changes import why_unsaved
-from .refusals import Refusal, body_of, outcome, reply
+from .refusals import Refusal, body_of, outcome
 from .source import PageSource
+from .wording import language_of, reply
 
 CODE_S = 60
 TRIES = 5
@@ -141,7 +142,7 @@ class Pairing:
         # With the power off there is nothing to wipe, and that is no failure.
         wiped.add_done_callback(lambda done: uncover(done.exception()))
 
-    async def _ask(self, _: web.Request) -> web.Response:
+    async def _ask(self, request: web.Request) -> web.Response:
         now = time.monotonic()
         if not self._codes.current(now):
             self._askers.clear()
@@ -154,14 +155,16 @@ class Pairing:
             self._take_down()
             raise
         self._askers.append(ticket := secrets.token_hex(8))
-        return reply({"digits": self._codes.digits, "seconds": round(seconds), "ticket": ticket})
+        return reply(
+            request, {"digits": self._codes.digits, "seconds": round(seconds), "ticket": ticket}
+        )
 
     async def _cancel(self, request: web.Request) -> web.Response:
         if (ticket := request.match_info["ticket"]) in self._askers:
             self._askers.remove(ticket)
             if not self._askers:
                 self._take_down()
-        return reply({})
+        return reply(request, {})
 
     def _take_down(self) -> None:
         self._codes.withdraw()
@@ -169,7 +172,7 @@ class Pairing:
 
     async def _pair(self, request: web.Request) -> web.Response:
         answer = await body_of(request, _TypedCode)
-        device = self._name_for(answer.name.strip(), request.headers.get("User-Agent", ""))
+        device = self._name_for(answer.name.strip(), request)
         now = time.monotonic()
         shown = self._codes.current(now)
         try:
@@ -180,13 +183,14 @@ class Pairing:
         token = secrets.token_urlsafe(32)
         paired = Pair({"hash": _digest(token), "device": device, "since": timestamp()})
         await outcome(self._source.submit(paired))
-        return reply({"token": token} | await why_unsaved(self._source))
+        return reply(request, {"token": token} | await why_unsaved(self._source))
 
-    def _name_for(self, given: str, agent: str) -> str:
+    def _name_for(self, given: str, request: web.Request) -> str:
         """No other device has it. It is short in bytes too, so that every pairing fits one row."""
         if len(given) > NAME_LIMIT or not is_one_line(given):
             raise Refusal(400, Message("page.refusal.device_name", count=NAME_LIMIT))
-        unnamed = str(Message("page.devices.unnamed"))
+        unnamed = worded([Message("page.devices.unnamed")], language_of(request))
+        agent = request.headers.get("User-Agent", "")
         name = given or next((name for name in _DEVICES if name in agent), unnamed)
         name = name.encode()[:_NAME_BYTES].decode(errors="ignore")
         taken = {pairing["device"] for pairing in self._source.controller.pairings}
@@ -205,7 +209,7 @@ class Pairing:
             for pairing in self._source.controller.pairings
             if own
         ]
-        return reply({"paired": own is not None, "pairings": listed})
+        return reply(request, {"paired": own is not None, "pairings": listed})
 
     async def _revoke(self, request: web.Request) -> web.Response:
         self.require(request)
@@ -214,5 +218,5 @@ class Pairing:
                 await outcome(self._source.submit(Revoke(pairing["hash"])))
                 if why := (await why_unsaved(self._source)).get("unsaved"):
                     raise Refusal(507, Message("page.refusal.half_revoked", reason=why))
-                return reply({})
+                return reply(request, {})
         raise Refusal(404, Message("page.refusal.no_pairing"))

@@ -14,6 +14,7 @@ from ..config.keys import host_name
 from ..service.commands import BadSetting
 from ..words import Message
 from . import addresses, pages
+from .wording import passage, reply
 
 T = TypeVar("T")
 BODY_LIMIT = 8192
@@ -29,13 +30,8 @@ class Refusal(Exception):
         self.status = status
 
 
-def reply(value: object, status: int = 200) -> web.Response:
-    body = msgspec.json.encode(value)
-    return web.Response(body=body, status=status, content_type="application/json")
-
-
-def _refuse(status: int, reason: object) -> web.Response:
-    return reply({"error": str(reason).encode(errors="replace").decode()}, status)
+def _refuse(request: web.Request, status: int, reason: object) -> web.Response:
+    return reply(request, {"error": passage([reason])}, status)
 
 
 async def body_of(request: web.Request, shape: type[T], otherwise: bytes = b"") -> T:
@@ -46,7 +42,7 @@ async def body_of(request: web.Request, shape: type[T], otherwise: bytes = b"") 
         given = body.lstrip().startswith(b"{") or not otherwise
         return msgspec.json.decode(body if given else otherwise, type=shape)
     except (web.HTTPRequestEntityTooLarge, TimeoutError):
-        limits = Message("page.refusal.too_large", size=f"{BODY_LIMIT:,}", seconds=_PATIENCE_S)
+        limits = Message("page.refusal.too_large", size=BODY_LIMIT, seconds=_PATIENCE_S)
         raise Refusal(413, limits) from None
     except (ValueError, RecursionError, msgspec.DecodeError, web.RequestPayloadError) as error:
         raise Refusal(400, Message("page.refusal.bad_json", detail=str(error)[:200])) from None
@@ -64,10 +60,10 @@ async def outcome(future: Future[T], patience_s: float = _PATIENCE_S) -> T:
 def _unknown_name(request: web.Request, address: str) -> web.Response:
     """It may be another site's page that asks, so this tells only the address that it dialled."""
     name = host_name(request.headers.get("Host", "")) or "NAME"
-    setting = f'names = ["{name}"]'
+    given = {"name": name, "address": address, "setting": f'names = ["{name}"]'}
     if "text/html" not in request.headers.get("Accept", ""):
-        return _refuse(403, Message("page.refusal.unknown_name", address=address, setting=setting))
-    page = pages.worded("unknown_name.html", 403, name=name, address=address, setting=setting)
+        return _refuse(request, 403, Message("page.refusal.unknown_name", **given))
+    page = pages.filled(request, "unknown_name.html", 403, **given)
     # The style sheets would be refused as this page was.
     page.headers[_POLICY] = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
     return page
@@ -83,19 +79,19 @@ def guard(names: Collection[str]) -> Middleware:
         if not addresses.is_own(host, reached_at, names):
             return _unknown_name(request, f"http://{reached_at}:{port}/")
         if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}":
-            return _refuse(403, Message("page.refusal.other_site"))
+            return _refuse(request, 403, Message("page.refusal.other_site"))
         try:
             return await handler(request)
         except Refusal as refusal:
-            return _refuse(refusal.status, refusal)
+            return _refuse(request, refusal.status, refusal)
         except BadSetting as bad:
-            return _refuse(400, bad)
+            return _refuse(request, 400, bad)
         except (Problem, RulesError) as problem:
-            return _refuse(409, problem)
+            return _refuse(request, 409, problem)
         except web.HTTPClientError as error:
-            return _refuse(error.status, error.reason.lower())
+            return _refuse(request, error.status, error.reason.lower())
         except ConnectionError:
-            return _refuse(400, Message("page.refusal.cut_short"))
+            return _refuse(request, 400, Message("page.refusal.cut_short"))
 
     return check
 

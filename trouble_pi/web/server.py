@@ -14,14 +14,15 @@ from aiohttp.typedefs import Handler
 
 from ..common import workers
 from ..config import Config
-from ..words import Message
+from ..words import ENGLISH, Message
 from . import changes, connections, describe, pages
 from .feed import Feed
 from .history import History
 from .pairing import Pairing
-from .refusals import BODY_LIMIT, add_headers, guard, reply
+from .refusals import BODY_LIMIT, add_headers, guard
 from .source import Launch, PageSource
 from .upkeep import Upkeep
+from .wording import CHOSEN, passage, reply
 
 _COMPANION_FRAME_MS = 60
 _POLL_S = 0.25
@@ -31,15 +32,16 @@ _logger.addFilter(lambda line: not (line.exc_info and hasattr(line.exc_info[1], 
 
 
 def _json_of(make: Callable[[], object]) -> Handler:
-    async def handle(_: web.Request) -> web.Response:
-        return reply(make())
+    async def handle(request: web.Request) -> web.Response:
+        return reply(request, make())
 
     return handle
 
 
-def new_app(names: Collection[str]) -> web.Application:
+def new_app(names: Collection[str], language: Callable[[], str]) -> web.Application:
     """With the guards, the headers and the static files that every page has."""
     app = web.Application(middlewares=[guard(names)], client_max_size=BODY_LIMIT)
+    app[CHOSEN] = language
     app.add_routes(pages.static_routes())
     app.on_response_prepare.append(add_headers)
     return app
@@ -49,12 +51,14 @@ class Site:
     """The companion's routes, to which the simulator adds its own."""
 
     def __init__(self, source: PageSource, launch: Launch) -> None:
-        self.app = app = new_app(source.controller.config.companion_names)
+        config, pairing = source.controller.config, Pairing(source)
+        self.app = app = new_app(
+            config.companion_names, lambda: source.scene.view.settings.language
+        )
         self._source = source
         self._thinker = workers.thread("insight")
         self._history = History(source)
         self._feeds: list[Feed] = []
-        config, pairing = source.controller.config, Pairing(source)
         self.kit = describe.kit(config)
         watching = self.feed(_COMPANION_FRAME_MS, lambda: pairing.showing)
         pairing.watchers.append(watching.refresh)
@@ -94,17 +98,18 @@ class Site:
         self._thinker.shutdown(wait=False, cancel_futures=True)
 
 
-def standby_app(reason: str, names: Collection[str], in_a_file: bool) -> web.Application:
-    reason = reason.encode(errors="replace").decode()
+def standby_app(
+    reason: Message | str, names: Collection[str], language: str, in_a_file: bool
+) -> web.Application:
     then = Message("page.standby.mend" if in_a_file else "page.standby.wait")
 
-    async def explain(_: web.Request) -> web.Response:
-        return pages.worded("standby.html", 503, reason=reason, then=str(then))
+    async def explain(request: web.Request) -> web.Response:
+        return pages.filled(request, "standby.html", 503, reason=reason, then=then)
 
-    async def refuse(_: web.Request) -> web.Response:
-        return reply({"error": reason, "standby": True}, 503)
+    async def refuse(request: web.Request) -> web.Response:
+        return reply(request, {"error": passage([reason]), "standby": True}, 503)
 
-    app = new_app(names)
+    app = new_app(names, lambda: language)
     app.add_routes(web.get(path, explain) for path in ("/", "/companion"))
     app.router.add_route("*", "/api/{any:.*}", refuse)
     return app
@@ -113,7 +118,7 @@ def standby_app(reason: str, names: Collection[str], in_a_file: bool) -> web.App
 def watch_app(config: Config, look: Callable[[], object]) -> web.Application:
     """`look` gives what is seen now, as JSON."""
     kit = describe.kit(config) | {"printing": describe.printing(config.settings.rules)}
-    app = new_app(config.companion_names)
+    app = new_app(config.companion_names, lambda: ENGLISH)
     app.add_routes(web.get(path, pages.page("watch.html")) for path in ("/", "/companion"))
     app.router.add_get("/api/kit", _json_of(lambda: kit))
     app.router.add_get("/api/watch", _json_of(look))

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, Protocol
 from ..extend.hooks import Published
 from ..service import Controller
 from ..service.commands import Command
-from ..service.log import LogLine
+from ..service.log import LogLine, Said
 from ..show import Frame
 from ..show.snapshot import snapshot
+from ..show.speech import Utterance
 from ..view import View
 from ..words import worded
 
@@ -20,24 +21,34 @@ class Scene(NamedTuple):
 
     view: View
     log: tuple[LogLine, ...]
-    warning: str | None
+    warning: Said
     pixels: bytes
     tone: int
+    speech: Utterance
+    spoken: str
+    frame: Frame
+    """As the controller drew it, which `pixels` may lag behind."""
+    events: tuple[Published, ...]
     time_ms: float
     powered: bool = True
     extra: Mapping[str, Any] | None = None
     """One more message, with its `type`, for the feeds that carry it."""
-    frame: Frame | None = None
-    """As the controller drew it, which `pixels` may lag behind."""
-    events: tuple[Published, ...] = ()
+
+    @classmethod
+    def of(cls, it: Controller, time_ms: float) -> "Scene":
+        frame, events = it.frame, it.publisher.recent
+        told = (it.view, it.log, it.warning)
+        return cls(*told, frame.pixels, frame.tone, it.speech, it.spoken, frame, events, time_ms)
 
     @property
     def without_code(self) -> bytes:
-        frame = self.frame if self.powered else None
-        return frame.without_code or frame.pixels if frame else bytes(len(self.pixels))
+        frame = self.frame
+        return frame.without_code or frame.pixels if self.powered else bytes(len(self.pixels))
 
     def state(self, pixels: bytes) -> dict[str, Any]:
-        rest = {"tone": self.tone, "power": self.powered, "warning": self.warning}
+        """It is for programs, so its language is the board's whoever asks."""
+        warning = worded(self.warning, self.view.settings.language) or None
+        rest = {"tone": self.tone, "speech": self.spoken, "power": self.powered, "warning": warning}
         return snapshot(self.view, pixels, self.time_ms) | rest
 
 
@@ -72,16 +83,7 @@ class ControllerSource:
 
     @property
     def scene(self) -> Scene:
-        it, frame = self.controller, self.controller.frame
-        seen = (
-            it.view,
-            it.log,
-            worded(it.warning) or None,
-            frame.pixels,
-            frame.tone,
-            it.now - self._began,
-        )
-        return Scene(*seen, frame=frame, events=it.publisher.recent)
+        return Scene.of(self.controller, self.controller.now - self._began)
 
     def submit(self, command: Command) -> Future[None]:
         return self.controller.submit(command)

@@ -16,11 +16,12 @@ from ..common.errors import Problem
 from ..service.commands import Restore, UndoRestore
 from ..store import backup
 from ..system import service
-from ..words import Message
+from ..words import Message, worded
 from . import connections
 from .history import History
-from .refusals import LONG_JOB_S, Refusal, body_of, outcome, reply
+from .refusals import LONG_JOB_S, Refusal, body_of, outcome
 from .source import Launch, PageSource
+from .wording import reply
 
 T = TypeVar("T")
 CONFIRM_S = 600
@@ -89,20 +90,21 @@ class Upkeep:
         finally:
             self._busy_with_backup = False
 
-    async def _overview(self, _: web.Request) -> web.Response:
+    async def _overview(self, request: web.Request) -> web.Response:
         can_undo = await outcome(self._source.controller.games.can_undo_restore())
         return reply(
+            request,
             {
                 "installed": self._installed,
                 "can_undo_restore": can_undo,
                 "size_limit": backup.SIZE_LIMIT,
-            }
+            },
         )
 
     def _examine(self) -> list[dict[str, str]]:
         from ..system.doctor import InPlay, examine_in_play
 
-        config, warning = self._source.controller.config, self._source.scene.warning
+        config, warning = self._source.controller.config, worded(self._source.scene.warning) or None
         found = examine_in_play(InPlay(config, warning, self._count_games, *self._launch))
         return [
             {"topic": topic, "verdict": one.verdict.lower(), "what": one.what, "cure": one.cure}
@@ -115,14 +117,14 @@ class Upkeep:
         except Refusal as refusal:
             raise Problem(str(refusal)) from None
 
-    async def _doctor(self, _: web.Request) -> web.Response:
+    async def _doctor(self, request: web.Request) -> web.Response:
         """Those who ask at the same time share one examination."""
         if self._examining is None or self._examining.done():
             self._examining = asyncio.ensure_future(_aside(self._examine))
-        return reply({"findings": await asyncio.shield(self._examining)})
+        return reply(request, {"findings": await asyncio.shield(self._examining)})
 
-    async def _log(self, _: web.Request) -> web.Response:
-        return reply({"lines": [line._asdict() for line in service.lines()]})
+    async def _log(self, request: web.Request) -> web.Response:
+        return reply(request, {"lines": [line._asdict() for line in service.lines()]})
 
     async def _backup(self, _: web.Request) -> web.Response:
         made = await outcome(self._source.controller.games.backup(), LONG_JOB_S)
@@ -134,22 +136,23 @@ class Upkeep:
         try:
             checked = await _aside(lambda: backup.read(data))
         except Problem as problem:
-            raise Refusal(400, str(problem)) from None
+            raise Refusal(400, *problem.args) from None
         self._checked = {(ticket := secrets.token_hex(8)): checked}
         asyncio.get_running_loop().call_later(CONFIRM_S, lambda: self._checked.pop(ticket, None))
-        return reply({"holds": str(checked), "ticket": ticket})
+        facts = {"games": checked.count, "made_at": checked.made_at}
+        return reply(request, {"holds": checked.holds, "ticket": ticket} | facts)
 
     async def _restore(self, request: web.Request) -> web.Response:
         checked = self._checked.pop((await body_of(request, _Ticket)).ticket, None)
         if checked is None:
             raise Refusal(409, Message("page.refusal.backup_gone"))
-        return await self._history.change(partial(Restore, checked))
+        return reply(request, await self._history.change(partial(Restore, checked)))
 
-    async def _undo_restore(self, _: web.Request) -> web.Response:
-        return await self._history.change(UndoRestore)
+    async def _undo_restore(self, request: web.Request) -> web.Response:
+        return reply(request, await self._history.change(UndoRestore))
 
-    async def _power(self, ask: Callable[[], None], _: web.Request) -> web.Response:
+    async def _power(self, ask: Callable[[], None], request: web.Request) -> web.Response:
         if not self._installed:
             raise Refusal(409, Message("page.refusal.not_installed"))
         await _aside(ask)
-        return reply({})
+        return reply(request, {})

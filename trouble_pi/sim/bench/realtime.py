@@ -13,9 +13,11 @@ from ...common.errors import Problem
 from ...game.game import Phase
 from ...service import Controller, clock
 from ...service.commands import Command
+from ...show.speech import Utterance
 from ...show.status import waiting_for
 from ...view import Signal
 from ...web.source import Scene
+from ...web.wording import passage
 from ...words import worded
 from .. import phrases
 from ..simulator import Simulator
@@ -216,19 +218,11 @@ class Bench:
         if described != self._described:
             self._serial += 1
             self._described = described
-            self._numbered = {"type": "bench", "serial": self._serial, **described}
-        controller, seen = sim.controller, sim.electronics
-        self._scene = Scene(
-            sim.view,
-            controller.log,
-            worded(controller.warning) or None,
-            seen.pixels,
-            seen.tone,
-            sim.time_ms,
-            sim.powered,
-            self._numbered,
-            controller.frame,
-            controller.publisher.recent,
-        )
+            plain = described["remark"] and passage([described["remark"]], holes=False)
+            self._numbered = {"type": "bench", "serial": self._serial, "plain": plain, **described}
+        seen, scene = sim.electronics, Scene.of(sim.controller, sim.time_ms)
+        if not sim.powered:
+            scene = scene._replace(powered=False, speech=Utterance(0, ()))
+        self._scene = scene._replace(pixels=seen.pixels, tone=seen.tone, extra=self._numbered)
         for watcher in tuple(self.watchers):
             watcher()

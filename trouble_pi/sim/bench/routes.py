@@ -10,8 +10,9 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from ...web import server
-from ...web.refusals import body_of, outcome, reply
+from ...web.refusals import body_of, outcome
 from ...web.source import Launch
+from ...web.wording import reply
 from .realtime import Bench
 
 LINES_LIMIT = 64
@@ -28,7 +29,7 @@ def _add_routes(bench: Bench, site: server.Site) -> None:
 
     async def act(request: web.Request) -> web.Response:
         await outcome(bench.act((await body_of(request, _Lines)).do), _PATIENCE_S)
-        return reply(bench.scene.extra)
+        return reply(request, bench.scene.extra)
 
     async def script(_: web.Request) -> web.Response:
         return web.Response(text=await outcome(bench.script()))

@@ -11,12 +11,12 @@ from ...common.errors import Problem
 from ...game.news import Played
 from ...game.settings import Settings
 from ...referee.referee import check_resumable
-from ...service.commands import Command, Leave, Regroup, Resume, Undo
+from ...service.commands import ChangeSettings, Command, Leave, Regroup, Resume, Undo
 from ...show.story import line_for
 from ...store.records import Record
 from ...view import News, Signal
 from ...web.describe import pegs
-from ...words import worded
+from ...words import Message, worded
 from .. import phrases
 from ..hands import game_in_play
 from ..script import USAGE, Script
@@ -58,6 +58,8 @@ class Tools:
             return
         sim.command(command)
         self._note(*changed_lines(before.settings, sim.view.settings))
+        if isinstance(command, ChangeSettings) and isinstance(command.teach, bool):
+            self._note(f"set teach {'on' if command.teach else 'off'}")
         if sim.view.game is before.game:
             return
         if isinstance(command, Undo):
@@ -71,7 +73,7 @@ class Tools:
 
     def _need_power(self) -> None:
         if not self._sim.powered:
-            raise Problem("the board is switched off; switch it on at the bench")
+            raise Problem(Message("simulator.switched_off"))
 
     def _game_changed(self) -> None:
         self.hands.play(False)
@@ -122,7 +124,7 @@ class Tools:
             for hole in list(self._sim.tabletop.pegs):
                 self._do(f"lift {view.board.names[hole]}")
         elif game_in_play(view):
-            raise Problem("a game has begun; let a colour join or leave it instead")
+            raise Problem(Message("simulator.game_begun"))
         else:
             colour, _, way = rest.partition(" ")
             seat, sits = view.board.seat(colour), phrases.one_of(way, ("in", "out")) == "in"
@@ -187,15 +189,13 @@ class Tools:
     def describe(self) -> dict[str, Any]:
         sim, tabletop = self._sim, self._sim.tabletop
         board, wrong = sim.view.board, wrong_colours(tabletop, sim.view)
-        said = remark(tabletop, sim.view, wrong, self.hands.for_computer)
         return {
             "pegs": pegs(board, tabletop.pegs),
             "hand": [board.colours[seat] for seat in tabletop.off_the_board],
             "carried": [board.colours[seat] for seat in self.hands.carried],
             "seats": [board.colours[seat] for seat in sorted(self.hands.seats)],
             "wrong": [board.names[hole] for hole in wrong],
-            "remark": said and worded([said]),
-            "plain": said and worded([said], holes=False),
+            "remark": remark(tabletop, sim.view, wrong, self.hands.for_computer),
             "pressed": tabletop.pressed,
             "stuck": {board.names[hole]: closed for hole, closed in tabletop.stuck.items()},
             "grid": sim.config.hardware.sensors.grid,

@@ -26,7 +26,7 @@ export const option = (value, label) => html("option", { value }, label);
 
 /** Text that is written only when it changes, so that a screen reader says it once. */
 export function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent !== String(text)) element.textContent = text;
 }
 
 /** Text in an element that is hidden while it has none. */

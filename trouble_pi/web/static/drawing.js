@@ -139,11 +139,14 @@ function track(kit) {
   ];
 }
 
+/** There is room for so many letters, and a longer word is drawn smaller. */
+const toFit = (text, letters) => `scale(${Math.min(1, letters / text.length)})`;
+
 /** A word beside a place, along a direction, and never upside down. */
 function word(text, colour, { x, y }, angle, aside) {
   const upright = ((angle + 450) % 180) - 90;
   const place = `translate(${x} ${y}) rotate(${angle}) translate(0 ${aside}) rotate(${upright - angle})`;
-  return svg("text", { class: "legend-text", "data-colour": colour, transform: place }, text);
+  return svg("text", { class: "legend-text", "data-colour": colour, transform: `${place} ${toFit(text, 6)}` }, text);
 }
 
 function laneMarks(kit, seat, colour) {
@@ -180,6 +183,8 @@ function sockets({ holes, seats, unit }, { names, colours, xx, safe, warps }) {
     seats.flatMap(({ home }, seat) => home.map((hole) => [hole, colours[seat]])),
   );
   const marked = (hole) => (xx.includes(hole) && say("page.board.xx")) || (safe.includes(hole) && say("page.board.safe"));
+  const name = ({ x, y }, text, kind) =>
+    svg("text", { class: kind, transform: `translate(${x} ${y}) ${toFit(text, 4)}` }, text);
   const drawn = holes.map((place, hole) => [
     circle(place, 0.64 * unit, { class: "socket" }),
     stamps.has(hole)
@@ -188,7 +193,7 @@ function sockets({ holes, seats, unit }, { names, colours, xx, safe, warps }) {
           "data-colour": stamps.get(hole),
           transform: `translate(${place.x} ${place.y}) scale(${0.55 * unit})`,
         })
-      : svg("text", { ...place, class: marked(hole) ? "name" : "name holes" }, marked(hole) || names[hole]),
+      : name(place, marked(hole) || names[hole], marked(hole) ? "name" : "name holes"),
   ]);
   return [
     drawn,

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { BoardDrawing } from "./board.js";
 import { $, html, once, set, svg, tell, write, writeWithHoles } from "./dom.js";
 import { badge, geometry, pegFace } from "./drawing.js";
-import { called, kindLabel, percent, pieces, say, sentence, tenths, when } from "./words.js";
+import { called, editionTitle, kindLabel, Message, percent, pieces, say, sentence, tenths, when } from "./words.js";
 
 const STORED_MS = 700;
 const STEP_MS = 450;
@@ -12,7 +12,7 @@ const CHART_WIDTH = 440;
 
 function calledIn({ name, colour, kind }) {
   const player = called(colour, name);
-  return kind === "person" ? player : say("computer.named", { player });
+  return kind === "person" ? player : new Message("computer.named", { player });
 }
 
 /** Returns the chart, and a function that moves its cursor to a moment. */
@@ -165,7 +165,7 @@ function standing(player) {
       pieces(name, { count, figure: html("b", {}, `${count}`) }),
       html("small", {}, say("page.standings.by_chance", { expected: tenths(expected) })),
     );
-  const unnamed = player.name === say("computer.unnamed", player) && kindLabel(player.kind) !== player.kind;
+  const unnamed = !player.named && player.kind !== "person" && kindLabel(player.kind) !== player.kind;
   const rolls = player.rolls.reduce((a, b) => a + b);
   const totals = [say("page.standings.games", { count: player.games }), say("page.standings.rolls", { count: rolls })];
   return html(
@@ -192,7 +192,7 @@ function row({ kit, live, command }, replay, game) {
     confirm(say("page.history.confirm_delete", { number, date })) && command("delete-game", { game: commitment });
   const deleteButton = button("page.history.delete", "page.history.delete_label", remove);
   if (game.problem) {
-    const notes = [title, date, sentence(game.problem)].join(" · ");
+    const notes = [`${title} · ${date} · `, html("span", { lang: "en" }, sentence(game.problem))];
     const about = html("span", { class: "about" }, say("page.history.damaged"));
     return html("li", {}, about, deleteButton, html("small", { class: "notes" }, notes));
   }
@@ -203,7 +203,7 @@ function row({ kit, live, command }, replay, game) {
     !game.over && say(inPlay ? "page.history.in_play" : "page.history.unfinished"),
   ];
   const [name, ...houseRules] = game.rules.split(" ");
-  const edition = kit.editions[name]?.title ?? name;
+  const edition = editionTitle(name);
   const notes = [
     title,
     game.players.map(calledIn).join(", "),

@@ -13,7 +13,7 @@ import { announce, playBuzzer } from "./sound.js";
 import { showStatus } from "./status.js";
 import { makePlayable } from "./touch.js";
 import { showUpkeep } from "./upkeep.js";
-import { say } from "./words.js";
+import { locale, say } from "./words.js";
 
 function makeTabs() {
   const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -34,7 +34,7 @@ function makeTabs() {
       choose(next);
     };
   });
-  choose(tabs[0]);
+  choose($(history.state?.tab) ?? tabs[0]);
 }
 
 async function theKit() {
@@ -76,6 +76,14 @@ live.on("link", async ({ link }) => {
   const now = await request("GET", "/api/kit", undefined, deadline()).catch((error) => error.standby);
   if (now && JSON.stringify(now) !== JSON.stringify(described)) location.reload();
 });
+// Everything is worded as it loads, so another language takes a fresh page, on the same tab.
+live.on("table", ({ table }) => {
+  const { dataset } = document.documentElement;
+  if (table.settings.language === dataset.chosen) return;
+  dataset.chosen = table.settings.language;
+  history.replaceState({ tab: document.querySelector("[role=tab][aria-selected=true]").id }, "");
+  location.reload();
+});
 if (simulator) {
   page.send = async (...lines) => live.emit("bench", await post("/api/bench", { do: lines }));
   page.command = commander("/api/bench", live);
@@ -97,4 +105,5 @@ if (simulator) {
 }
 for (const show of [showStatus, showGame, showSettings, showHistory, announce]) show(page);
 makeTabs();
-live.connect(simulator ? "/api/bench/live" : "/api/live");
+history.replaceState(null, "");
+live.connect(`${simulator ? "/api/bench/live" : "/api/live"}?language=${locale}`);

@@ -202,7 +202,7 @@ function showSwitches({ kit, live, command }, bind) {
     tell($("house-count"), changed ? say("page.rules.changed", { count: changed }) : "");
     const { resting } = table.next;
     $("clear-rules").hidden = !changed && !resting.length;
-    tell($("resting"), resting.length && say("page.rules.resting", { rules: resting.join(", ") }));
+    tell($("resting"), resting.length && say("page.rules.resting", { rules: resting }));
     const helped = new Set(Object.keys(table.next.handicaps).map((key) => key.split(".")[0]));
     tell($("handicap-count"), [...helped].map((colour) => called(colour)).join(", "));
   });
@@ -240,6 +240,11 @@ export function showSettings(page) {
     bind($("hints"), ({ settings }) => settings.hints, (hints) => ({ hints }));
     bind($("brightness"), ({ settings }) => settings.brightness, (value) => ({ brightness: Number(value) }));
     bind($("sound"), ({ settings }) => !settings.mute, (on) => ({ mute: !on }));
+    bind($("volume"), ({ settings }) => settings.volume, (value) => ({ volume: Number(value) }));
+    bind($("voice"), ({ settings }) => settings.voice, (voice) => ({ voice }));
+    const languages = Object.entries(page.kit.languages).map(([lang, name]) => set(option(lang, name), { lang }));
+    $("language").append(option("auto", say("page.settings.language_auto")), ...languages);
+    bind($("language"), ({ settings }) => settings.language, (language) => ({ language }));
     bind($("reminders"), ({ settings }) => settings.reminders, (reminders) => ({ reminders }));
   }
 
@@ -249,6 +254,7 @@ export function showSettings(page) {
     const differs = (colour) => table.names[colour] !== names[colour] || table.kinds[colour] !== players[colour];
     $("own-players").hidden = table.state.phase === "over" || !Object.keys(table.teams).some(differs);
   });
+  $("teach").onclick = once(() => page.command("settings", { teach: true }));
   preference($("hole-numbers"), (on) => document.body.classList.toggle("numbered", on));
   showEditions(page);
   showSwitches(page, bind);

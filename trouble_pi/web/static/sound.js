@@ -1,10 +1,9 @@
-// The simulated buzzer, and the log read aloud by the browser.
+// The simulated buzzer, and the board's sentences in the browser's voice.
 
 import { $, recall, remember, set } from "./dom.js";
-import { locale } from "./words.js";
+import { dialect } from "./words.js";
 
 const LOUDNESS = 0.035;
-const LINES_AT_ONCE = 3;
 
 /** A button that stays pressed, and is remembered. Returns a function that says whether it is. */
 function toggle(id, atFirst, changed) {
@@ -26,7 +25,8 @@ export function playBuzzer({ live }) {
     const tone = wanted() && live.latest.link?.up ? live.latest.frame?.tone : 0;
     const now = audio.context.currentTime;
     if (tone) audio.oscillator.frequency.setValueAtTime(tone, now);
-    audio.volume.gain.setTargetAtTime(tone ? LOUDNESS : 0, now, 0.004);
+    const loudness = tone ? (LOUDNESS * live.latest.table.settings.volume) / 100 : 0;
+    audio.volume.gain.setTargetAtTime(loudness, now, 0.004);
   }
 
   // A browser lets a page make sound only after someone has touched it.
@@ -49,28 +49,23 @@ export function playBuzzer({ live }) {
   live.on("frame link", sound);
 }
 
-function speak(named, plain) {
-  const words = $("hole-numbers").checked ? named : plain;
-  // A word in capitals, such as HOME, would be spelt out.
-  const utterance = new SpeechSynthesisUtterance(words.replace(/\p{Lu}{4,}/gu, (word) => word.toLowerCase()));
-  utterance.lang = locale.language;
-  speechSynthesis.speak(utterance);
+/** It cuts off whatever was being said. */
+function speak(text) {
+  speechSynthesis.cancel();
+  if (!text) return;
+  // Some voices take brackets for markup, and spell out a word in capitals, such as HOME.
+  const words = text.replace(/[<>[\]]/g, " ").replace(/\p{Lu}{3,}/gu, (word) => word.toLowerCase());
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: dialect }));
 }
 
 export function announce({ live }) {
   if (!("speechSynthesis" in window)) return $("speak").remove();
-  const wanted = toggle("speak", false, (on) => {
-    const { table } = live.latest;
-    if (on) speak(table?.state.waiting ?? "", table?.plain ?? "");
-    else speechSynthesis.cancel();
-  });
-  let said;
-  live.on("log", ({ log: { lines } }) => {
-    const fresh = lines.filter(({ number }) => number > said).slice(-LINES_AT_ONCE);
-    said = lines.at(-1)?.number ?? 0;
-    if (!wanted() || !fresh.length) return;
-    // Better to skip a line than to fall behind the game.
-    if (speechSynthesis.pending) speechSynthesis.cancel();
-    for (const { text, plain } of fresh) speak(text, plain);
+  const wanted = toggle("speak", false, (on) => speak(on && live.latest.speech?.text));
+  // The first after joining may be long stale.
+  let heard = null;
+  live.on("link", () => (heard = null));
+  live.on("speech", ({ speech: { number, text } }) => {
+    if (wanted() && heard !== null && number !== heard) speak(text);
+    heard = number;
   });
 }

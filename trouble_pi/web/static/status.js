@@ -2,7 +2,7 @@
 
 import { $, html, set, svg, tell, write, writeWithHoles } from "./dom.js";
 import { pegFace } from "./drawing.js";
-import { called, colourWord, say } from "./words.js";
+import { called, colourWord, Message, say } from "./words.js";
 
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const CROWN = "M-.5.36-.58-.3-.26-.04 0-.46.26-.04.58-.3.5.36z";
@@ -45,10 +45,10 @@ function faces(table) {
   const spent = ["pop", "roll-off"].includes(phase);
   const used = left.length === 1 && dice.length === 2 ? 1 - dice.lastIndexOf(left[0]) : -1;
   const shown = dice.map((die, n) => ({ picture: pips(die), spent: spent || n === used }));
-  const words = dice.map((number) => say("page.die.number", { number }));
+  const words = dice.map((number) => new Message("page.die.number", { number }));
   if (symbol in SYMBOLS) {
     shown.push({ ...path(SYMBOLS[symbol]), spent, symbol });
-    words.push(say(`page.symbol.${symbol}`));
+    words.push(new Message(`page.symbol.${symbol}`));
   }
   return [table.popper, say("page.die.popped", { player: nameOf(table, table.popper), faces: words }), shown];
 }

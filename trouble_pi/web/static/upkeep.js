@@ -2,7 +2,7 @@
 
 import { get, post, send, sleep } from "./api.js";
 import { $, html, once, write } from "./dom.js";
-import { capital, say, when } from "./words.js";
+import { capital, locale, say, when } from "./words.js";
 
 const API = "/api/upkeep";
 const LOG_EVERY_MS = 5000;
@@ -23,8 +23,8 @@ function report(id, text, bad = false) {
 const finding = ({ topic, verdict, what, cure }) =>
   html(
     "li",
-    {},
-    html("span", { class: `chip ${verdict}` }, say(`page.verdict.${verdict}`)),
+    { lang: "en" },
+    html("span", { class: `chip ${verdict}`, lang: locale }, say(`page.verdict.${verdict}`)),
     html("b", {}, capital(topic)),
     html("p", {}, withCode(what)),
     cure && html("small", {}, withCode(cure)),
@@ -54,7 +54,7 @@ async function readLog() {
   if (!answer || JSON.stringify(answer) === logShown) return;
   logShown = JSON.stringify(answer);
   const line = ({ at, level, text }) =>
-    html("li", {}, html("small", {}, when(at), level !== "info" && ` · ${level}`), text);
+    html("li", { lang: "en" }, html("small", {}, when(at), level !== "info" && ` · ${level}`), text);
   $("process-log").replaceChildren(...answer.lines.map(line).reverse());
 }
 
@@ -117,8 +117,9 @@ export function showUpkeep({ kit, live }, whenPaired) {
     if (file.size > facts?.size_limit) {
       throw new Error(say("page.backup.too_large", { mebibytes: facts.size_limit >> 20 }));
     }
-    const { holds, ticket } = await post(`${API}/check`, file, null);
+    const { games, made_at: made, ticket } = await post(`${API}/check`, file, null);
     report("backup-news", "");
+    const holds = say("store.backup.holds", { count: games, made: when(made) });
     if (!(await confirmed(holds))) return say("page.backup.not_restored");
     report("backup-news", say("page.backup.restoring"));
     return change("restore", { ticket });
