@@ -21,7 +21,6 @@ from trouble_pi.store.journal import Journal
 from .scenes import BOARD, DIE, SCENES
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images" / "lights"
-FRAME_MS = 100
 FINER = 4
 """Pillow draws no smooth edges, so each frame is drawn this much larger and then shrunk."""
 GROUND, UNLIT, FINGER = (17, 22, 29), (38, 45, 55), (236, 200, 170)
@@ -39,13 +38,13 @@ class Moment(NamedTuple):
 class Filming(simulator.Simulator):
     moments = None
 
-    def roll_film(self):
-        self.moments, self._next = [], self.now
+    def roll_film(self, frame_ms):
+        self.moments, self._next, self._frame_ms = [], self.now, frame_ms
 
     def step(self):
         super().step()
         while self.moments is not None and self._next <= self.now:
-            self._next += FRAME_MS
+            self._next += self._frame_ms
             table = self.tabletop
             down = table.pressed or self.now < table.changed_at.get(table.dome, -1e9) + 150
             seen = self.electronics.pixels, dict(table.pegs), down, self.view.settings.brightness
@@ -65,7 +64,7 @@ def act(scene, wiring="gpio"):
         sim = Filming(config.load(board=scene.board), wiring, new_secret=secrets(0))
         script = Script(stack.enter_context(closing(sim)))
         script.run(scene.before.split(";"))
-        sim.roll_film()
+        sim.roll_film(scene.frame_ms)
         script.run(scene.filmed.split(";"))
     return sim
 
@@ -134,7 +133,7 @@ def save_gif(path, frames, samples, colours, frame_ms):
 def film(name, scene):
     sim = act(scene)
     frames = [draw(sim.config, moment, scene.shows) for moment in sim.moments[:-1]]
-    save_gif(FOLDER / f"{name}.gif", frames, frames, 128, FRAME_MS)
+    save_gif(FOLDER / f"{name}.gif", frames, frames, 128, scene.frame_ms)
 
 
 if __name__ == "__main__":

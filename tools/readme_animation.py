@@ -18,18 +18,20 @@ from playwright.sync_api import sync_playwright
 from tests.tables import Table
 from tests.web import browsers
 from tests.web.served import ServedSimulator
+from trouble_pi.show.holes import COUNT_MS
 
 from .manual_pictures import save_gif
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 FRAME_MS = 80
+TUMBLE_FRAME_MS = 20
+"""The shortest that browsers show."""
 FAINT = 6
-POSITION = "red=T4,RF3,RF4 blue=T2,T17,BF4 yellow=T12,YF2,YF3,YF4 green=T8,T23 turn=red"
+POSITION = "red=T4,RF3,RF4 blue=T2,BF2,BF3,BF4 yellow=T12,T17,YF4 green=T8,T23 turn=red"
 TURNS = [
     (6, ["RH1", "T0"]),
     (4, ["T8", "GH3", "T4", "T8"]),
     (5, ["T2", "BF1"]),
-    (2, ["T12", "YF1"]),
 ]
 _STEP_ANIMATIONS = """async (ms) => {
     for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
@@ -62,7 +64,7 @@ def visit(browser, url, width, height, scheme):
 
 
 def film(browser):
-    sim, frames = Stepped(), []
+    sim, frames, lengths = Stepped(), [], []
     sim.do(f"position {POSITION}; dice {' '.join(str(die) for die, _ in TURNS)}")
     for _ in range(10):
         sim.pass_time(200)
@@ -70,36 +72,39 @@ def film(browser):
     page.wait_for_timeout(1000)
     page.context.new_cdp_session(page).send("Animation.setPlaybackRate", {"playbackRate": 0})
 
-    def roll_film(ms):
+    def roll_film(ms, frame_ms=FRAME_MS):
         # The page's own short pauses, and its requests, are on the wall's clock.
         page.wait_for_timeout(500)
-        for _ in range(ms // FRAME_MS):
-            sim.pass_time(FRAME_MS)
-            page.evaluate(_STEP_ANIMATIONS, FRAME_MS)
+        for _ in range(ms // frame_ms):
+            sim.pass_time(frame_ms)
+            page.evaluate(_STEP_ANIMATIONS, frame_ms)
             frames.append(shot(page))
+            lengths.append(frame_ms)
 
     def point_at(selector):
         box = page.locator(selector).bounding_box()
         page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
-    for _, holes in TURNS:
+    for die, holes in TURNS:
         roll_film(400)
         point_at("#dome")
         page.mouse.down()
-        roll_film(160)
+        roll_film(160, TUMBLE_FRAME_MS)
         page.mouse.up()
-        roll_film(1440)
+        roll_film(560, TUMBLE_FRAME_MS)
+        roll_film(200 * die + 160)
         for name in holes:
             point_at(f"[data-hole={name}]")
             page.mouse.down()
             page.mouse.up()
             page.mouse.move(0, 0)
-            roll_film(480)
-    roll_film(1600)
-    assert sim.state["places"] == ["yellow"], sim.state["waiting"]
+            counting = name == holes[-2] and name.startswith("T")
+            roll_film(COUNT_MS * (die + 1) if counting else 480)
+    roll_film(1280)
+    assert sim.state["places"] == ["blue"], sim.state["waiting"]
     page.close()
     sim.stop()
-    return frames
+    return frames, lengths
 
 
 def steadied(frames):
@@ -144,8 +149,8 @@ def stills(browser, folder):
 def main():
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = browsers.launch(playwright)
-        frames = film(browser)
-        save_gif(IMAGES / "play.gif", steadied(frames), frames[:: len(frames) // 12], 255, FRAME_MS)
+        frames, lengths = film(browser)
+        save_gif(IMAGES / "play.gif", steadied(frames), frames[:: len(frames) // 12], 255, lengths)
         stills(browser, Path(folder))
 
 

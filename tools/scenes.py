@@ -12,6 +12,7 @@ class Scene(NamedTuple):
     filmed: str = "wait 2000"
     board: str = "tiles"
     disk_full: bool = False
+    frame_ms: int = 100
 
 
 _TWO = "position red=T2,T9 blue=T12,T17"
@@ -35,8 +36,8 @@ def _choice(hole: str, presses: int) -> Scene:
     return Scene(DIE, f"move RH1 {hole}", f"{steps}; wait 700; expect phase setup")
 
 
-def _starter(before: str, filmed: str = "wait 3000") -> Scene:
-    return Scene(BOARD, before, filmed, "starter")
+def _starter(before: str, filmed: str = "wait 3000", frame_ms: int = 100) -> Scene:
+    return Scene(BOARD, before, filmed, "starter", frame_ms=frame_ms)
 
 
 SCENES = {
@@ -50,13 +51,13 @@ SCENES = {
     "pop-and-move": Scene(
         BOARD,
         "position red=T2,T9 blue=T17; dice 3; wait 1500",
-        "wait 700; pop; wait 1600; lift T2; wait 900; place T5; wait 1200; expect turn blue",
+        "wait 700; pop; wait 1600; lift T2; wait 1400; place T5; wait 1200; expect turn blue",
     ),
     "bump": Scene(
         BOARD,
         _BUMP,
-        "wait 1400; lift T12; wait 1200; place BH; wait 500; move T9 T12; wait 1800; "
-        "expect pegs blue T17",
+        "wait 1200; lift T12; wait 900; place BH; wait 400; lift T9; wait 1000; place T12; "
+        "wait 1800; expect pegs blue T17",
     ),
     "change-your-mind": Scene(
         BOARD,
@@ -99,16 +100,7 @@ SCENES = {
     "hole-source": Scene("T2", f"{_BUMP}; expect cue source T2,T9"),
     "hole-destination": Scene("T5", f"{_BUMP}; expect cue destination T5"),
     "hole-bump": Scene("T12", f"{_BUMP}; expect cue bump T12"),
-    "hole-home": Scene("BH3", f"{_BUMP}; lift T12; wait 500; expect cue home BH3,BH4", "wait 1800"),
-    "hole-remove": Scene("T6", f"{_TWO}; move T2 T6; wait 1000; expect cue remove T6", "wait 2400"),
-    "hole-restore": Scene(
-        "T12", f"{_TWO}; lift T12; wait 3000; expect cue restore T12", "wait 1600"
-    ),
-    "hole-owner": Scene(
-        "T2",
-        f"{_TWO}; move T2 T4; move T12 T2; move T4 T12; wait 500; expect cue owner T2,T12",
-        "wait 1600",
-    ),
+    "hole-remove": Scene("T6", f"{_TWO}; move T2 T6; wait 1000; expect cue remove T6"),
     "hole-warp": Scene(
         "T6", "rules warp; position red=T2 blue=T9; dice 4; pop; wait 1500; expect cue warp T6"
     ),
@@ -120,14 +112,11 @@ SCENES = {
         f"rules power-die; {_TWO}; dice 3+shield; pop; move T2 T5; wait 1500; expect shield T5",
         "wait 1500",
     ),
-    "hole-home-short": Scene("BH1", f"{_TWO}; lift BH1; wait 4000", "wait 2400"),
     # The dome
-    "dome-not-ready": Scene(DIE, "lift RH1; wait 1500"),
     "dome-ready": Scene(DIE, "wait 1500"),
     "dome-turn": Scene(DIE, f"{_TWO}; expect turn red"),
-    "dome-roll": Scene(DIE, f"{_TWO}; dice 4", "pop; wait 1500; expect die 4"),
+    "dome-roll": Scene(DIE, f"{_TWO}; dice 4", "pop; wait 1500; expect die 4", frame_ms=20),
     "dome-no-move": Scene(DIE, "position red= blue=; dice 2; pop", "wait 1500; expect turn blue"),
-    "dome-attention": Scene(DIE, f"{_TWO}; move T12 T13; wait 1000; expect cue remove T13"),
     "dome-robot": Scene(DIE, f"seat red tips; {_TWO}", "wait 700; expect phase pop"),
     "dome-tries": Scene(DIE, "rules classic tries=three; position red= blue=; expect tries 3"),
     "dome-two-dice": Scene(DIE, f"rules two-dice; {_TWO}; dice 2 5; pop", "wait 2800"),
@@ -161,7 +150,7 @@ SCENES = {
     "choice-hints": _choice("GF4", 1),
     # A die that cannot draw
     "starter-turn": _starter(f"{_SMALL}; wait 1500"),
-    "starter-roll": _starter(f"{_SMALL}; dice 2; wait 1500", "wait 500; pop; wait 2000"),
+    "starter-roll": _starter(f"{_SMALL}; dice 2; wait 1500", "wait 500; pop; wait 2000", 40),
     "starter-no-move": _starter("position red= blue=; dice 3; wait 1500", "pop; wait 2000"),
     "starter-offer": _starter(
         f"{_SMALL}; move T1 RH; move T5 BH; {_HOLD}; expect offer leave", "wait 2400"

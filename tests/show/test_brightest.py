@@ -1,5 +1,6 @@
 """The brightest thing is the next thing to do."""
 
+from itertools import count
 from math import dist
 from random import Random
 
@@ -142,11 +143,14 @@ class Child:
             self.table("pop")
 
     def play_until(self, done, slip_every=0):
-        for n in range(1, 6000):
+        game, changed = None, 0
+        for n in count(1):
             if done(self.table.view):
                 return
+            if self.table.view.game is not game:
+                game, changed = self.table.view.game, n
+            assert n - changed < 100, f"the child is stuck: {self.table.state['waiting']}"
             self.act(careless=slip_every and n % slip_every == 0)
-        raise AssertionError(f"the child is stuck: {self.table.state['waiting']}")
 
 
 def bumps(table):
