@@ -16,7 +16,7 @@ from tests.web.served import ServedSimulator, ServedStandby
 from trouble_pi import words
 from trouble_pi.common import workers
 from trouble_pi.game import settings
-from trouble_pi.web import describe, wording
+from trouble_pi.web import describe, insight, wording
 from trouble_pi.words import LANGUAGES, PLACE, Message, catalogue, worded
 
 GREEK = {"Accept-Language": "sv-FI, el-GR;q=0.9, en;q=0.8"}
@@ -91,8 +91,9 @@ def in_greek(name, **arguments):
 
 
 @pytest.fixture
-def busy(serve, tmp_path):
+def busy(serve, tmp_path, monkeypatch):
     """A simulator with something to show in every corner of its pages."""
+    monkeypatch.setattr(insight, "usual_minutes", lambda *_: 20)
 
     def start(**chosen):
         sim = serve(ServedSimulator, tmp_path, "ideal", speed=5).pair("Τηλέφωνο")
