@@ -34,7 +34,14 @@ _EVERY_TEXT = """() => [...document.querySelectorAll("body *:not(noscript)")]
     ]).concat(document.title).join(" ")"""
 _MISFITS = """() => {
     const pen = document.createElement("canvas").getContext("2d");
+    const breaksAShortWord = (node) => [...(node.data ?? "").matchAll(/\\p{L}+/gu)].some((word) => {
+        const range = new Range();
+        range.setStart(node, word.index);
+        range.setEnd(node, word.index + word[0].length);
+        return word[0].length < 14 && range.getClientRects().length > 1;
+    });
     const fits = (one) => {
+        if (!one.matches("code") && [...one.childNodes].some(breaksAShortWord)) return false;
         const [box, style] = [one.getBoundingClientRect(), getComputedStyle(one)];
         const frame = (one.closest("dialog, .card") ?? document.body).getBoundingClientRect();
         if (box.left < frame.left - 1 || box.right > frame.right + 1) return false;
@@ -149,7 +156,7 @@ def test_no_tab_or_dialog_of_either_page_has_english_left(greek, busy, visit):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_nothing_is_cut_off_on_a_narrow_phone(busy, visit, language):
+def test_nothing_is_cut_off_or_squeezed_on_a_narrow_phone(busy, visit, language):
     entries = catalogue(language).items()
     said = [str(entry) for name, entry in entries if name.startswith(("status.", "lesson."))]
     longest = " ".join(sorted(said, key=len)[-4:])
@@ -164,6 +171,7 @@ def test_nothing_is_cut_off_on_a_narrow_phone(busy, visit, language):
 
 
 def test_a_long_word_that_is_printed_in_a_hole_fits_it(greek, board, visit):
+    greek["page.board.safe"] = "TURVAPAIKKA"
     board.do("rules headache")
     page = visit(board, locale="el-GR")
     word = page.locator("#board .name", has_text=greek["page.board.safe"]).first
