@@ -123,7 +123,8 @@ def _faintly(cue: Cue, now: float, colours: Sequence[Colour], home: bool) -> tup
     """The same look as the cue has when it holds up play."""
     if cue.seat is None:
         return WHITE, _PEG if _blinking(now) else 0
-    return (colours[cue.seat], _PEG) if home else (bright(colours[cue.seat]), _COUNTED)
+    # In HOME it is fainter than a peg's glow, so that lifting the peg is seen to be noticed.
+    return (colours[cue.seat], 0.7 * _PEG) if home else (bright(colours[cue.seat]), _COUNTED)
 
 
 def _shade(cue: Cue, now: float, colours: Sequence[Colour], called: bool) -> tuple[Colour, float]:
