@@ -83,7 +83,7 @@ class Lights {
       pixel.paint.setAttribute("color", whitened(Math.min(0.22, 0.45 * level)));
       for (const stop of [...pixel.paint.children].slice(0, 2))
         stop.setAttribute("stop-color", heart);
-      pixel.disc.setAttribute("opacity", Math.min(1, 3.1 * level ** 1.8).toFixed(3));
+      pixel.disc.setAttribute("opacity", Math.min(1, 1.1 * level ** 1.1).toFixed(3));
     });
   }
 }
