@@ -39,7 +39,7 @@ def test_only_one_peg_of_the_poppers_own_may_be_in_the_hand(table, lines):
 def test_a_peg_in_the_hand_that_cannot_move_is_asked_for_after_the_pop(table):
     table("position red=T26,T6 blue=;lift T26;wait 500")
     assert table.state["waiting"] == "Red: press the dome."
-    assert table("dice 6;pop").state["waiting"] == "Put a red peg back in the pulsing hole (T26)."
+    assert table("dice 6;pop").state["waiting"] == "Put a red peg back in the bright hole (T26)."
 
 
 def test_a_held_peg_coming_home_is_no_bump(table):
@@ -119,7 +119,7 @@ SWAPPED = "position red=T2 blue=T9;move T2 T3;move T9 T2;move T3 T9;"
 
 def test_swapped_colours_swell_for_a_while_and_are_named(table):
     words = table(SWAPPED + "expect cue owner T2,T9").state["waiting"]
-    assert "(T2) asks for a red peg. A swelling light (T9) asks for a blue" in words
+    assert "(T2) should hold a red peg. A blinking hole (T9) should hold a blue" in words
     table("wait 10000;expect cue owner none")
 
 
