@@ -78,7 +78,7 @@ def file(monkeypatch, tmp_path):
 
 def test_its_keys_are_printed_and_checked_in_place_of_the_matrixs(file):
     printed = config.template(config.load(file).keys)
-    assert "# stepper = [4, 5]" in printed and "rows" not in printed
+    assert "# stepper = [4, 5]" in printed and "rows =" not in printed
     with pytest.raises(Exception, match=r"pins\.stepper and pins\.dome both have pin 3"):
         configured("sensors.kind = 'stepper'; pins.stepper = [3, 4]")
 

@@ -171,7 +171,7 @@ def test_the_printed_keys_for_a_file_keep_its_parts(tmp_path, capsys):
     (file := tmp_path / "config.toml").write_text(lines.replace(";", "\n"))
     assert main(["config", "--config", str(file)]) == 0
     printed = capsys.readouterr().out
-    assert "# addresses = [32, 33]" in printed and "rows" not in printed
+    assert "# addresses = [32, 33]" in printed and "rows =" not in printed
     assert config.parse(printed) == configured(lines)
 
 

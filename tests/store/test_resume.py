@@ -63,7 +63,8 @@ def test_a_face_waits_for_its_flush_while_the_lights_and_scan_go_on(slow):
     slow("position red=T1 blue=T9;dice 3;press;wait 80;release;wait 1500;expect phase rolling")
     writes = slow.sim.electronics.chain.writes
     slow("lift T9;wait 500;expect cue restore T9;place T9")
-    assert slow.sim.electronics.chain.writes - writes >= 30
+    # Of 30 frames, a few of the slowly spinning die are the same as the last, and are not sent.
+    assert slow.sim.electronics.chain.writes - writes >= 25
     for _ in range(2):
         slow.disk.finish()
         slow("wait 20")
