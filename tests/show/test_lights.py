@@ -192,3 +192,13 @@ def test_only_a_code_or_what_a_hook_has_just_asked_for_shows_on_a_sleeping_board
     assert seen(80_100) == (set(), 440)
     lights.show_code(90_000, "1234")
     assert seen(91_000) == (set(built.board.home_of), 0)
+
+
+def test_a_press_that_does_nothing_is_seen_at_once_even_when_muted(table):
+    def ring():
+        return sum(map(any, table.state["dome_pixels"][25:]))
+
+    table("set mute on;position red=T1 blue=;dice 2;pop;wait 2000")
+    assert ring() == 3
+    table("press;wait 1")
+    assert ring() == 12

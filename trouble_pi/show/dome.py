@@ -20,8 +20,6 @@ _TURN_MS, _GAP_MS = 700, 120
 """Two dice take turns, with a gap so that a double is seen as two."""
 _CROSS_MS = 600
 _LEAN_MS = 1500
-_TAP_MS = 400
-"""A press that is shorter is no hold, and leaves the ring alone."""
 _TELLS = 0.85
 """The level of what only tells something. Full brightness is for what asks for a press."""
 _SYMBOL_INKS = {"shield": ICE, "again": ICE, "dot": RED}
@@ -223,8 +221,10 @@ class DomeCanvas(Canvas):
         self.paint(self._arc(seat, range(ceil(share * len(self._ring)))), ink, 0.5)
 
     def _held(self, elapsed: float) -> None:
-        """A hold fills the ring, white to three seconds, then amber to eight."""
-        ring = self._ring if elapsed > _TAP_MS else ()
+        """A press lights the ring; a hold fills it, white to three seconds, then amber to eight."""
+        ring = self._ring
+        for pixel in ring:
+            self.glow(pixel, WHITE, 0.25)
         self.paint(ring[: int(len(ring) * elapsed / HOLD_MS)], WHITE, 0.55)
         beyond = max(0.0, elapsed - HOLD_MS) / (LONG_HOLD_MS - HOLD_MS)
         self.paint(ring[: int(len(ring) * beyond)], AMBER, 0.7)
