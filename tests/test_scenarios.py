@@ -31,6 +31,7 @@ OTHER_PARTS = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("parts", OTHER_PARTS)
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 def test_scenario_on_other_parts(make_table, scenario, parts):

@@ -64,6 +64,7 @@ def test_the_largest_board_is_read_exactly(make_table, largest, wiring):
     assert table.view.full == table.sim.tabletop.steady
 
 
+@pytest.mark.long
 @settings(max_examples=25)
 @given(any_board)
 def test_computers_play_a_whole_game_on_any_board_and_every_frame_can_be_drawn(board):
@@ -179,6 +180,7 @@ def test_odds_says_when_tips_stands_in_for_the_expert(cli):
     assert "has two players, not 3" in cli(*flags, "tips,tips,tips")[2]
 
 
+@pytest.mark.long
 def test_the_soak_keeps_to_configured_rules_and_wiring(cli, tmp_path):
     file = tmp_path / "config.toml"
     file.write_text("rules.one = 'free-entry'\nrules.change_mind = false\nseats.red = 'expert'")

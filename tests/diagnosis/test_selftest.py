@@ -128,6 +128,7 @@ SEVERAL = {
 }
 
 
+@pytest.mark.long
 def test_several_faults_are_told_apart_through_the_pico():
     assert_named(examine(*SEVERAL, build="pico"), *SEVERAL.values())
 

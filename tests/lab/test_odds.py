@@ -31,6 +31,7 @@ def odds(capsys):
     return run
 
 
+@pytest.mark.long
 def test_a_seed_gives_the_same_result_on_any_number_of_cores(odds):
     flags = "--json --games 230 --rules power-die --players expert,random,tips"
     one, three, other = odds(flags), odds(f"{flags} --jobs 3"), odds(f"{flags} --seed 2")

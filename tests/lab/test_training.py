@@ -59,6 +59,7 @@ def test_the_last_lesson_of_a_game_averages_over_the_die():
     assert max(last) == pytest.approx(1 / 6 + 5 / 6 / 2)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("apart", DUELS)
 def test_the_tables_for_two_colours_agree_with_the_engine_and_the_expert(apart):
     book, tables = Rulebook(Rules(), (0, apart)), tables_for(apart)
@@ -105,6 +106,7 @@ def solved_endgame(apart):
     return dict(zip(every, red, strict=True))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("apart", DUELS)
 def test_with_two_colours_the_expert_plays_an_endgame_almost_perfectly(apart):
     book, perfect = Rulebook(Rules(), (0, apart)), solved_endgame(apart)

@@ -39,6 +39,7 @@ def check(link, truths):
     assert link.driver.problem is None
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("chance", [0.05, 0.4])
 @pytest.mark.parametrize("ways", ["noise_in", "noise_out", "noise_in noise_out"])

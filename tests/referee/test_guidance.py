@@ -3,6 +3,7 @@
 from contextlib import closing
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -141,6 +142,7 @@ def win_at_once(table):
     return table("dice 1;pop;play")
 
 
+@pytest.mark.long
 @settings(max_examples=60)
 @given(any_board, SEEDS, st.booleans())
 def test_with_any_reeds_failed_the_dome_alone_starts_a_game(board, seed, after_a_win):

@@ -155,6 +155,7 @@ def test_places_are_kept_while_the_others_play_on(table):
     assert len(set(table.state["places"])) == 3
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("wiring", ["ideal", "gpio"])
 def test_a_whole_game_from_sixteen_pegs_to_a_winner(make_table, wiring):
     table = make_table(wiring)("bounce 2").play_to_the_end()

@@ -108,6 +108,7 @@ def test_a_soak_is_the_same_for_the_same_seed():
     assert soak.play(7, "ideal", CLASSIC) == soak.play(7, "ideal", CLASSIC)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("owner", "name", "value", "complaint"),
     [

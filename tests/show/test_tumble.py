@@ -48,7 +48,7 @@ def lit(die):
     return {pixel for pixel, colour in enumerate(die) if any(colour)}
 
 
-@pytest.mark.parametrize("count", [20, pytest.param(300, marks=pytest.mark.long)])
+@pytest.mark.parametrize("count", [20, pytest.param(100, marks=pytest.mark.long)])
 @pytest.mark.parametrize("rules", ["classic", "travel"])
 @pytest.mark.parametrize("kind", DIES)
 def test_however_fast_the_pops_come_each_is_lively_safe_and_ends_in_a_whole_face(

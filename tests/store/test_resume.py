@@ -41,6 +41,7 @@ def slow(make_table):
     table.sim.power_off()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("rules", ["classic", "power-die play_on=true"])
 def test_a_cut_at_every_point_of_a_game_returns_to_the_same_turn_and_roll(table, rules):
     def cut(view):

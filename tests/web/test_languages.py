@@ -155,6 +155,7 @@ def test_no_tab_or_dialog_of_either_page_has_english_left(greek, busy, visit):
             assert english_in(page.evaluate(_EVERY_TEXT)) == set(), stop
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_nothing_is_cut_off_or_squeezed_on_a_narrow_phone(busy, visit, language):
     entries = catalogue(language).items()

@@ -113,6 +113,7 @@ class Monkey:
         self.sim.post("/api/bench/settings", {"players": people})
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TROUBLE_PI_MONKEYS", 1))))
 def test_whatever_is_thrown_at_the_page_it_ends_by_agreeing_with_the_board(
     serve, visit, tmp_path, seed

@@ -289,6 +289,7 @@ def test_reduced_motion_stills_the_pegs_and_every_colour_has_its_own_shape(sim, 
     assert (len(marks), len(set(marks))) == (16, 4)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("path", "viewport", "scheme"),
     [("/", LAPTOP, "light"), ("/companion", PHONE, "dark")],
