@@ -1,6 +1,7 @@
 """A player at the faked Pi's board, who knows only what the pixels show."""
 
 from tests.kernel.wires import now
+from tests.show.watching import grey
 from trouble_pi.common.bits import each
 from trouble_pi.devices.gpio.header import SCAN_RATE
 
@@ -10,8 +11,8 @@ first = "chosen"
 head_start = true
 """
 """With a peg out already, each of the first three pops has a move, and none is a bump."""
-# Shares of full brightness, after gamma. While a move is due, a peg that cannot move has 0.08.
-_DESTINATION, _SOURCE = 0.7, 0.12
+_BRIGHT = 0.4
+"""As a share of white's luminance. The next thing to do has 0.5, and the count under 0.2."""
 
 
 class Hand:
@@ -29,12 +30,12 @@ class Hand:
         began = now()
         return self._pi.until(lambda: [f for f in self._wires.frames[-1:] if f.began > began])[0]
 
-    def brighter(self, frame, share):
-        holes, least = range(self._board.hole_count), share * self._full
-        return {hole for hole in holes if max(frame.pixels[3 * hole : 3 * hole + 3]) > least}
+    def bright(self):
+        pixels, holes = self.look().pixels, range(self._board.hole_count)
+        return {n for n in holes if grey(pixels[3 * n : 3 * n + 3]) > _BRIGHT * self._full}
 
     def destinations(self):
-        return self.brighter(self.look(), _DESTINATION)
+        return self.bright() - self._wires.pegs
 
     def wait(self, ms):
         began, count = now(), ms * SCAN_RATE / 1000
@@ -63,9 +64,9 @@ class Hand:
         self._pi.until(self.destinations)
 
     def move(self):
-        """A breathing peg, from HOME if it can, to the hole that then stays bright."""
-        breathing = self.brighter(self.look(), _SOURCE) & self._wires.pegs
-        source = min(breathing, key=lambda hole: (hole < self._board.track, hole))
+        """A pulsing peg, from HOME if it can, to the hole that then stays bright."""
+        pulsing = self._pi.until(lambda: self.bright() & self._wires.pegs)
+        source = min(pulsing, key=lambda hole: (hole < self._board.track, hole))
         self.lift(source)
         self.wait(125)
         (target,) = self.destinations()
