@@ -80,7 +80,7 @@ def _colour(frame, pixel):
 
 
 def _ms_to_change(pi, act, pixel):
-    """Until a steady pixel is another colour. Also gives how bright it was, and then is."""
+    """Until a steady pixel is another colour."""
 
     def changed():
         return [f for f in pi.wires.frames[seen:] if f.began > began and _colour(f, pixel) != was]
@@ -89,7 +89,7 @@ def _ms_to_change(pi, act, pixel):
     act()
     time.sleep(0.06)
     first = pi.until(changed)[0]
-    return first.lit - began, max(was), max(_colour(first, pixel))
+    return first.lit - began
 
 
 def _latencies(pi, hand):
@@ -104,15 +104,13 @@ def _latencies(pi, hand):
         time.sleep(least + random.uniform(0, 0.05))
 
     while len(lifts) < _SAMPLES:
-        ms, before, after = _ms_to_change(pi, partial(hand.lift, hole := next(holes)), hole)
-        # At the top of its swell an empty hole looks just like a peg, so that lift cannot be timed.
-        lifts += [ms] * (after < 0.75 * before)
+        lifts.append(_ms_to_change(pi, partial(hand.lift, hole := next(holes)), hole))
         hand.place(hole)
         pause(0.03)
-        presses.append(_ms_to_change(pi, partial(pi.wires.press, True), dark)[0])
+        presses.append(_ms_to_change(pi, partial(pi.wires.press, True), dark))
         pi.wires.press(False)
-        # A dome that is pressed for ten seconds on end is taken to be chattering.
-        pause(0.11 if len(presses) % 20 else 0.6)
+        # The ring answers only three presses a second, and ten seconds of them are chatter.
+        pause(0.25 if len(presses) % 20 else 0.6)
     yield "Peg lifted to pixels lit", _spread(lifts)
     yield "Dome pressed to pixels lit", _spread(presses)
 

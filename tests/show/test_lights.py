@@ -202,3 +202,8 @@ def test_a_press_that_does_nothing_is_seen_at_once_even_when_muted(table):
     assert ring() == 3
     table("press;wait 1")
     assert ring() == 12
+
+
+def test_a_home_hole_dims_as_its_peg_is_lifted_in_play(table):
+    before = max(table("position red=T1 blue=;wait 2000").state["pixels"]["BH1"])
+    assert 0 < max(table("lift BH1;wait 1").state["pixels"]["BH1"]) < 0.75 * before
