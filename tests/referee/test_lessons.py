@@ -27,7 +27,7 @@ def test_each_is_given_once_even_over_a_power_cut_until_it_is_asked_for_again(ta
     occasion = OCCASIONS[lesson]
     assert given(table, "set teach on;" + occasion) == [[lesson]] * 2
     assert given(table, occasion) == [[], []]
-    assert given(table, "power off;power on;" + occasion) == [[], []]
+    assert given(table, "leave;power off;power on;" + occasion) == [[], []]
     assert given(table, "leave;set teach on;" + occasion) == [[lesson]] * 2
 
 
