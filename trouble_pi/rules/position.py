@@ -1,11 +1,13 @@
 """A position and a move, as values. Seats and holes are numbered as in `boards`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import Struct
 
 from ..boards import HOME, Board
+from ..common.bits import each, mask
 
 NOBODY = -1
 
@@ -79,3 +81,8 @@ class Move:
     def origins(self, board: Board) -> int:
         """The hole that it starts from, or those in HOME that it could."""
         return self.leaves or board.home_holes[self.seat]
+
+
+def lands_of(moves: Iterable[Move]) -> int:
+    """The holes that any of them lands on."""
+    return mask(hole for move in moves for hole in each(move.lands))

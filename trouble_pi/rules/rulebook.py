@@ -7,11 +7,11 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from ..boards import HOME
-from ..common.bits import each, mask
+from ..common.bits import each
 from ..common.errors import RulesError
 from . import clauses
 from .clauses import TRIES, Proposal
-from .position import NOBODY, Move, Position
+from .position import NOBODY, Move, Position, lands_of
 from .switches import Rules
 
 _Table = dict[int, dict[int, tuple[Proposal, ...]]]
@@ -205,7 +205,7 @@ class Rulebook:
                 holes.append(HOME)
             tables = [self.proposed[seat][die] for die in position.dice]
             tried = [move for table in tables for hole in holes for move, _ in table[hole]]
-            landings[seat] = mask(hole for move in tried for hole in each(move.lands))
+            landings[seat] = lands_of(tried)
         track = self.rules.board.track_holes
         needs_an_entry = (
             not self._on_the_track(position)

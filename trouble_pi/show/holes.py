@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 from ..boards import HOME, Board
 from ..boards.layout import Layout
-from ..common.bits import each, listed, mask
+from ..common.bits import each, listed
 from ..game.events import Joined
 from ..game.game import Game
 from ..game.news import Played
 from ..game.settings import choices_on
 from ..rules import Move
+from ..rules.position import lands_of
 from ..view import Cue, CueKind, View
 from .canvas import AMBER, ICE, VIOLET, WHITE, Canvas, Colour, breath, bright
 
@@ -82,8 +83,7 @@ def next_holes(view: View) -> int:
         return wrong if view.moves else wrong | homes | pegs
     landings = cued[CueKind.DESTINATION] | cued[CueKind.BUMP]
     if pegs != cued[CueKind.SOURCE]:
-        own = mask(hole for move in view.lifted for hole in each(move.lands))
-        return landings & own or homes or landings | pegs
+        return landings & lands_of(view.lifted) or homes or landings | pegs
     hint = view.game.hint if view.game else None
     hinted = hint.lands | hint.origins(view.board) if hint else 0
     return homes or (landings | pegs) & hinted or landings | pegs

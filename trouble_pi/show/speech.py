@@ -1,11 +1,8 @@
 """What a voice says, and when: the status, and then the same holes as a hand would find them."""
 
 from collections import deque
-from collections.abc import Iterable
-from functools import reduce
 from itertools import chain
 from math import inf
-from operator import or_
 from typing import NamedTuple
 
 from ..boards import HOME, Board
@@ -14,6 +11,7 @@ from ..game.events import Begun, Moved, Popped
 from ..game.game import Game, Phase
 from ..game.news import Played
 from ..rules import Move
+from ..rules.position import lands_of
 from ..view import CueKind, News, Offer, Signal, View
 from ..words import Message
 from . import story
@@ -152,26 +150,22 @@ def _directions(view: View) -> list[Message]:
         ]
 
     said = about(CueKind.REMOVE, "take_out")
-    said += about(CueKind.BUMP, "take_victim", _lands(lifted))
+    said += about(CueKind.BUMP, "take_victim", lands_of(lifted))
     said += about(CueKind.HOME, "put") + about(CueKind.RESTORE, "put")
     said += about(CueKind.OWNER, "should_hold")
     pegs = sum(game.position.pegs if game else ()) & ~mask(view.cued(CueKind.WARP))
     for move in lifted:
         # It may have been put down on a warp, or at the end of its other way, which is no mistake.
-        ends = _lands(one for one in lifted if one.seat == move.seat) & ~(1 << move.to_hole)
+        ends = lands_of(one for one in lifted if one.seat == move.seat) & ~(1 << move.to_hole)
         resting = ends & view.full & ~view.faulty & ~pegs
         if resting and move.to_hole in view.cued(CueKind.DESTINATION):
             return [*said, _can_move(board, move, resting.bit_length() - 1)]
-    said += about(CueKind.DESTINATION, "can_go", ~_lands(others) | _lands(lifted))
+    said += about(CueKind.DESTINATION, "can_go", ~lands_of(others) | lands_of(lifted))
     sources = mask(view.cued(CueKind.SOURCE))
     for move in others:
         if game and move.origins(board) & sources and game.hint in (None, move):
             said += _open_move(game, move)
     return said
-
-
-def _lands(moves: Iterable[Move]) -> int:
-    return reduce(or_, (move.lands for move in moves), 0)
 
 
 def _can_move(board: Board, move: Move, source: int) -> Message:

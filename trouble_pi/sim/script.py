@@ -293,8 +293,9 @@ class Script:
             "language": str,
             **dict.fromkeys(("brightness", "volume"), phrases.percentage),
             "idle_minutes": lambda word: phrases.number(word, "minutes", 1440),
-            **dict.fromkeys(("mute", "voice", "reminders", "teach"), phrases.flag),
-            **dict.fromkeys(("hints", "change_mind"), phrases.flag),
+            **dict.fromkeys(
+                ("mute", "voice", "reminders", "teach", "hints", "change_mind"), phrases.flag
+            ),
         }
         name = phrases.one_of(name.replace("-", "_"), list(readers))
         self._configure(**{name: readers[name](value)})

@@ -56,8 +56,8 @@ class Wires(Protocol):
 
     circuit: Circuit
     tone: int
-    duty: float
     """What the buzzer is sounding, in hertz."""
+    duty: float
 
     @property
     def dome_closed(self) -> bool: ...
