@@ -15,6 +15,7 @@ from .. import config
 from ..common import pi_models
 from ..common.errors import Problem
 from ..store import database, folders
+from ..view import View
 from . import checks, service, start
 from .checks import Computer, Observation, fail, ids, note, ok
 
@@ -159,6 +160,7 @@ class InPlay(NamedTuple):
     """A board that is running in this process."""
 
     config: config.Config
+    view: View
     warning: str | None
     count_games: Callable[[], int]
     """Through the journal, since a long look from beside it would hold up the saving of a roll."""

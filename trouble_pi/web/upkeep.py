@@ -104,11 +104,12 @@ class Upkeep:
     def _examine(self) -> list[dict[str, str]]:
         from ..system.doctor import InPlay, examine_in_play
 
-        config, warning = self._source.controller.config, worded(self._source.scene.warning) or None
-        found = examine_in_play(InPlay(config, warning, self._count_games, *self._launch))
+        config, scene = self._source.controller.config, self._source.scene
+        warning = worded(scene.warning) or None
+        board = InPlay(config, scene.view, warning, self._count_games, *self._launch)
         return [
             {"topic": topic, "verdict": one.verdict.lower(), "what": one.what, "cure": one.cure}
-            for topic, one in found
+            for topic, one in examine_in_play(board)
         ]
 
     def _count_games(self) -> int:
