@@ -47,6 +47,7 @@ def installed(make_pi, systemd, program, monkeypatch):
             (root / "dev" / device).chmod(0o660)
         group = (root / "dev/gpiomem").stat().st_gid
         add("etc/group", f"gpio:x:{group}:\nspi:x:{group}:\n")
+        add("etc/group", f"i2c:x:{group}:\naudio:x:29:\nvideo:x:44:\n")
         add("etc/passwd", f"trouble-pi:x:{os.getuid()}:{group}::/:/bin/false\n")
         program("vcgencmd", "echo throttled=0x0")
         games = root / "var/lib/trouble-pi"
@@ -152,11 +153,27 @@ def test_a_user_outside_the_groups_is_told_how_to_join(installed, monkeypatch):
 def test_under_voltage_is_found_by_either_means(installed, program):
     pi = installed()
     program("vcgencmd", "echo throttled=0x50000")
-    only(pi, "under-voltage since", "supply")
+    only(pi, "under-voltage since", "supply", "until it restarts")
     program("vcgencmd", "exit 1")
     pi.add("sys/class/hwmon/hwmon1/name", "rpi_volt\n")
     pi.add("sys/class/hwmon/hwmon1/in0_lcrit_alarm", "1\n")
     only(pi, "under-voltage now")
+
+
+def test_a_supply_that_is_good_now_is_not_said_to_have_been_good_all_along(installed, program):
+    pi = installed()
+    program("vcgencmd", "echo Cannot open device file: /dev/vcio; exit 255")
+    pi.add("sys/class/hwmon/hwmon1/name", "rpi_volt\n")
+    pi.add("sys/class/hwmon/hwmon1/in0_lcrit_alarm", "0\n")
+    only(pi, "a past under-voltage cannot be checked", "video group")
+
+
+@pytest.mark.parametrize("group", ["video", "audio", "i2c"])
+def test_a_group_that_the_unit_names_must_exist_whatever_the_build(installed, group):
+    pi = installed()
+    groups = pi.root / "etc/group"
+    groups.write_text(groups.read_text().replace(group, "other"))
+    only(pi, f"the service lacks the group {group}", "dpkg-reconfigure")
 
 
 def test_the_pico_is_asked_after_through_the_service_or_else_directly(installed, systemd):
@@ -209,18 +226,15 @@ def test_a_board_file_that_the_services_sandbox_hides_is_named(installed, monkey
     only(pi, "the service cannot see", "ours.toml", "Move it to /etc/trouble-pi")
 
 
-def test_expanders_need_i2c_its_device_its_group_and_their_library(installed):
+def test_expanders_need_i2c_its_device_and_their_library(installed):
     pi = installed()
     pi.add("config.toml", "sensors.kind = 'mcp23017'")
-    wanted = ("mcp230xx is missing", "the group i2c", "/dev/i2c-1 is missing", "I²C is off")
-    assert [what in failure for what, failure in zip(wanted, pi.failures(), strict=True)] == [
-        True
-    ] * 4
+    wanted = ("mcp230xx is missing", "/dev/i2c-1 is missing", "I²C is off")
+    assert all(what in failure for what, failure in zip(wanted, pi.failures(), strict=True))
     assert "raspi-config nonint do_i2c 0" in pi.failures()[-1]
     pi.versions["adafruit-circuitpython-mcp230xx"] = "2.6.2"
     pi.add("dev/i2c-1")
     (pi.root / "dev/i2c-1").chmod(0o660)
-    pi.add("etc/group", f"i2c:x:{(pi.root / 'dev/i2c-1').stat().st_gid}:\n")
     pi.add(BOOT, "dtparam=i2c_arm=on\n")
     assert pi.failures() == []
 

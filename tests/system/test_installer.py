@@ -265,9 +265,11 @@ def test_the_unit_is_confined_but_can_reach_its_devices():
     done = analyze(unit, "security", "--offline=true", "--threshold=40")
     assert done.returncode == 0, done.stdout
     keys = dict(re.findall(r"(?m)^(\w+)=(.*)", unit.read_text()))
-    hiding = {"PrivateDevices", "PrivateUsers", "ProtectClock", "ProcSubset", "DeviceAllow"}
+    hiding = {"PrivateDevices", "PrivateUsers", "ProtectClock", "ProcSubset"}
+    hiding |= {"DeviceAllow", "DevicePolicy"}
+    made = re.findall(r"(?m)^g (\w+)", (SOURCES / "sysusers.conf").read_text())
     assert not hiding & keys.keys() and "AF_UNIX" in keys["RestrictAddressFamilies"]
-    assert keys["SupplementaryGroups"].split() == ["gpio", "spi", "i2c", "dialout", "audio"]
+    assert keys["SupplementaryGroups"].split() == made == list(service.GROUPS)
     assert keys["TimerSlackNSec"] == "1" and keys["RequiresMountsFor"] == str(SYSTEM_DIR)
     assert keys["ExecCondition"].split()[-1] == start.__name__
     assert Path("/var/lib", keys["StateDirectory"]) == SYSTEM_DIR

@@ -17,7 +17,7 @@ from ..devices import Hardware
 from ..devices.gpio import INSTALL, pi, pi_pixels
 from ..devices.pins import I2C_PINS
 from . import boot
-from .service import NAME
+from .service import GROUPS, NAME
 
 I2C_CURE = "Run `sudo raspi-config nonint do_i2c 0`, and reboot."
 REINSTALL = "Install the package, or run `sudo dpkg-reconfigure trouble-pi` if it is there"
@@ -115,17 +115,16 @@ def groups(computer: Computer) -> Iterator[Observation]:
     if sys.platform != "linux" or not (on_pico or computer.model):
         return
     known = ids(computer.root, "group")
-    for_pins = ["gpio", "spi", "i2c"] if computer.hardware.sensors.on_i2c else ["gpio", "spi"]
     if computer.service:
-        ours = [*for_pins, "dialout"]
-        absent = [f"the group {name}" for name in ours if name not in known]
+        absent = [f"the group {name}" for name in GROUPS if name not in known]
         if NAME not in ids(computer.root, "passwd"):
             absent.append(f"the user {NAME}")
         if absent:
             yield fail(f"the service lacks {' and '.join(absent)}", REINSTALL)
         else:
-            yield ok(f"the service runs as {NAME}, in {', '.join(ours[:-1])} and {ours[-1]}")
+            yield ok(f"the service runs as {NAME}, in {', '.join(GROUPS)}")
         return
+    for_pins = ["gpio", "spi", "i2c"] if computer.hardware.sensors.on_i2c else ["gpio", "spi"]
     # Arch and its like call the serial ports' group uucp.
     serial = "uucp" if "dialout" not in known and "uucp" in known else "dialout"
     wanted = [serial] if on_pico else for_pins

@@ -49,19 +49,22 @@ def _power(computer: Computer) -> Iterator[Observation]:
     if computer.model is None:
         return
     flags = _throttled()
-    for name in computer.root.glob("sys/class/hwmon/*/name"):
-        if name.read_text().strip() == "rpi_volt":
-            flags = (flags or 0) | (name.with_name("in0_lcrit_alarm").read_text().strip() == "1")
-    if flags is None:
-        yield note(
-            "the supply cannot be checked", "That needs vcgencmd, and `sudo trouble-pi doctor`."
-        )
-    elif flags & _UNDER_VOLTAGE_NOW:
+    # Anyone may read the kernel's alarm, but it forgets within seconds.
+    alarm = any(
+        name.with_name("in0_lcrit_alarm").read_text().strip() == "1"
+        for name in computer.root.glob("sys/class/hwmon/*/name")
+        if name.read_text().strip() == "rpi_volt"
+    )
+    if alarm or (flags and flags & _UNDER_VOLTAGE_NOW):
         yield fail("under-voltage now", _SUPPLY)
+    elif flags is None:
+        cure = "That needs vcgencmd, and the video group or `sudo trouble-pi doctor`."
+        yield note("a past under-voltage cannot be checked", cure)
     elif flags & _UNDER_VOLTAGE_EARLIER:
-        yield fail("under-voltage since the Pi started", _SUPPLY)
+        cure = f"{_SUPPLY} The Pi remembers this until it restarts."
+        yield fail("there has been an under-voltage since the Pi started", cure)
     else:
-        yield ok("no under-voltage")
+        yield ok("no under-voltage since the Pi started")
 
 
 def _pico(computer: Computer) -> Iterator[Observation]:

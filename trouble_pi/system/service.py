@@ -22,6 +22,8 @@ from ..words import Message
 
 NAME = "trouble-pi"
 """Of the service, and of its user."""
+GROUPS = ("gpio", "spi", "i2c", "dialout", "audio", "video")
+"""The unit does not start unless every one exists, whatever the build."""
 UNIT_PATH = Path("/usr/lib/systemd/system/trouble-pi.service")
 WELL = "Running"
 """The status of a service with nothing to warn of."""
