@@ -123,6 +123,8 @@ class View(Struct, frozen=True, kw_only=True):
     """Holes that must be seen empty before a bump that seems made can count."""
     missing: int | None = None
     """The seat whose peg has been said to be missing, until every HOME is right again."""
+    lost: tuple[int, ...] = ()
+    """A seat for each peg that this game is played without; in `setup`, the next one."""
     choice: Choice | None = None
     short: tuple[int, ...] = ()
     """In `setup`, the colours that may have lost a peg."""

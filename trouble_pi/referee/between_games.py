@@ -94,13 +94,13 @@ class SettingUp:
     def in_place(self, reeds: Reeds) -> bool:
         return not reeds.field and reeds.homes_fit(self.shape(reeds))
 
+    @property
+    def _lost(self) -> tuple[int, ...]:
+        pegs = self._settings.board.pegs
+        return tuple(seat for seat, left in sorted(self._short.items()) for _ in range(left, pegs))
+
     def lost_pegs(self, reeds: Reeds) -> list[PegLost]:
-        colours, pegs = reeds.board.colours, reeds.board.pegs
-        return [
-            PegLost(colours[seat])
-            for seat, left in sorted(self._short.items())
-            for _ in range(left, pegs)
-        ]
+        return [PegLost(reeds.board.colours[seat]) for seat in self._lost]
 
     def started(self, reeds: Reeds) -> Begun:
         """Nobody needs more pegs to win than the colour that has fewest."""
@@ -139,6 +139,7 @@ class SettingUp:
             turn=starts.first_to_pop(settings.rules, seats, settings.first) if seats else None,
             cues=self._cues(reeds),
             in_place=self.ready(reeds),
+            lost=self._lost,
             choice=self.choice(reeds),
             short=tuple(self._still_short(reeds)) if self._asking(reeds) else (),
         )
@@ -169,9 +170,10 @@ class SettingUp:
 class Over:
     """After a win: the celebration, and then clearing the pegs away."""
 
-    def __init__(self, game: Game, secret: bytes, reeds: Reeds) -> None:
+    def __init__(self, game: Game, secret: bytes, reeds: Reeds, missing: int | None) -> None:
         self._game = game
         self._secret = secret
+        self._missing = missing
         self._field = reeds.field
         self._lasts_until = reeds.now if reeds.field else reeds.now + _BARE_WIN_MS
         self.clearing_up = False
@@ -207,6 +209,8 @@ class Over:
             in_place=reeds.field == self._field,
             game=game,
             secret=self._secret,
+            missing=self._missing,
+            lost=game.book.lost,
         )
 
     def wake_times(self, reeds: Reeds) -> Iterator[float]:

@@ -80,7 +80,7 @@ class Playing:
         self._just_woken = woken_to
         self._on_trial: dict[Move, float] = {}
         """Entries that HOME did not bear out, and until when each one's peg must stay."""
-        self._missing = game.missing
+        self.missing = game.missing
 
     @property
     def game(self) -> Game:
@@ -123,7 +123,7 @@ class Playing:
         elif isinstance(event, Moved | TakenBack):
             self._watcher.forget()
         elif isinstance(event, PegMissing):
-            self._missing = after.missing
+            self.missing = after.missing
 
     def land(self, saved: bool) -> None:
         """Show the face once the die has tumbled and the roll is safely stored."""
@@ -159,8 +159,8 @@ class Playing:
 
     def _at_rest(self, computers_wait: bool) -> None:
         self._just_woken = False
-        if self._missing is not None and self._reeds.homes_fit(self.awaited.shape):
-            self._missing = None
+        if self.missing is not None and self._reeds.homes_fit(self.awaited.shape):
+            self.missing = None
         if self.awaited.returning:
             self.awaited = replace(self.awaited, returning=False)
         awaited, reeds = self.awaited, self._reeds
@@ -289,7 +289,8 @@ class Playing:
             to_confirm=awaited.to_confirm(reeds) is not None,
             victim_in_hand=bool(awaited.made_but_for_home(reeds)) and not awaited.made(reeds),
             to_lift=awaited.to_lift(reeds),
-            missing=self._missing,
+            missing=self.missing,
+            lost=game.book.lost,
         )
 
     def wake_times(self, reeds: Reeds) -> Iterator[float]:

@@ -165,8 +165,8 @@ class Referee:
         self._review_offer()
 
     def _end_if_won(self) -> None:
-        if isinstance(self._stage, Playing) and self._stage.game.over:
-            self._stage = Over(self._stage.game, self._stage.secret, self._reeds)
+        if isinstance(stage := self._stage, Playing) and stage.game.over:
+            self._stage = Over(stage.game, stage.secret, self._reeds, stage.missing)
 
     def _respond(self, gesture: Gesture) -> None:
         offering, spent = self._offering, self._pressed in (Press.TAKEN, Press.POPPED)
