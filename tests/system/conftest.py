@@ -58,7 +58,7 @@ class Systemd:
         self.state, self.status, self.log = (folder / n for n in ("state", "status", "log"))
         self.refuses = folder / "refuses"
         self.state.write_text("active\n")
-        self.status.write_text(f"{service.WELL}\n")
+        self.status.write_text(f"{service.PLAYING}\n")
         self.log.touch()
         self.script = f"""
             case $2 in

@@ -146,7 +146,7 @@ def test_a_user_outside_the_groups_is_told_how_to_join(installed, monkeypatch):
     monkeypatch.setattr(doctor.service, "UNIT_PATH", pi.root / "absent")
     for name, value in {"geteuid": 54321, "getegid": 54321, "getgroups": []}.items():
         monkeypatch.setattr(os, name, lambda value=value: value)
-    groups, service = pi.failures()
+    groups, service, _ = pi.failures()
     assert "usermod -aG gpio,spi" in groups and "not installed" in service
 
 
@@ -179,17 +179,20 @@ def test_a_group_that_the_unit_names_must_exist_whatever_the_build(installed, gr
 def test_the_pico_is_asked_after_through_the_service_or_else_directly(installed, systemd):
     pi = installed()
     pi.add("config.toml", f"[board]\nbuild = 'pico'\nport = '{pi.root}/no-port'")
-    systemd.status.write_text("No Pico is plugged in.\n")
-    only(pi, "service: running, but: No Pico")
+    systemd.status.write_text("Running | No Pico is plugged in.\n")
+    only(pi, "board: No Pico")
     systemd.state.write_text("inactive\n")
-    pico, service = pi.failures()
+    pico, service, _ = pi.failures()
     assert pico.startswith("Pico: ") and "no-port" in pico and "systemctl start" in service
 
 
-def test_a_damaged_store_is_named_and_left_as_it_is(installed):
+def test_a_damaged_store_is_named_and_left_as_it_is(installed, systemd):
     pi = installed()
     (pi.games / FILE_NAME).write_bytes(b"rubbish" * 999)
     only(pi, "store: ", "rescues")
+    systemd.status.write_text("Not playing: the store is damaged\n")
+    service, _, reeds, dome = pi.failures()
+    assert "Not playing" in service and "cannot be read" in reeds and "not checked" in dome
     assert (pi.games / FILE_NAME).read_bytes() == b"rubbish" * 999
 
 

@@ -126,6 +126,11 @@ def test_it_reports_ready_feeds_the_watchdog_serves_the_companion_and_ends_dark(
     board.hear("STOPPING=1")
 
 
+def test_its_status_names_a_fault_of_the_board(start):
+    board = start("companion.enabled = false\nwiring.dead = ['T4']")
+    assert "STATUS=Running | a faulty reed is ignored at T4 => " in board.hear("READY=1")[0]
+
+
 def test_it_speaks_in_its_language_and_a_speaker_that_hangs_holds_up_nothing(start, tmp_path):
     board = start('language = "de"\nsound.volume = 40\ncompanion.enabled = false')
     deadline = time.monotonic() + PATIENCE

@@ -1,6 +1,7 @@
 """`trouble-pi doctor`"""
 
 import argparse
+from collections import Counter
 
 from .. import config
 from ..store.database import SYSTEM_DIR, default_dir
@@ -15,16 +16,17 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    failures = 0
+    verdicts = Counter[str]()
     # A service that has never started has no folder yet.
     folder = args.data_dir or (SYSTEM_DIR if service.state() else default_dir())
     for topic, result in examine(config.find(args.config), folder, board=args.board):
-        failures += result.verdict == "FAIL"
+        verdicts[result.verdict] += 1
         print(f"{result.verdict:<5} {topic}: {result.what}", flush=True)
         if result.cure:
             print(f"      {result.cure}")
-    if failures:
+    if failures := verdicts["FAIL"]:
         print(f"\nTo put right: {failures}.")
     else:
-        print("\nNothing is wrong with this computer. `trouble-pi selftest` checks the wiring.")
+        notes = ", but see the notes" if verdicts["note"] else ""
+        print(f"\nNo faults found{notes}. `trouble-pi selftest` checks the wiring.")
     return 1 if failures else 0

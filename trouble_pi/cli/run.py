@@ -18,7 +18,7 @@ from ..diagnosis.power_on import PowerOnPrompt
 from ..service import Controller, clock, keep_running
 from ..store.database import SYSTEM_DIR, Database, user_dir
 from ..store.journal import Journal
-from ..system import service
+from ..system import faults, service
 from ..system.service import Notifier
 from ..words import worded
 from . import flags
@@ -123,7 +123,7 @@ def _play(
     )
 
     def going() -> bool:
-        pulse.beat(worded(controller.warning) or service.WELL)
+        pulse.beat(faults.as_status(faults.of_board(controller.view, worded(controller.warning))))
         return not prompt.asked
 
     with ExitStack() as stack:

@@ -1,4 +1,4 @@
-"""Everything about this computer that could stop the board, each with its cure.
+"""Everything about this computer that could stop the board, and its own faults, with their cures.
 
 No check touches a pin or pauses the service, so it is safe in the middle of a game.
 """
@@ -6,7 +6,7 @@ No check touches a pin or pauses the service, so it is safe in the middle of a g
 import os
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from ..common import pi_models
 from ..common.errors import Problem
 from ..store import database, folders
 from ..view import View
-from . import checks, service, start
+from . import checks, faults, service, start
 from .checks import Computer, Observation, fail, ids, note, ok
 
 _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_EARLIER = 1 << 0, 1 << 16
@@ -90,7 +90,8 @@ def _service(computer: Computer) -> Iterator[Observation]:
             )
     elif computer.service == "active":
         status = service.status()
-        yield ok("running") if status in ("", service.WELL) else fail(f"running, but: {status}", "")
+        playing = status.startswith(service.PLAYING)
+        yield ok("running") if playing else fail(f"running, but: {status}", "")
     elif computer.service == "inactive" and (computer.root / start.REBOOT).exists():
         yield fail("waiting for the new boot settings", "Run: sudo reboot")
     elif computer.service == "inactive":
@@ -98,6 +99,31 @@ def _service(computer: Computer) -> Iterator[Observation]:
     else:
         cure = f"Mend what is named above, or read why: journalctl -u {service.NAME} -n 20"
         yield fail(f"not running ({computer.service})", cure)
+
+
+def _in_play(found: Iterable[faults.Fault]) -> list[Observation]:
+    return [fail(*one) for one in found] or [ok("it knows of no fault in its reeds, dome or pegs")]
+
+
+def _board(loaded: config.Config, computer: Computer) -> Iterator[Observation]:
+    """As the service tells of it; or else what little is known of a board that is not playing."""
+    if computer.service == "active" and (told := faults.from_status(service.status())) is not None:
+        yield from _in_play(told)
+        return
+    kept = {}
+    try:
+        if (computer.data_dir / database.FILE_NAME).exists():
+            with database.reading(computer.data_dir) as archive:
+                kept = archive.kept()
+    except (Problem, PermissionError):
+        yield note("its list of faulty reeds cannot be read", "Use sudo, or mend the store.")
+    else:
+        faulty = faults.kept_faulty(kept, loaded.board, loaded.wiring.dead)
+        yield from (fail(*one) for one in faults.of_reeds(loaded.board, faulty))
+    yield note(
+        "no service is playing, so the dome and the pegs were not checked",
+        "The companion's Upkeep checks them whenever the board is running.",
+    )
 
 
 def _store(
@@ -185,13 +211,13 @@ def examine(
     if computer.service and config_file == config.SYSTEM_PATH:
         for path in filter(None, (config_file, None if board else loaded.board_path)):
             yield from (("configuration", result) for result in checks.readable(path))
-    yield from _findings(_CHECKS, computer)
+    yield from _findings(_CHECKS | {"board": partial(_board, loaded)}, computer)
 
 
 def examine_in_play(it: InPlay, root: Path = Path("/")) -> Iterator[tuple[str, Observation]]:
     """The same from inside, where the Pico's port and the store are in use."""
     yield "configuration", _as_it_is_now(it)
-    yield "board", fail(it.warning, "") if it.warning else ok("no warnings")
+    yield from (("board", one) for one in _in_play(faults.of_board(it.view, it.warning)))
     checks = {} if it.simulated else dict(_CHECKS)
     for topic in ("Pico", "service", "store"):
         checks.pop(topic, None)

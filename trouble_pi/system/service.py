@@ -25,8 +25,8 @@ NAME = "trouble-pi"
 GROUPS = ("gpio", "spi", "i2c", "dialout", "audio", "video")
 """The unit does not start unless every one exists, whatever the build."""
 UNIT_PATH = Path("/usr/lib/systemd/system/trouble-pi.service")
-WELL = "Running"
-"""The status of a service with nothing to warn of."""
+PLAYING = "Running"
+"""How its status begins while the board is in play. Any faults follow."""
 NOT_PLAYING = "Not playing: "
 """How its status begins while it stands by."""
 _FEED_MS = 1000
@@ -50,7 +50,7 @@ def _systemctl(*words: str, may_be_stopped: bool = False) -> tuple[bool, str]:
     except (OSError, subprocess.TimeoutExpired) as error:
         return False, str(error)
     worked = done.returncode == 0 or (may_be_stopped and done.returncode == -signal.SIGTERM)
-    return worked, (done.stdout or done.stderr).strip().rstrip(".")
+    return worked, done.stdout.strip() or done.stderr.strip().rstrip(".")
 
 
 def state() -> str | None:
