@@ -157,3 +157,24 @@ def test_a_missing_file_is_refused_at_a_terminal_and_reported_by_the_board(
     assert main(["config", "--check", "own/config.toml"]) == 2
     assert main(["sim", "--hooks", "Gone.py", "--script", "-"]) == 2
     assert capsys.readouterr().err.count("there is no file") == 2
+
+
+def test_a_file_counts_once_however_it_is_named(write):
+    write("own/hooks.py", "import os\ndef setup(board): print(os.getpid(), file=open('told', 'a'))")
+    Path("own/link.py").symlink_to("hooks.py")
+    write("own/config.toml", "hooks.files = ['hooks.py', '../own/hooks.py', 'link.py']")
+    write("script", "wait 10")
+    more = ["--hooks", "own/hooks.py", "--hooks", "own/../own/link.py"]
+    assert main(["sim", "--config", "own/config.toml", *more, "--script", "script"]) == 0
+    assert len(told()) == 1
+
+
+def test_a_fifth_file_is_refused_wherever_it_is_named(write, capsys):
+    files = [write(f"{name}.py", TELL).name for name in "abcde"]
+    write("four.toml", f"hooks.files = {files[:4]}")
+    write("five.toml", f"hooks.files = {files}")
+    write("script", "")
+    assert main(["config", "--check", "four.toml"]) == 0
+    assert main(["config", "--check", "five.toml"]) == 2
+    assert main(["sim", "--config", "four.toml", "--hooks", "e.py", "--script", "script"]) == 2
+    assert capsys.readouterr().err.count("put your hooks in 4 files or fewer") == 2

@@ -49,9 +49,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     service.start(logging.WARNING)
     loaded = config.load(args.config, args.board)
-    hooks = dict.fromkeys((*loaded.hooks, *names.hooks_files(args.hooks, Path())))
+    hooks = names.hooks_files([*map(str, loaded.hooks), *args.hooks], Path())
     names.check_files(hooks)
-    loaded = replace(loaded, hooks=tuple(hooks))
+    loaded = replace(loaded, hooks=hooks)
     return _run_in_browser(args, loaded) if args.script is None else _run_script(args, loaded)
 
 

@@ -85,7 +85,8 @@ _KEYS: Keys = {
     "hooks.files": Key(
         list[str] | str,
         [],
-        "Your own Python files, each with a setup(board). They are looked for beside this one.",
+        f"Up to {names.HOOKS_LIMIT} Python files of your own, each with a setup(board). "
+        "They are looked for beside this one.",
         'a list of files, as ["hooks.py"]',
         keeps_case=True,
     ),

@@ -8,6 +8,8 @@ from pathlib import Path
 from ..common.errors import Problem
 
 EXAMPLE = "mybot.py:choose"
+HOOKS_LIMIT = 4
+"""With a player of one's own in every seat too, a Pi of 512 MB has room for that many processes."""
 _NAME = re.compile(r"(?i:[^\0\n]+\.py|\w+(\.\w+)*):\w+")
 
 
@@ -23,12 +25,18 @@ def file_of(source: str, folder: Path) -> Path | None:
 
 
 def hooks_files(typed: Iterable[str], folder: Path) -> tuple[Path, ...]:
-    found = []
+    """Each only once, however it is spelt."""
+    found: dict[str, Path] = {}
     for name in filter(None, map(str.strip, typed)):
         if (path := file_of(name, folder)) is None:
             raise Problem(f"{name[:60]!r} is not a Python file; name one such as hooks.py.")
-        found.append(path)
-    return tuple(dict.fromkeys(found))
+        found.setdefault(os.path.realpath(path), path)
+    if len(found) > HOOKS_LIMIT:
+        raise Problem(
+            f"{len(found)} hooks files are too many, since each takes a process of 23 MB; "
+            f"put your hooks in {HOOKS_LIMIT} files or fewer."
+        )
+    return tuple(found.values())
 
 
 def player_files(players: Iterable[str], folder: Path) -> list[Path]:
