@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ..boards import HOME, Board
 from ..boards.layout import Layout
-from ..common.bits import each, listed
+from ..common.bits import each, listed, mask
 from ..game.events import Joined
 from ..game.game import Game
 from ..game.news import Played
@@ -296,17 +296,31 @@ def _swell(holes: Sequence[int], colour: Colour, through: float) -> Iterator[Glo
 
 # The pairing code: HOMEs light one after another, and each stands for its seat, counted from 1.
 #
-# It reads alike from every seat and with every die, and it covers neither a roll nor a move.
+# It reads alike from every seat and with every die, and it covers neither a roll nor a cue.
 
 STEP_MS, _LIT_MS = 1100, 750
 OPENING_MS, _ALL_LIT_MS = 2600, 1200
 """Every HOME lights together before each showing."""
+_CODE = 0.7
+"""Well above a peg's glow, and below the next thing to do."""
 
 
-def paint_code(canvas: Canvas, elapsed: float, code: str, board: Board) -> None:
+def paint_code(canvas: Canvas, elapsed: float, code: str, view: View) -> None:
     into = elapsed % (OPENING_MS + len(code) * STEP_MS)
     step, through = divmod(into - OPENING_MS, STEP_MS)
     if OPENING_MS - _ALL_LIT_MS - 600 <= into < OPENING_MS - 600:
-        canvas.paint(board.home_of, ICE, 0.9)
+        for seat in view.board.seats:
+            canvas.paint(_code_holes(seat, view), ICE, _CODE)
     elif step >= 0 and through < _LIT_MS:
-        canvas.paint(each(board.home_holes[int(code[int(step)]) - 1]), ICE, 0.9)
+        canvas.paint(_code_holes(int(code[int(step)]) - 1, view), ICE, _CODE)
+
+
+def _code_holes(seat: int, view: View) -> list[int]:
+    """Its HOME. For each hole there that the game needs, one in FINISH, or else after START."""
+    board = view.board
+    needed = mask(hole for hole, cue in view.cues.items() if not cue.faint)
+    needed |= (view.offer.lit if view.offer else 0) | (view.waiting.lit if view.waiting else 0)
+    home = listed(board.home_holes[seat])
+    track = ((board.start(seat) + step) % board.track for step in range(board.track))
+    nearest = (*home, *listed(board.finish_holes[seat]), *track)
+    return [hole for hole in nearest if not needed >> hole & 1][: len(home)]

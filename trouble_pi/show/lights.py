@@ -138,7 +138,7 @@ class Lights:
         without_code = None
         if self._code:
             # Drawn apart, since the current limit dims every pixel by how much of the code is lit.
-            paint_code(canvas, now - self._code[0], self._code[1], view.board)
+            paint_code(canvas, now - self._code[0], self._code[1], view)
             without_code, both = pixels, bytes(canvas) + bytes(die)
             pixels = for_pixels(both, self._look, brightness)
         tunes = self.extras.tunes if view.asleep or now < self.extras.tunes.ends else self._sounds
