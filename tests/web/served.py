@@ -2,10 +2,14 @@
 
 import http.client
 import json
+import sys
 import threading
 from contextlib import closing
+from copy import copy
 from dataclasses import dataclass, replace
 from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
 
 from tests.tables import Table, secrets
 from trouble_pi.common import workers
@@ -20,14 +24,15 @@ from trouble_pi.web import addresses, server
 from trouble_pi.web.source import ControllerSource, Launch
 
 
+def icy(pixels, hole):
+    red, green, blue = pixels[3 * hole : 3 * hole + 3]
+    return red > 0 and red < 0.7 * blue < green < blue
+
+
 def homes_lit(board, pixels):
-    """The seats, from 1, whose whole HOME someone at the table would see lit ice blue."""
-
-    def icy(hole):
-        red, green, blue = pixels[3 * hole : 3 * hole + 3]
-        return 0 < red < green < blue
-
-    return [n + 1 for n, home in enumerate(board.home_holes) if all(map(icy, each(home)))]
+    """The seats, from 1, whose HOME or FINISH someone at the table would see lit ice blue."""
+    own = (board.home_holes[seat] | board.finish_holes[seat] for seat in board.seats)
+    return [n for n, holes in enumerate(own, 1) if any(icy(pixels, one) for one in each(holes))]
 
 
 @dataclass
@@ -43,6 +48,7 @@ class Answer:
 
 class Served:
     token = sim = None
+    caller = "127.0.0.1"
 
     def _start(self, port, *jobs):
         self.listener = addresses.listen("127.0.0.1", port)
@@ -61,11 +67,20 @@ class Served:
         if self.sim:
             self.sim.close()
 
+    def called_from(self, number):
+        """The same board, as another device has it."""
+        if sys.platform != "linux":
+            pytest.skip("only Linux has many loopback addresses")
+        other = copy(self)
+        other.caller, other.token = f"127.0.0.{number}", None
+        return other
+
     def ask(self, method, path, body=None, **headers):
         if self.token:
             headers = {"Authorization": f"Bearer {self.token}"} | headers
         data = body if isinstance(body, bytes | None) else json.dumps(body)
-        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=20)) as link:
+        link = http.client.HTTPConnection("127.0.0.1", self.port, 20, (self.caller, 0))
+        with closing(link):
             link.request(method, path, data, headers)
             answer = link.getresponse()
             return Answer(answer.status, answer.read().decode(), dict(answer.headers))

@@ -121,13 +121,13 @@ def test_a_game_number_that_is_no_number_or_no_game_is_refused(board):
 
 def test_a_page_past_the_limit_is_told_why_and_gets_in_when_one_leaves(board):
     async def job(connect):
-        pages = [await connect() for _ in range(feed.CLIENT_LIMIT)]
+        pages = [await connect() for _ in range(feed.CLIENT_LIMIT.each)]
         refusal = await (await connect()).receive()
         await pages[0].close()
         return refusal, await (await connect()).receive_json()
 
     refusal, admitted = over_websockets(board, job)
-    assert (refusal.data, "32 pages" in refusal.extra) == (1013, True)
+    assert (refusal.data, "12 pages" in refusal.extra) == (1013, True)
     assert admitted["type"] == "table"
 
 

@@ -3,6 +3,7 @@
 import http.client
 import socket
 import sys
+import threading
 from contextlib import ExitStack, closing, suppress
 
 import pytest
@@ -10,7 +11,7 @@ from aiohttp import web
 
 from tests.web.pages import eventually
 from tests.web.served import ServedBoard
-from trouble_pi.web import connections, feed, server
+from trouble_pi.web import connections, feed, history, server
 
 GET = b"GET /companion HTTP/1.1\r\nHost: localhost\r\n\r\n"
 JOIN = (
@@ -36,7 +37,7 @@ class OnePlace:
             (app := new_app(*given)).router.add_get("/large", large)
             return app
 
-        monkeypatch.setattr(connections, "LIMIT", 1)
+        monkeypatch.setattr(connections, "LIMIT", connections.Limit(1, 1))
         monkeypatch.setattr(connections, "Connections", lambda _: peers)
         monkeypatch.setattr(server, "new_app", with_a_download)
         monkeypatch.setattr(server, "_POLL_S", 0.005)
@@ -142,7 +143,74 @@ def test_those_who_are_turned_away_cannot_stay_either(place):
         except ConnectionError:
             return True
 
-    eventually(lambda: is_closed(first))
-    assert not is_closed(second)
-    place.wait(10)
     eventually(lambda: is_closed(second))
+    assert not is_closed(first)
+    place.wait(10)
+    eventually(lambda: is_closed(first))
+
+
+@pytest.fixture
+def call():
+    with ExitStack() as stack:
+
+        def connect(board, sending=GET):
+            link = socket.create_connection(("127.0.0.1", board.port), 20, (board.caller, 0))
+            stack.enter_context(link).sendall(sending)
+            return link
+
+        yield connect
+
+
+def status(link):
+    return int(link.recv(12, socket.MSG_WAITALL)[-3:])
+
+
+def test_one_device_cannot_take_every_place_but_four_can(board, call):
+    flooder, other = board.called_from(2), board.called_from(3)
+    assert [status(call(flooder)) for _ in range(40)] == [200] * 32 + [503] * 8
+    assert status(call(other)) == 200
+    rest = [status(call(board.called_from(n))) for n in (3, 4, 5, 6) for _ in range(32)]
+    assert rest.count(200) == 128 - 33
+
+
+def test_a_device_that_is_turned_away_often_leaves_room_to_tell_another_why(
+    board, call, monkeypatch
+):
+    monkeypatch.setattr(connections, "LIMIT", connections.Limit(in_all=2, each=1))
+    monkeypatch.setattr(connections, "_TURNED_AWAY_S", 1000)
+    assert [status(call(board.called_from(n))) for n in (2, 3)] == [200, 200]
+    assert {status(call(board.called_from(2), b"")) for _ in range(5)} == {503}
+    assert board.post("/api/undo", bytes(2_000_000)).status == 503
+
+
+def test_a_browser_with_a_dozen_tabs_fits_and_leaves_feeds_for_the_rest(board, call):
+    def joins(device):
+        """The first byte of a message tells a table from a close."""
+        with call(device, JOIN).makefile("rb") as reader:
+            while reader.readline().strip():
+                pass
+            return reader.read(1) == b"\x81"
+
+    laptop = board.called_from(2)
+    assert [status(call(laptop)) for _ in range(6)] == [200] * 6
+    assert [joins(laptop) for _ in range(13)] == [True] * 12 + [False]
+    assert sum(joins(board.called_from(n)) for n in (3, 4) for _ in range(12)) == 32 - 12
+
+
+def test_one_devices_requests_for_history_leave_room_for_anothers(board, call, monkeypatch):
+    asking, go_on, begun = GET.replace(b"companion", b"api/standings"), threading.Event(), []
+    monkeypatch.setattr(history, "standings", lambda _: go_on.wait(20))
+    met = connections.Limit.met
+
+    def noting(limit, *given):
+        begun.extend([limit] if limit is history.WAITING_LIMIT else [])
+        return met(limit, *given)
+
+    monkeypatch.setattr(connections.Limit, "met", noting)
+    links = [call(board.called_from(2), asking) for _ in range(32)]
+    eventually(lambda: len(begun) == 32)
+    other = call(board.called_from(3), asking)
+    eventually(lambda: len(begun) == 33)
+    go_on.set()
+    assert sorted(map(status, links)) == [200] * 8 + [503] * 24
+    assert status(other) == 200

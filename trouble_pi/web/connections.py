@@ -5,18 +5,32 @@ import json
 import socket
 import struct
 import sys
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from ..words import Message
 
-LIMIT = 128
-"""So that a flood cannot use up the files that the store needs."""
+
+class Limit(NamedTuple):
+    """How many places there are, and how many of them one address may hold."""
+
+    in_all: int
+    each: int
+
+    def met(self, holders: Sequence[str | None], address: str | None) -> int | None:
+        """The figure that keeps `address` out, if one does. `holders` has one for each place."""
+        if holders.count(address) >= self.each:
+            return self.each
+        return self.in_all if len(holders) >= self.in_all else None
+
+
+LIMIT = Limit(in_all=128, each=32)
+"""So that a flood cannot use up the files that the store needs. A browser opens six, and feeds."""
 PATIENCE_S: float = 28
 """Short of the 30 that are promised, since aiohttp rounds its timers up to a whole second."""
 _TURNED_AWAY_S = 5
@@ -58,16 +72,29 @@ def drop(transport: asyncio.Transport) -> None:
 
 @dataclass
 class _Peer:
+    address: str
     well_at: float
     has_asked: bool = False
     untaken: int = 0
+
+
+def _admit(
+    transport: asyncio.Transport, peer: _Peer, among: dict[asyncio.Transport, _Peer]
+) -> bool:
+    """Give it a place, if there is one for it once those that have closed are forgotten."""
+    for closed in [one for one in among if not _is_open(one)]:
+        del among[closed]
+    if LIMIT.met([one.address for one in among.values()], peer.address):
+        return False
+    among[transport] = peer
+    return True
 
 
 class Connections:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self._peers: dict[asyncio.Transport, _Peer] = {}
-        self._turned_away: deque[tuple[float, asyncio.Transport]] = deque()
+        self._turned_away: dict[asyncio.Transport, _Peer] = {}
 
     def door(self, handler: Callable[[], asyncio.Protocol]) -> asyncio.Protocol:
         """For a new connection, which goes to a `handler` if there is room."""
@@ -76,12 +103,10 @@ class Connections:
     def _arrive(
         self, transport: asyncio.Transport, handler: Callable[[], asyncio.Protocol]
     ) -> None:
-        if len(self._peers) >= LIMIT:
-            self._forget_the_closed()
-        if len(self._peers) >= LIMIT:
-            self._turn_away(transport)
+        peer = _Peer(transport.get_extra_info("peername")[0], self._now())
+        if not _admit(transport, peer, self._peers):
+            self._turn_away(transport, peer)
             return
-        self._peers[transport] = _Peer(self._now())
         # Left to itself, the kernel would hold megabytes for each peer that does not read.
         with suppress(OSError):
             transport.get_extra_info("socket").setsockopt(
@@ -90,18 +115,14 @@ class Connections:
         transport.set_protocol(protocol := handler())
         protocol.connection_made(transport)
 
-    def _turn_away(self, transport: asyncio.Transport) -> None:
+    def _turn_away(self, transport: asyncio.Transport, peer: _Peer) -> None:
         """It stays open a while, since closing on an unread request resets the answer away."""
         body = json.dumps({"error": str(Message("page.refusal.full"))}).encode()
         transport.write(_FULL % (len(body), body))
         with suppress(OSError):
             transport.write_eof()
-        self._turned_away.append((self._now() + _TURNED_AWAY_S, transport))
-        if len(self._turned_away) > LIMIT:
-            self._turned_away.popleft()[1].close()
-
-    def _forget_the_closed(self) -> None:
-        self._peers = {one: peer for one, peer in self._peers.items() if _is_open(one)}
+        if not _admit(transport, peer, self._turned_away):
+            transport.close()
 
     @web.middleware
     async def note_request(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -113,18 +134,18 @@ class Connections:
     def sweep(self) -> None:
         """Call often. Drops whoever has made no request, or takes nothing of what is sent."""
         now = self._now()
-        self._forget_the_closed()
         for transport, peer in self._peers.items():
             before, peer.untaken = peer.untaken, untaken(transport)
             if peer.has_asked and (not before or peer.untaken < before):
                 peer.well_at = now
             elif now >= peer.well_at + PATIENCE_S:
                 drop(transport)
-        while self._turned_away and now >= self._turned_away[0][0]:
-            self._turned_away.popleft()[1].close()
+        for transport, peer in self._turned_away.items():
+            if now >= peer.well_at + _TURNED_AWAY_S:
+                transport.close()
 
     def drop_all(self) -> None:
-        for transport in (*self._peers, *(one for _, one in self._turned_away)):
+        for transport in (*self._peers, *self._turned_away):
             if _is_open(transport):
                 transport.abort()
 

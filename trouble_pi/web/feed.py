@@ -21,7 +21,7 @@ from .refusals import Refusal
 from .source import PageSource, Scene
 from .wording import encoded, language_of, passage, text
 
-CLIENT_LIMIT = 32
+CLIENT_LIMIT = connections.Limit(in_all=32, each=12)
 MESSAGE_LIMIT = 1024
 _HEARTBEAT_S: float = 18
 """The answer may take half as long again."""
@@ -185,8 +185,9 @@ class Feed:
         if not socket.can_prepare(request):
             raise Refusal(400, "this address takes only a WebSocket")
         await socket.prepare(request)
-        if len(self._clients) >= CLIENT_LIMIT:
-            why = text([Message("notice.too_many_pages", limit=CLIENT_LIMIT)], language_of(request))
+        readers = [client.request.remote for client in self._clients.values()]
+        if limit := CLIENT_LIMIT.met(readers, request.remote):
+            why = text([Message("notice.too_many_pages", limit=limit)], language_of(request))
             fitting = why.encode()[:_REASON_BYTES].decode(errors="ignore")
             await socket.close(code=_TRY_AGAIN_LATER, message=fitting.encode())
             return socket

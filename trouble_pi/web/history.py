@@ -21,6 +21,7 @@ from ..store.records import Record, export
 from ..store.summary import Summary, standings, summarise
 from ..words import Message
 from . import describe, insight
+from .connections import Limit
 from .refusals import LONG_JOB_S, Refusal, outcome
 from .source import PageSource
 from .wording import passage, reply
@@ -28,7 +29,7 @@ from .wording import passage, reply
 T = TypeVar("T")
 PAGE = 10
 _TOTALS_PAGE = 100
-_WAITING_LIMIT = 8
+WAITING_LIMIT = Limit(in_all=32, each=8)
 
 
 def replay(record: Record, config: Config) -> dict[str, Any]:
@@ -68,7 +69,8 @@ class History:
     def __init__(self, source: PageSource) -> None:
         self._source = source
         self._worker = workers.thread("history")
-        self._waiting = 0
+        self._waiting: list[str | None] = []
+        """The address of each request that is waiting for the worker."""
         self.watchers: list[Callable[[], None]] = []
         """Called when games have gone, or may have other numbers."""
 
@@ -86,7 +88,7 @@ class History:
 
     async def record(self, request: web.Request) -> Record:
         number = _number(request.match_info["number"])
-        found = await self._work(lambda: self._ask(lambda games: games.record(number)))
+        found = await self._work(request, lambda: self._ask(lambda games: games.record(number)))
         if found is None:
             raise Refusal(404, Message("refusal.no_such_game", number=number))
         return found
@@ -100,18 +102,18 @@ class History:
             watcher()
         return {"done": done}
 
-    async def _work(self, job: Callable[[], T]) -> T:
-        if self._waiting >= _WAITING_LIMIT:
+    async def _work(self, request: web.Request, job: Callable[[], T]) -> T:
+        if WAITING_LIMIT.met(self._waiting, request.remote):
             raise Refusal(503, Message("refusal.busy"))
         try:
             begun = self._worker.submit(job)
         except RuntimeError:
             raise Refusal(503, Message("refusal.stopping")) from None
-        self._waiting += 1
+        self._waiting.append(request.remote)
         try:
             return await asyncio.wrap_future(begun)
         finally:
-            self._waiting -= 1
+            self._waiting.remove(request.remote)
 
     def _ask(self, question: Callable[[StoredGames], Future[T]]) -> T:
         if not self._source.scene.powered:
@@ -133,27 +135,28 @@ class History:
 
     async def _list(self, request: web.Request) -> web.Response:
         before = _number(request.query["before"]) if "before" in request.query else NEWEST
-        found = await self._work(lambda: self._page(before, PAGE + 1))
+        found = await self._work(request, lambda: self._page(before, PAGE + 1))
         return reply(request, {"games": found[:PAGE], "more": len(found) > PAGE})
 
     async def _standings(self, request: web.Request) -> web.Response:
-        return reply(request, {"players": await self._work(lambda: standings(self.every_game()))})
+        players = await self._work(request, lambda: standings(self.every_game()))
+        return reply(request, {"players": players})
 
     async def _lengths(self, request: web.Request) -> web.Response:
         """How long each edition and mix takes, for as many as are at the board."""
         view = self._source.scene.view
         players = len(view.seats if len(view.seats) > 1 else view.board.seats)
         minutes = {
-            name: await self._work(partial(insight.usual_minutes, rules, players))
+            name: await self._work(request, partial(insight.usual_minutes, rules, players))
             for name, rules in view.settings.games.items()
         }
         return reply(request, {"players": players, "minutes": minutes})
 
     async def _export(self, request: web.Request) -> web.Response:
         record = await self.record(request)
-        return reply(request, await self._work(lambda: export(record)))
+        return reply(request, await self._work(request, lambda: export(record)))
 
     async def _replay(self, request: web.Request) -> web.Response:
         record = await self.record(request)
         config = self._source.controller.config
-        return reply(request, await self._work(lambda: replay(record, config)))
+        return reply(request, await self._work(request, lambda: replay(record, config)))
