@@ -9,7 +9,13 @@ _NAMES = {
     "chromium": ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
 }
-_FLAGS = ["--disable-gpu", "--disable-background-networking", "--no-proxy-server"]
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--no-proxy-server",
+    # Browsers trust loopback as they do HTTPS, which they would not a board.
+    "--host-resolver-rules=MAP *.home.test 127.0.0.1",
+]
 
 
 def find():

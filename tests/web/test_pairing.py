@@ -1,5 +1,6 @@
 import asyncio
-from itertools import cycle
+from bisect import bisect_left
+from itertools import count, cycle
 
 import aiohttp
 import pytest
@@ -10,6 +11,10 @@ from trouble_pi.service.remembered import PAIRINGS_LIMIT
 from trouble_pi.store.schema import checksummed
 from trouble_pi.web.pairing import CODE_S, TRIES, Codes
 from trouble_pi.web.refusals import Refusal
+
+HOUR_S, DAY_S = 3600, 24 * 3600
+PHONE, GUESSER = "phone", "guesser"
+OWN_PAGE = {"Trouble-Pi-Page": "1"}
 
 
 def refused(action, *args):
@@ -59,39 +64,95 @@ def test_watchers_see_the_board_as_it_would_be_without_the_code(serve):
     assert asyncio.run(first_frame())[:291] == twin.sim.electronics.pixels
 
 
-def test_five_wrong_codes_lock_pairing_and_take_the_code_off_the_board(board):
-    code = board.read_code()
-    answers = [board.post("/api/pairings", {"code": "x"}).status for _ in range(TRIES)]
-    assert answers == [403, 403, 403, 403, 429]
-    assert board.post("/api/pairings", {"code": code}).status == 429
-    assert board.post("/api/pairing-code").status == 429
-    assert not shows_a_code(board)
+def test_five_wrong_codes_lock_that_device_and_leave_the_code_for_another(board):
+    guesser, code = board.called_from(2), board.read_code()
+    answers = [guesser.post("/api/pairings", {"code": "x"}) for _ in range(TRIES)]
+    assert [answer.status for answer in answers] == [403, 403, 403, 403, 429]
+    assert "tries left: 1" in answers[-2].text and "wait 1 min" in answers[-1].text
+    assert guesser.post("/api/pairings", {"code": code}).status == 429
+    assert guesser.post("/api/pairing-code").status == 429
+    assert shows_a_code(board)
+    assert board.post("/api/pairings", {"code": code}).status == 200
+
+
+def guesses(codes, now, address):
+    """How many wrong codes it gets in before it is locked."""
+    for made in range(100):
+        try:
+            codes.ask(now, address)
+        except Refusal:
+            return made
+        refused(codes.answer, now, address, "x")
+    raise AssertionError("it is never locked")
+
+
+def pairs(codes, now, address):
+    codes.ask(now, address)
+    codes.answer(now, address, codes.current(now))
+
+
+def most_in_30_days(times):
+    return max(bisect_left(times, at + 30 * DAY_S) - n for n, at in enumerate(times))
 
 
 def test_each_lock_lasts_twice_as_long_as_the_last():
     codes, now = Codes(), 0
     for lock_s in (60, 120, 240):
-        codes.ask(now)
-        assert [refused(codes.answer, now, "x") for _ in range(TRIES)][-1] == 429
-        assert refused(codes.ask, now + lock_s - 1) == 429
+        assert guesses(codes, now, PHONE) == TRIES
+        assert guesses(codes, now + lock_s - 1, PHONE) == 0
         now += lock_s
+
+
+def test_one_device_that_guesses_for_a_year_never_locks_another_out():
+    codes, times = Codes(), []
+    for now in (*range(0, DAY_S, 60), *range(DAY_S, 365 * DAY_S, HOUR_S)):
+        times += [now] * guesses(codes, now, GUESSER)
+        codes.ask(now, PHONE)
+    assert most_in_30_days(times) == 80
+
+
+def test_any_number_of_devices_get_five_guesses_a_day_in_the_long_run():
+    codes, times, devices = Codes(), [], count()
+    for now in range(0, 365 * DAY_S, HOUR_S):
+        while (made := guesses(codes, now, next(devices))) and len(times) < 5000:
+            times += [now] * made
+    assert 140 <= most_in_30_days(times) <= 5 * 30
+    assert len(codes._wrong) <= 5 * 30
+
+
+def test_pairing_forgives_its_own_wrong_codes_and_nobody_elses():
+    codes = Codes()
+    assert guesses(codes, 0, GUESSER) == TRIES
+    for _ in range(50):
+        codes.ask(1, PHONE)
+        assert {refused(codes.answer, 1, PHONE, "x") for _ in range(TRIES - 1)} == {403}
+        pairs(codes, 1, PHONE)
+    assert guesses(codes, 1, GUESSER) == 0
 
 
 def test_asking_for_a_new_code_gives_no_new_tries():
     codes = Codes()
-    codes.ask(0)
+    codes.ask(0, PHONE)
     for _ in range(TRIES - 1):
-        refused(codes.answer, 0, "x")
-    codes.ask(CODE_S)
-    assert refused(codes.answer, CODE_S, "x") == 429
+        refused(codes.answer, 0, PHONE, "x")
+    assert guesses(codes, CODE_S, PHONE) == 1
 
 
 def test_a_code_lapses_and_asking_for_codes_locks_nobody_out():
     codes = Codes()
     for shown in range(3 * TRIES):
-        codes.ask(shown * CODE_S)
+        codes.ask(shown * CODE_S, PHONE)
         code = codes.current(shown * CODE_S)
-        assert refused(codes.answer, (shown + 1) * CODE_S, code) == 409
+        assert refused(codes.answer, (shown + 1) * CODE_S, PHONE, code) == 409
+
+
+@pytest.mark.parametrize("place", [0, 40], ids=["before the flood", "after it"])
+def test_a_flood_of_askers_cannot_cancel_the_code_that_another_is_reading(board, place):
+    tickets = [board.post("/api/pairing-code").json["ticket"] for _ in range(41)]
+    del tickets[place]
+    for ticket in tickets:
+        board.ask("DELETE", f"/api/pairing-code/{ticket}")
+    assert shows_a_code(board)
 
 
 def test_a_code_goes_when_everyone_who_asked_for_it_has_cancelled(board):
@@ -116,6 +177,27 @@ def test_a_code_hides_no_roll_and_pops_hide_no_code(board):
     )
     assert board.sim.view.game.pops > 3
     assert board.post("/api/pairings", {"code": code}).status == 200
+
+
+def test_a_code_can_be_read_while_every_peg_in_a_home_pulses(board):
+    board.do("position blue= red= turn=blue; dice 6; pop")
+    assert board.post("/api/pairings", {"code": board.read_code()}).status == 200
+
+
+def test_the_cookie_is_renewed_and_counts_only_for_the_boards_own_pages(board):
+    board.post("/api/pairing-code")
+    given = board.post("/api/pairings", {"code": board.code}, **OWN_PAGE).headers["Set-Cookie"]
+    cookie, *rules = given.split("; ")
+    assert {"HttpOnly", "SameSite=Strict", f"Max-Age={400 * DAY_S}"} <= set(rules)
+    assert board.get("/api/pairings", Cookie=cookie, **OWN_PAGE).headers["Set-Cookie"] == given
+    assert board.get("/api/upkeep/log", Cookie=cookie).status == 401
+    assert board.post("/api/settings", {}, Cookie=cookie).status == 401
+    planted = f"{cookie.partition('=')[0]}=planted"
+    among_others = {"Cookie": f'a={{"b": 1}}; {planted}; {cookie}; {planted}'} | OWN_PAGE
+    assert board.post("/api/settings", {}, Authorization="Bearer old", **among_others).status == 200
+    own = board.get("/api/pairings", **among_others).json["pairings"][0]["id"]
+    assert board.ask("DELETE", f"/api/pairings/{own}", **among_others).status == 200
+    assert board.post("/api/settings", {}, **among_others).status == 401
 
 
 def test_devices_are_told_apart_by_name(board):

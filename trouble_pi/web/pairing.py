@@ -3,12 +3,13 @@
 import asyncio
 import hashlib
 import hmac
+import re
 import secrets
 import time
-from collections import deque
 from collections.abc import Callable
 from itertools import count
 from math import ceil, inf, log
+from typing import NamedTuple
 
 from aiohttp import web
 from msgspec import Struct
@@ -29,11 +30,24 @@ TRIES = 5
 _FEWEST_CODES = 8000
 _ASKERS_LIMIT = 32
 _FIRST_LOCK_S = 60
-_LONGEST_LOCK_S = 24 * 3600
+_DAY_S = 24 * 3600
+_REMEMBERED_S = 30 * _DAY_S
+WRONG_LIMIT = 120
+"""For all addresses together. One alone stays far below it, since its own locks keep doubling."""
+_COOKIE_S = 400 * _DAY_S
+"""The longest that browsers allow."""
+_OWN_PAGE = "Trouble-Pi-Page"
+"""Browsers send the cookie for pages on other ports and sibling hosts too. But those can add a
+header only after a preflight, which is refused. So the cookie counts only beside this one."""
 _AFTERGLOW_S = 0.5
 _ID_LENGTH = 12
 _NAME_BYTES = 48
 _DEVICES = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
+
+
+class _WrongCode(NamedTuple):
+    at: float
+    address: str | None
 
 
 class Codes:
@@ -43,17 +57,16 @@ class Codes:
         """Each digit is a seat, so a board with fewer has a longer code."""
         self._alphabet, self.digits = "1234"[:seats], ceil(log(_FEWEST_CODES, seats))
         self._code = ""
-        self._ends = self._locked_until = -inf
-        self._wrong = 0
-        self._lock_s = _FIRST_LOCK_S
+        self._ends = -inf
+        self._wrong: list[_WrongCode] = []
 
     def current(self, now: float) -> str | None:
         return self._code if now < self._ends else None
 
-    def ask(self, now: float) -> float:
+    def ask(self, now: float, address: str | None) -> float:
         """Draw a code unless one is on show. Returns how long it has left."""
+        self._check_lock(now, address)
         if not self.current(now):
-            self._check_lock(now)
             self._code = "".join(secrets.choice(self._alphabet) for _ in range(self.digits))
             self._ends = now + CODE_S
         return self._ends - now
@@ -61,28 +74,33 @@ class Codes:
     def withdraw(self) -> None:
         self._ends = -inf
 
-    def answer(self, now: float, typed: str) -> None:
-        self._check_lock(now)
+    def answer(self, now: float, address: str | None, typed: str) -> None:
+        """A wrong code leaves the right one on show, since another may be reading it."""
+        self._check_lock(now, address)
         if not self.current(now):
             raise Refusal(409, Message("page.refusal.no_code"))
         if hmac.compare_digest("".join(typed.split()).encode(), self._code.encode()):
-            self._ends, self._wrong, self._lock_s = -inf, 0, _FIRST_LOCK_S
+            self._wrong = [one for one in self._wrong if one.address != address]
+            self.withdraw()
             return
-        self._wrong += 1
-        if self._wrong >= TRIES:
-            self._lock(now)
-            self._check_lock(now)
-        raise Refusal(403, Message("page.refusal.wrong_code", count=TRIES - self._wrong))
+        self._wrong = [*self._remembered(now), _WrongCode(now, address)]
+        self._check_lock(now, address)
+        used = sum(one.address == address for one in self._wrong) % TRIES
+        raise Refusal(403, Message("page.refusal.wrong_code", count=TRIES - used))
 
-    def _lock(self, now: float) -> None:
-        self._ends, self._wrong = -inf, 0
-        self._locked_until = now + self._lock_s
-        self._lock_s = min(2 * self._lock_s, _LONGEST_LOCK_S)
+    def _remembered(self, now: float) -> list[_WrongCode]:
+        return [one for one in self._wrong if now < one.at + _REMEMBERED_S]
 
-    def _check_lock(self, now: float) -> None:
-        if now < self._locked_until:
-            minutes = ceil((self._locked_until - now) / 60)
-            raise Refusal(429, Message("page.refusal.locked", count=minutes))
+    def _check_lock(self, now: float, address: str | None) -> None:
+        wrong, until = self._remembered(now), -inf
+        own = [one for one in wrong if one.address == address]
+        locks, used = divmod(len(own), TRIES)
+        if locks and not used:
+            until = own[-1].at + _FIRST_LOCK_S * 2 ** (locks - 1)
+        if len(wrong) >= WRONG_LIMIT:
+            until = max(until, wrong[-1].at + _DAY_S)
+        if now < until:
+            raise Refusal(429, Message("page.refusal.locked", count=ceil((until - now) / 60)))
 
 
 class _TypedCode(Struct, forbid_unknown_fields=True):
@@ -94,12 +112,26 @@ def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
+def _cookie_name(request: web.Request) -> str:
+    """Cookies ignore ports, so two boards on one host need a name each."""
+    return f"trouble-pi-{_digest(request.host)[:8]}"
+
+
+def _with_cookie(request: web.Request, response: web.Response, token: str | None) -> web.Response:
+    if token and _OWN_PAGE in request.headers:
+        name = _cookie_name(request)
+        response.set_cookie(
+            name, token, max_age=_COOKIE_S, path="/api", httponly=True, samesite="Strict"
+        )
+    return response
+
+
 class Pairing:
     def __init__(self, source: PageSource) -> None:
         self._source = source
         self._codes = Codes(len(source.controller.config.board.seats))
-        self._askers: deque[str] = deque(maxlen=_ASKERS_LIMIT)
-        """A ticket for each page that is waiting on the code."""
+        self._askers: set[str | None] = set()
+        """A ticket for each page that is waiting on the code. None is for all past the limit."""
         self._timer: asyncio.TimerHandle | None = None
         self.showing = False
         """Whether the pixels may hold a code, so that nobody who is only watching may see them."""
@@ -114,13 +146,18 @@ class Pairing:
             web.delete("/api/pairings/{id}", self._revoke),
         ]
 
-    def _own(self, request: web.Request) -> str | None:
-        digest = _digest(request.headers.get("Authorization", "").removeprefix("Bearer "))
-        known = (pairing["hash"] for pairing in self._source.controller.pairings)
-        return digest if any(hmac.compare_digest(digest, one) for one in known) else None
+    def _token(self, request: web.Request) -> str | None:
+        """The caller's, if it is paired."""
+        given = [request.headers.get("Authorization", "").removeprefix("Bearer ")]
+        if _OWN_PAGE in request.headers:
+            # `request.cookies` keeps one of each name, and a sibling host can set another.
+            cookies = request.headers.get("Cookie", "")
+            given += re.findall(rf"{_cookie_name(request)}=([\w-]+)", cookies)
+        known = {pairing["hash"] for pairing in self._source.controller.pairings}
+        return next((token for token in given if _digest(token) in known), None)
 
     def require(self, request: web.Request) -> None:
-        if not self._own(request):
+        if not self._token(request):
             raise Refusal(401, Message("page.refusal.unpaired"))
 
     def _set_showing(self, showing: bool) -> None:
@@ -146,7 +183,10 @@ class Pairing:
         now = time.monotonic()
         if not self._codes.current(now):
             self._askers.clear()
-        seconds, code = self._codes.ask(now), self._codes.current(now)
+        seconds, code = self._codes.ask(now, request.remote), self._codes.current(now)
+        ticket = secrets.token_hex(8)
+        # No ticket is pushed out, or a flood of askers could cancel a code that another is reading.
+        self._askers.add(ticket if len(self._askers) < _ASKERS_LIMIT else None)
         self._set_showing(True)
         self._after(seconds + 0.1, self._hide)
         try:
@@ -154,7 +194,6 @@ class Pairing:
         except (Problem, Refusal):
             self._take_down()
             raise
-        self._askers.append(ticket := secrets.token_hex(8))
         return reply(
             request, {"digits": self._codes.digits, "seconds": round(seconds), "ticket": ticket}
         )
@@ -173,17 +212,13 @@ class Pairing:
     async def _pair(self, request: web.Request) -> web.Response:
         answer = await body_of(request, _TypedCode)
         device = self._name_for(answer.name.strip(), request)
-        now = time.monotonic()
-        shown = self._codes.current(now)
-        try:
-            self._codes.answer(now, answer.code)
-        finally:
-            if shown and not self._codes.current(now):
-                self._hide()
+        self._codes.answer(time.monotonic(), request.remote, answer.code)
+        self._hide()
         token = secrets.token_urlsafe(32)
         paired = Pair({"hash": _digest(token), "device": device, "since": timestamp()})
         await outcome(self._source.submit(paired))
-        return reply(request, {"token": token} | await why_unsaved(self._source))
+        response = reply(request, {"token": token} | await why_unsaved(self._source))
+        return _with_cookie(request, response, token)
 
     def _name_for(self, given: str, request: web.Request) -> str:
         """No other device has it. It is short in bytes too, so that every pairing fits one row."""
@@ -198,18 +233,20 @@ class Pairing:
         return next(one for one in numbered if one not in taken)
 
     async def _list(self, request: web.Request) -> web.Response:
-        own = self._own(request)
+        """Every page asks as it connects, so this is where its cookie is renewed."""
+        token = self._token(request)
         listed = [
             {
                 "id": pairing["hash"][:_ID_LENGTH],
                 "device": pairing["device"],
                 "since": pairing["since"],
-                "own": pairing["hash"] == own,
+                "own": pairing["hash"] == _digest(token),
             }
             for pairing in self._source.controller.pairings
-            if own
+            if token
         ]
-        return reply(request, {"paired": own is not None, "pairings": listed})
+        response = reply(request, {"paired": token is not None, "pairings": listed})
+        return _with_cookie(request, response, token)
 
     async def _revoke(self, request: web.Request) -> web.Response:
         self.require(request)

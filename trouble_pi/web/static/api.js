@@ -13,6 +13,9 @@ const [SLOW_MS, SAVED_MS, UNSAVED_MS] = [2000, 1500, 8000];
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const deadline = () => AbortSignal.timeout(PATIENCE_MS);
 
+/** The board keeps a pairing in a cookie. This serves a browser that forbids them, or has none yet. */
+export const bearer = { token: recall("token") };
+
 async function answerOf(response) {
   const answer = await response.json().catch(() => null);
   if (!answer) throw new Error(say("page.link.nonsense"));
@@ -21,7 +24,6 @@ async function answerOf(response) {
 
 /** `body` is a file, or else is sent as JSON. Resolves with the response, unless it is a refusal. */
 export async function send(method, path, body, signal) {
-  const token = recall("token");
   const isFile = body instanceof Blob;
   let response;
   try {
@@ -29,7 +31,7 @@ export async function send(method, path, body, signal) {
       method,
       signal,
       body: isFile ? body : JSON.stringify(body),
-      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      headers: { "Trouble-Pi-Page": "1", ...(bearer.token && { Authorization: `Bearer ${bearer.token}` }) },
       // So that a change made just before the page is closed still arrives.
       keepalive: method !== "GET" && !isFile,
     });

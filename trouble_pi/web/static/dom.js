@@ -75,20 +75,16 @@ export function preference(control, changed) {
 }
 
 // A browser may forbid storage, and then choices last only as long as the page.
-const remembered = new Map();
-
 export function recall(key) {
   try {
-    return localStorage.getItem(`trouble-pi.${key}`) ?? remembered.get(key);
+    return localStorage.getItem(`trouble-pi.${key}`);
   } catch {
-    return remembered.get(key);
+    return null;
   }
 }
 
 export function remember(key, value) {
   try {
     localStorage.setItem(`trouble-pi.${key}`, value);
-  } catch {
-    remembered.set(key, value);
-  }
+  } catch {}
 }

@@ -1,6 +1,6 @@
 // Pairing this browser with the board, so that it may change things, and the devices that are paired.
 
-import { get, post, request } from "./api.js";
+import { bearer, get, post, request } from "./api.js";
 import { $, html, once, remember, tell, write } from "./dom.js";
 import { badge } from "./drawing.js";
 import { called, colourWord, say, when } from "./words.js";
@@ -36,6 +36,11 @@ function pairingDialog({ kit, live }) {
 
   const withdraw = ({ ticket }) => request("DELETE", `/api/pairing-code/${ticket}`).catch(() => {});
 
+  function giveUp() {
+    if (showing) withdraw(showing);
+    stop();
+  }
+
   async function ask() {
     stop("");
     complain(null);
@@ -63,12 +68,12 @@ function pairingDialog({ kit, live }) {
     if (tapped.length < showing.digits) return;
     try {
       const code = tapped.map((one) => one + 1).join("");
-      remember("token", (await post("/api/pairings", { code, name: $("device").value })).token);
+      bearer.token = (await post("/api/pairings", { code, name: $("device").value })).token;
       $("pairing").close("paired");
     } catch (error) {
       complain(error);
       tapped = [];
-      if ([409, 429].includes(error.status)) stop();
+      if ([409, 429].includes(error.status)) giveUp();
       else draw();
     }
   }
@@ -78,8 +83,7 @@ function pairingDialog({ kit, live }) {
   $("code-again").onclick = ask;
   $("code-back").onclick = () => ((tapped = []), draw());
   $("pairing").addEventListener("close", () => {
-    if (showing) withdraw(showing);
-    stop();
+    giveUp();
     closed($("pairing").returnValue === "paired");
   });
   window.addEventListener("pagehide", () => showing && withdraw(showing));
@@ -130,6 +134,8 @@ export function showDevices(page) {
     const answer = await get("/api/pairings").catch(() => null);
     if (!answer) return;
     paired = $("unpaired").hidden = answer.paired;
+    // That answer has put any token from this browser's storage into the cookie.
+    if (paired) remember("token", "");
     $("paired").hidden = $("choices").disabled = !paired;
     $("pairings").replaceChildren(...answer.pairings.map(row));
     page.live.emit("paired", paired);
