@@ -1,5 +1,6 @@
 """What lasts over a restart besides games: settings, lessons, faulty reeds and paired devices."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Any
@@ -15,6 +16,7 @@ from ..view import Lesson
 from .commands import PairedDevice
 
 PAIRINGS_LIMIT = 16
+_FAULTY, _WAS_DEAD = "faulty", "configured faulty"
 _APART = ("board", "mixes", "own_players")
 _CHOSEN = {one.name: one.type for one in fields(Settings) if one.name not in _APART}
 _SENSELESS = (
@@ -34,18 +36,26 @@ def _plain(settings: Settings) -> dict[str, Any]:
     return plain
 
 
+def _key(name: str, board: Board) -> str:
+    """Seats and holes are kept by number, so boards that share a store each have their own."""
+    return name if board.shape == Board().shape else f"{name} {'x'.join(map(str, board.shape))}"
+
+
+def kept_faulty(kept: Mapping[str, Any], board: Board, dead: int) -> int:
+    """A change in the configured `dead` reeds counts once, so a mended one stays trusted."""
+    faulty, was_dead = (mask(kept.get(_key(name, board), ())) for name in (_FAULTY, _WAS_DEAD))
+    return faulty & ~(was_dead & ~dead) | dead & ~was_dead
+
+
 class Remembered:
     def __init__(self, journal: Journal, configured: Settings) -> None:
         self._journal = journal
         self._configured = configured
         self._recalled: Settings | None = None
         self._order = {"colours": [configured.board.colours, None]}
-        # Seats and holes are kept by number, so boards that share a store each have their own.
-        shape = configured.board.shape
-        suffix = "" if shape == Board().shape else " " + "x".join(map(str, shape))
-        self._settings_key, self._faulty_key = f"settings{suffix}", f"faulty{suffix}"
+        self._settings_key = _key("settings", configured.board)
         # Apart from the other settings, since together they could outgrow a row.
-        self._mixes_key = f"mixes{suffix}"
+        self._mixes_key = _key("mixes", configured.board)
 
     def settings(self) -> Settings:
         """A key that has since been edited in the configuration wins over the older choice."""
@@ -88,19 +98,17 @@ class Remembered:
             self._journal.keep(self._mixes_key, settings.mixes)
 
     def faulty(self, dead: int) -> int:
-        """A change in the configured `dead` reeds counts once, so a mended one stays trusted."""
         if self._journal.unread:
             return dead
-        kept, key = self._journal.kept, f"configured {self._faulty_key}"
-        faulty, was_dead = (mask(kept.get(name, ())) for name in (self._faulty_key, key))
-        if dead != was_dead:
-            faulty = faulty & ~(was_dead & ~dead) | dead & ~was_dead
+        kept, board = self._journal.kept, self._configured.board
+        faulty, key = kept_faulty(kept, board, dead), _key(_WAS_DEAD, board)
+        if dead != mask(kept.get(key, ())):
             self.keep_faulty(faulty)
             self._journal.keep(key, list(each(dead)))
         return faulty
 
     def keep_faulty(self, holes: int) -> None:
-        self._journal.keep(self._faulty_key, list(each(holes)))
+        self._journal.keep(_key(_FAULTY, self._configured.board), list(each(holes)))
 
     def taught(self) -> frozenset[Lesson]:
         return frozenset(one for one in Lesson if one in self._journal.kept.get("taught", ()))

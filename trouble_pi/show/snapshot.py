@@ -43,7 +43,7 @@ def as_json(view: View) -> dict[str, Any]:
         "moves": [{"from": m.source, "to": m.target, "bumps": list(m.bumps)} for m in view.moves],
         "cues": {board.names[hole]: cue.kind.value for hole, cue in sorted(view.cues.items())},
         "places": colours(game.position.places if game else ()),
-        "lost": colours(game.book.lost if game else ()),
+        "lost": colours(view.lost),
         "missing": None if view.missing is None else board.colours[view.missing],
         "captured": colours(game.position.captured if game else ()),
         "faulty": [board.names[hole] for hole in each(view.faulty)],

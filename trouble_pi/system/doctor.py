@@ -14,6 +14,7 @@ from typing import NamedTuple
 from .. import config
 from ..common import pi_models
 from ..common.errors import Problem
+from ..service.remembered import kept_faulty
 from ..store import database, folders
 from ..view import View
 from . import checks, faults, service, start
@@ -118,7 +119,7 @@ def _board(loaded: config.Config, computer: Computer) -> Iterator[Observation]:
     except (Problem, PermissionError):
         yield note("its list of faulty reeds cannot be read", "Use sudo, or mend the store.")
     else:
-        faulty = faults.kept_faulty(kept, loaded.board, loaded.wiring.dead)
+        faulty = kept_faulty(kept, loaded.board, loaded.wiring.dead)
         yield from (fail(*one) for one in faults.of_reeds(loaded.board, faulty))
     yield note(
         "no service is playing, so the dome and the pegs were not checked",

@@ -3,11 +3,11 @@
 The loop works this out for its status, so nothing here may be slow to import.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ..boards import Board
-from ..common.bits import each, mask
+from ..common.bits import each
 from ..game.game import Phase
 from ..view import CueKind, DomeFault, View
 from .service import PLAYING
@@ -48,13 +48,6 @@ def of_reeds(board: Board, faulty: int) -> Iterator[Fault]:
             "trusted once it is seen to work: between games, with every HOME full, move a peg "
             "into or out of its hole, and back.",
         )
-
-
-def kept_faulty(kept: Mapping[str, Any], board: Board, dead: int) -> int:
-    """The reeds that the board will ignore when it next starts, as `Remembered.faulty` has them."""
-    key = "faulty" if board.shape == Board().shape else "faulty " + "x".join(map(str, board.shape))
-    faulty, was_dead = (mask(kept.get(name, ())) for name in (key, f"configured {key}"))
-    return faulty & ~(was_dead & ~dead) | dead & ~was_dead
 
 
 def _of_pegs(view: View) -> Iterator[Fault]:
