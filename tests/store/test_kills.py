@@ -6,6 +6,8 @@ import time
 from pathlib import Path
 from random import Random
 
+import pytest
+
 from trouble_pi.game.events import Popped
 from trouble_pi.game.game import Game
 from trouble_pi.store import database
@@ -26,6 +28,7 @@ def stored_pops(folder):
     return found
 
 
+@pytest.mark.long
 def test_killing_the_process_loses_no_shown_roll_and_no_move_before_it(tmp_path):
     random, shown = Random(0), []
     command = [sys.executable, Path(__file__).with_name("victim.py"), tmp_path]

@@ -17,6 +17,8 @@ from tests.web.pages import (
 )
 from tests.web.served import ServedSimulator
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 def sim(serve):

@@ -14,6 +14,8 @@ from trouble_pi.game.game import Game
 from trouble_pi.rules import Rules
 from trouble_pi.web.insight import percentages
 
+pytestmark = pytest.mark.long
+
 SIDEWAYS = {"width": 844, "height": 390}
 JARGON = re.compile(r"\w=\w|`|[0-9a-f]{32}|\b(T\d+|[RBYG][HF]\d)\b")
 _SPILLING = """() => [...document.querySelectorAll(".panels *")].filter((one) => {
