@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.store.test_backups import index, repacked
+from tests.store.backups import index, repacked
 from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem

@@ -1,7 +1,11 @@
+import shutil
 import sqlite3
 
 import pytest
 
+from tests.store.backups import NEARLY_WON, command, pair
+from tests.tables import Table
+from trouble_pi.service.commands import ChangeSettings
 from trouble_pi.store import schema
 
 
@@ -23,7 +27,10 @@ def disk(monkeypatch):
 
     class Connection(sqlite3.Connection):
         def execute(self, sql, *values):
-            if sql == "BEGIN IMMEDIATE":
+            on_disk = (
+                sql == "BEGIN IMMEDIATE" and super().execute("PRAGMA database_list").fetchone()[2]
+            )
+            if on_disk:
                 super().execute(f"PRAGMA query_only={Disk.state == 'read-only'}")
                 if Disk.state == "full":
                     super().execute("PRAGMA max_page_count=1")
@@ -35,3 +42,28 @@ def disk(monkeypatch):
         schema.sqlite3, "connect", lambda *a, **k: connect(*a, factory=Connection, **k)
     )
     return Disk
+
+
+@pytest.fixture(scope="module")
+def _original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("original")
+    table = Table(data_dir=folder)
+    table.sim.command(
+        ChangeSettings(names={"red": "Zoë"}, brightness=20, mixes={"Ours": "quick goal=1"})
+    )
+    pair(table, "first-phone")
+    table(NEARLY_WON).play_to_the_end()("position red=T5 green=; position red=T1 blue=T9; pop")
+    table.sim.close()
+    return folder
+
+
+@pytest.fixture
+def original(_original, tmp_path):
+    """Game 1 is over, 2 was left, and 3 is in play."""
+    return shutil.copytree(_original, tmp_path / "original")
+
+
+@pytest.fixture
+def saved(original, tmp_path):
+    assert command("backup", tmp_path / "saved.zip", original) == 0
+    return tmp_path / "saved.zip"

@@ -122,7 +122,7 @@ def test_a_game_that_lost_only_its_last_event_is_named(reopen, three_games):
     ([(_, game), *_], _), _ = reopen()
     at = three_games[database.FILE_NAME].index(b'["event",3,%d,' % (len(game.events) - 1))
     _, journal = reopen(database.FILE_NAME, at + 20, 1)
-    assert [rescue.cut for rescue in journal.rescues] == [[3]]
+    assert [rescue.salvaged.cut for rescue in journal.rescues] == [[3]]
 
 
 def test_a_game_that_damage_cut_short_is_named_until_a_game_begins(

@@ -100,22 +100,20 @@ def played(folder):
 
 
 @pytest.mark.long
-def test_a_cut_during_a_restore_leaves_the_old_games_or_the_new(folder, played, tmp_path):
+def test_a_cut_during_a_restore_loses_no_game_and_leaves_none_half_there(folder, played, tmp_path):
     other = Table(data_dir=tmp_path / "other", seed=1)("position red=T2 blue=; leave")
-    (theirs,) = games(other.sim.journal)
+    theirs = games(other("position red=T3 blue=T9; pop").sim.journal)
     other.sim.close()
     assert main(["backup", str(tmp_path / "b.zip"), "--data-dir", str(tmp_path / "other")]) == 0
-    (left, live), seen = played, set()
+    (_, live), seen = played, set()
     command = ("-m", "trouble_pi", "restore", tmp_path / "b.zip", "--data-dir", folder)
     for disk, journal in cuts(folder, *command):
         found = games(journal)
-        seen.add(tuple(found))
-        assert found[live] == played[live] and journal.found.unfinished.commitment == live
-        assert theirs in found or not any("Restored" in line for line in disk.said)
-        if theirs in found:
-            with database.reading(journal.folder, "replaced-1.sqlite") as old:
-                assert list(old.numbers()) == [left, live]
-    assert seen == {(left, live), (theirs, live)}
+        seen.add(len(found))
+        assert list(found.items()) == list((played | theirs).items())[: len(found)]
+        assert journal.found.unfinished.commitment == live and not journal.rescues
+        assert len(found) == 4 or "The restore is done." not in disk.said
+    assert seen == {2, 3, 4}
 
 
 def test_a_cut_during_a_rescue_loses_nothing(folder, played):

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from tests.store.cuts import cut_off
 from tests.tables import Table
 from trouble_pi.store import database, schema
 
@@ -65,6 +66,18 @@ def test_whatever_the_damage_the_board_starts_and_saves(make_table, tmp_path, tw
     assert table.state["warning"] is None
     listed = table.sim.journal.ask(lambda archive: list(archive.summaries())).result()
     assert listed[0].commitment == table.state["commitment"]
+
+
+@pytest.mark.parametrize("size", [0, 1, 100, 4096])
+def test_a_store_cut_to_nothing_is_not_taken_for_a_new_board(make_table, tmp_path, two_games, size):
+    warning = start_on(make_table, tmp_path, two_games[:size])("wait 100").state["warning"]
+    assert "Games found in it: 0" in warning and "Restore a backup" in warning
+
+
+def test_the_log_of_an_empty_store_is_still_read(stored):
+    cut_off(stored(PLAY), stored.folder)
+    stored.path.write_bytes(b"")
+    stored("power on;wait 500;expect pegs red T4;expect die 2")
 
 
 def test_a_store_ruined_in_the_middle_of_a_game_is_written_again(stored):

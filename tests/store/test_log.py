@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.store.backups import NEARLY_WON, delete, held
 from tests.store.cuts import cut_off
-from tests.store.test_backups import NEARLY_WON, delete, held
 from tests.tables import Table
 from trouble_pi.store import database
 
@@ -69,7 +69,7 @@ def test_a_rescue_takes_the_newest_of_what_is_in_a_log_that_a_reader_keeps_open(
     cut_off(stored("set brightness 40; move T1 T4; pop"), stored.folder)
     with database.reading(stored.folder):
         rescue = database.rescue(stored.path)
-    assert Path(f"{rescue.old_file}-wal").exists() and not rescue.cut
+    assert Path(f"{rescue.old_file}-wal").exists() and not rescue.salvaged.cut
     table = make_table(data_dir=stored.folder, seed=1)("expect pegs red T4; expect die 2")
     assert table.view.settings.brightness == 40
     assert table.sim.journal.ask(lambda archive: next(archive.summaries())).result().pops == 2

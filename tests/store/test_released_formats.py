@@ -150,3 +150,10 @@ def test_a_version_1_backup_restores(make_table, tmp_path):
     listed = table.sim.controller.games.summaries(9, 9).result()
     assert [(game.number, game.over) for game in listed] == [(2, False), (1, True)]
     assert (table.view.settings.brightness, table.view.settings.names[0]) == (40, "Zoë")
+
+
+def test_a_backup_as_json_restores_with_a_game_that_goes_on_from_another(tmp_path):
+    assert main(["restore", str(FIXTURES / "backup-1.json"), "--data-dir", str(tmp_path)]) == 0
+    with database.reading(tmp_path) as archive:
+        continued, first = archive.summaries()
+    assert (first.over, continued.over, continued.continues) == (False, True, first.commitment)

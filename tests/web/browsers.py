@@ -1,5 +1,6 @@
 """Finding and starting the system's browser, since Playwright's own are a download away."""
 
+import json
 import os
 import shutil
 
@@ -27,3 +28,15 @@ def launch(playwright):
     if CHOSEN == "firefox":
         return playwright.firefox.launch(channel="moz-firefox", executable_path=find())
     return playwright.chromium.launch(executable_path=find(), args=_FLAGS)
+
+
+def saving_to(folder, chromium):
+    """The whole browser, left to judge downloads. Playwright or the headless shell allows any."""
+    (preferences := folder / "profile/Default/Preferences").parent.mkdir(parents=True)
+    preferences.write_text(json.dumps({"download": {"default_directory": str(folder)}}))
+    context = chromium.launch_persistent_context(
+        folder / "profile", executable_path=shutil.which("chromium"), args=_FLAGS
+    )
+    session = context.new_cdp_session(context.pages[0])
+    session.send("Browser.setDownloadBehavior", {"behavior": "default"})
+    return context

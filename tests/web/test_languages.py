@@ -247,7 +247,7 @@ def test_refusals_and_what_was_done_come_in_the_askers_language(greek, serve, tm
     assert english_in(" ".join(one.json["error"] for one in refusals)) == set()
     checked = board.post("/api/upkeep/check", board.backup(), **GREEK).json
     restored = board.post("/api/upkeep/restore", {"ticket": checked["ticket"]}, **GREEK).json
-    assert english_in(checked["holds"] + restored["done"]) == set()
+    assert english_in(" ".join([checked["holds"], *checked["changes"], restored["done"]])) == set()
     board.post("/api/leave")
     deleted = board.post("/api/delete-game", meant, **GREEK).json
     assert deleted["done"] == in_greek("store.delete.done", number=1)

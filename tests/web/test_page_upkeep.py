@@ -1,11 +1,17 @@
 """The Upkeep panel, deleting a game, and the pages that stand in for the companion."""
 
+from contextlib import closing
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.pages import PHONE, paired_page, tab, tap_the_code
+from tests.tables import configured
+from tests.tools import need
+from tests.web import browsers
+from tests.web.pages import PHONE, eventually, paired_page, tab, tap_the_code
 from tests.web.served import ServedBoard, ServedSimulator, ServedStandby
+from trouble_pi.store import backup
 
 
 def press(page, name):
@@ -45,36 +51,54 @@ def test_a_backup_undoes_a_deletion_on_every_page_that_is_open(serve, visit, tmp
     tab(page, "Upkeep")
     page.locator("#backup-file").set_input_files(__file__)
     expect(page.locator("#backup-news")).to_contain_text("This is not a backup")
-    for answer, news in (("Cancel", "Nothing was restored"), ("Restore", "Restored 2 games")):
+    for answer, news in (("Cancel", "Nothing was restored"), ("Restore", "New games: 1.")):
         page.locator("#backup-file").set_input_files(file)
         expect(page.locator("#holds")).to_be_visible()
         is_accessible(page, "#restoring")
         page.locator("#restoring").get_by_role("button", name=answer).click()
         expect(page.locator("#backup-news")).to_contain_text(news)
     expect(other.locator("#games > li")).to_have_count(2)
-    expect(other.locator("#games")).to_contain_text("cannot be resumed")
-    expect(other.get_by_role("button", name="Resume")).to_have_count(0)
-    page.once("dialog", lambda asked: asked.accept())
-    press(page, "Undo the last restore")
-    expect(other.locator("#games > li")).to_have_count(1)
+    expect(other.locator("#games")).to_contain_text("goes on as a new game")
+    tab(page, "History")
+    press(page, "Resume game 3")
+    expect(other.locator("#games > li").first).to_contain_text("goes on from a game in a backup")
 
 
 @pytest.mark.long
-def test_a_row_follows_its_number_to_the_game_that_a_restore_has_put_there(serve, visit, tmp_path):
+@pytest.mark.parametrize(("keep", "volume"), [(False, "9"), (True, "100")])
+def test_the_settings_that_would_change_are_named_and_can_be_left(
+    serve, visit, tmp_path, keep, volume
+):
     theirs = serve(ServedSimulator, tmp_path / "theirs", "ideal", seed=1).pair()
-    theirs.do("position red=T9 green=; position red=T8 green=")
+    theirs.post("/api/settings", {"volume": 9, "mixes": {"<b>Ours": "quick goal=1"}})
     sim = serve(ServedSimulator, tmp_path / "ours", "ideal")
-    sim.do("position red=T2 green=; position red=T3 green=")
-    sim.post("/api/bench/leave")
     page = paired_page(visit, sim, path="/companion")
-    tab(page, "History")
-    expect(page.get_by_role("button", name="Resume")).to_have_count(2)
-    ticket = sim.post("/api/upkeep/check", theirs.backup()).json["ticket"]
-    assert sim.post("/api/upkeep/restore", {"ticket": ticket}).status == 200
-    expect(page.get_by_role("button", name="Resume")).to_have_count(0)
-    page.once("dialog", lambda asked: asked.accept())
-    press(page, "Delete game 1")
-    expect(page.locator("#games > li")).to_have_count(1)
+    tab(page, "Upkeep")
+    file = {"name": "a.zip", "mimeType": "application/zip", "buffer": theirs.backup()}
+    page.locator("#backup-file").set_input_files(file)
+    expect(page.locator("#changes")).to_contain_text("<b>Ours.Settings that change: Volume.")
+    page.get_by_label("Leave the settings as they are").set_checked(keep)
+    page.locator("#restore-it").click()
+    expect(page.locator("#editions")).to_contain_text("<b>Ours")
+    expect(page.locator("#volume")).to_have_value(volume)
+
+
+@pytest.mark.long
+def test_chromium_lets_a_backup_be_downloaded_over_plain_http(serve, browser, tmp_path):
+    need("chromium", "install chromium")
+    config = configured('companion.names = ["a.home.test"]')
+    board = serve(ServedBoard, tmp_path / "games", config).pair()
+    board.do("position red=T2 green=T20")
+    with closing(browsers.saving_to(tmp_path, browser.browser_type)) as whole:
+        page = whole.new_page()
+        page.add_init_script(f"localStorage.setItem('trouble-pi.token', '{board.token}')")
+        page.goto(f"http://a.home.test:{board.port}")
+        tab(page, "Upkeep")
+        press(page, "Download a backup")
+        eventually(
+            lambda: [one for one in tmp_path.glob("trouble-pi-*") if one.suffix != ".crdownload"]
+        )
+    assert backup.read(next(tmp_path.glob("trouble-pi-*")).read_bytes()).numbers == [1]
 
 
 @pytest.mark.long

@@ -1,7 +1,9 @@
 """Looking after the board over HTTP."""
 
+import errno
 import http.client
 import logging
+import shutil
 import socket
 from contextlib import closing
 
@@ -10,14 +12,16 @@ import pytest
 from tests.web.pages import eventually
 from tests.web.served import ServedBoard, ServedSimulator
 from trouble_pi import config
+from trouble_pi.cli import main
 from trouble_pi.devices.pico import protocol
 from trouble_pi.store import backup, database, folders
+from trouble_pi.store.archive import Archive
 from trouble_pi.system import service
 from trouble_pi.web import addresses, upkeep
 
 TWO_GAMES = "position red=T2 green=T20; position red=T3 blue=T9"
-READS = ("", "/doctor", "/log", "/backup")
-CHANGES = ("/check", "/restore", "/undo-restore", "/restart", "/shut-down")
+READS = ("", "/doctor", "/log", "/backup", "/backup.json")
+CHANGES = ("/check", "/restore", "/restart", "/shut-down")
 
 
 @pytest.fixture
@@ -56,7 +60,7 @@ def test_an_upload_is_refused_before_it_is_read_if_unpaired_or_too_large(board):
         assert link.getresponse().status == 401
     with begin_upload(board.pair(), backup.SIZE_LIMIT + 1) as link:
         answer = link.getresponse()
-        assert (answer.status, b"at most 32 MiB" in answer.read()) == (413, True)
+        assert (answer.status, b"at most 44 MiB" in answer.read()) == (413, True)
 
 
 def test_an_upload_of_no_stated_length_meets_the_same_limit(paired, monkeypatch):
@@ -78,20 +82,40 @@ def test_an_upload_that_stops_is_given_up_and_one_that_is_cut_off_blocks_nobody(
         assert b"stopped arriving" in link.getresponse().read()
 
 
-def test_a_deleted_game_comes_back_with_a_restore_and_goes_again_with_its_undoing(kept):
+@pytest.mark.parametrize(("keep", "volume"), [({}, 9), ({"keep_settings": True}, 50)])
+def test_a_deleted_game_comes_back_with_a_restore_that_first_says_what_it_will_do(
+    kept, keep, volume
+):
+    kept.post("/api/settings", {"volume": 9, "mixes": {"Ours": "quick goal=1"}})
     file, (live, old) = kept.backup(), kept.get("/api/games").json["games"]
+    kept.post("/api/settings", {"volume": 50, "mixes": {"Ours": None}})
     assert kept.post("/api/delete-game", {"game": live["commitment"]}).status == 409
     assert kept.post("/api/delete-game", {"game": old["commitment"]}).status == 200
     checked = kept.post("/api/upkeep/check", file).json
     assert "2 games" in checked["holds"] and numbers(kept) == [2]
-    assert not kept.get("/api/upkeep").json["can_undo_restore"]
-    yes = {"ticket": checked["ticket"]}
-    assert "Restored" in kept.post("/api/upkeep/restore", yes).json["done"]
+    assert (checked["new"], checked["settings"]) == (1, ["volume"])
+    yes = {"ticket": checked["ticket"]} | keep
+    assert "New games: 1." in kept.post("/api/upkeep/restore", yes).json["done"]
     assert kept.post("/api/upkeep/restore", yes).status == 409
-    assert numbers(kept) == [2, 1] and kept.state["commitment"] == live["commitment"]
-    assert kept.get("/api/upkeep").json["can_undo_restore"]
-    assert kept.post("/api/upkeep/undo-restore").status == 200
-    assert numbers(kept) == [2]
+    assert numbers(kept) == [3, 2] and kept.state["commitment"] == live["commitment"]
+    eventually(lambda: kept.sim.view.settings.mixes)
+    assert kept.sim.view.settings.volume == volume
+
+
+def test_the_command_gets_the_games_that_are_only_in_the_boards_memory(kept, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    def games_in_a_backup(name, folder):
+        main(["backup", str(tmp_path / name), f"--data-dir={folder}", f"--config={file}"])
+        return backup.read((tmp_path / name).read_bytes()).numbers
+
+    (file := tmp_path / "config.toml").write_text(f"companion.port = {kept.port}")
+    monkeypatch.setattr(Archive, "write", refuse)
+    kept.do("position red=T4 blue=; wait 100")
+    assert games_in_a_backup("a.zip", tmp_path / "games") == [1, 2, 3]
+    other = shutil.copytree(tmp_path / "games", tmp_path / "other")
+    assert games_in_a_backup("b.zip", other) == [1, 2]
 
 
 def test_a_file_that_is_no_backup_is_refused_however_much_larger_than_other_requests(paired):
@@ -105,7 +129,7 @@ def test_a_checked_backup_is_not_held_for_ever(kept, monkeypatch):
     assert "choose the file again" in kept.post("/api/upkeep/restore", {"ticket": ticket}).text
 
 
-def test_resuming_by_a_number_that_is_now_another_games_is_refused(kept):
+def test_resuming_by_a_number_that_is_another_games_is_refused(kept):
     playing = kept.state["commitment"]
     assert kept.post("/api/games/1/resume", {"game": playing}).status == 409
     assert kept.state["commitment"] == playing
@@ -117,7 +141,7 @@ def test_it_follows_the_simulators_power_switch(kept):
     assert "off" in kept.get("/api/upkeep/backup").json["error"]
     assert "off" in findings(kept)["store"]["what"]
     kept.do("power on")
-    assert "2 games" in str(backup.read(kept.backup()).holds)
+    assert backup.read(kept.backup()).numbers == [1, 2]
     assert findings(kept)["store"]["what"].endswith(": 2")
 
 

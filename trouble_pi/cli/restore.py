@@ -2,42 +2,64 @@
 
 import argparse
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ..common import text
 from ..common.errors import Problem
 from ..store import backup, database, restore
-from ..store.archive import Archive
+from ..words import Message, worded
 from . import flags
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
-    source = parser.add_mutually_exclusive_group(required=True).add_argument
-    source("file", type=Path, nargs="?", help="a backup, or a store's own .sqlite file")
-    source("--undo", action="store_true", help="put back what the last restore replaced")
+    parser.add_argument("file", type=Path, help="a backup, or a store's own .sqlite file")
+    instead = parser.add_mutually_exclusive_group().add_argument
+    instead("--check", action="store_true", help="only say what would change")
+    instead("--unpack", type=Path, metavar="FOLDER", help="only unpack it, into a new folder")
+    parser.add_argument("--keep-settings", action="store_true", help="add only games and mixes")
     flags.add_data_dir(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    folder = args.data_dir or database.default_dir()
-    fill = None if args.undo else _checked(args.file)
+    if args.unpack:
+        backup.unpack(text.read_bytes(args.file, backup.SIZE_LIMIT), args.unpack)
+        print(f"Unpacked into {args.unpack}. Read any code there before you put it back.")
+        return 0
+    source, folder = backup.of_file(args.file), args.data_dir or database.default_dir()
     if folder.is_dir() and not os.access(folder, os.R_OK | os.W_OK):
-        raise Problem(f"you may not write to {folder}. Try again with sudo.")
+        raise Problem(
+            f"cannot write to {folder}. Use sudo, and see that its disk is not read-only."
+        )
+    print(worded(source.holds), flush=True)
     with _as_its_owner(folder):
-        print(restore.restore(folder, fill) if fill else restore.undo(folder))
-    print("To go back to that: trouble-pi restore --undo")
-    return 0
+        changes = _check(source, folder) if args.check else _restore(source, folder, args)
+    ending = Message("page.backup.not_restored" if args.check else "store.restore.done")
+    print(*changes.said, ending, sep="\n")
+    return 1 if changes.damaged or source.harm else 0
 
 
-def _checked(path: Path) -> Callable[[Archive], None]:
-    with suppress(OSError), path.open("rb") as file:
-        if file.read(16) == b"SQLite format 3\0":
-            return restore.copy_of(path)
-    checked = backup.read(text.read_bytes(path, backup.SIZE_LIMIT))
-    print(checked.holds, flush=True)
-    return checked.fill
+def _check(source: backup.Backup, folder: Path) -> restore.Changes:
+    path = folder / database.FILE_NAME
+    ask = database.Reader.of(path).ask if path.exists() else database.Database(None).use
+    return restore.plan(ask, source)
+
+
+def _restore(source: backup.Backup, folder: Path, args: argparse.Namespace) -> restore.Changes:
+    with closing(database.Database(folder)) as store:
+        try:
+            ask: database.Access = store.use
+            plan = restore.plan(ask, source)
+        except database.InUse:
+            ask = database.visiting(folder / database.FILE_NAME)
+            try:
+                plan = restore.plan(ask, source)
+            except database.Unusable as problem:
+                raise Problem(f"{problem} Or stop the board, and restore again.") from None
+        for rescue in store.rescues:
+            print(worded(rescue.salvaged.said))
+        return restore.carry_out(ask, folder, source, plan, args.keep_settings)
 
 
 @contextmanager

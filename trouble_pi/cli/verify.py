@@ -40,7 +40,7 @@ def _findings(checked: verify.Checked, noted: bool) -> list[str]:
     lines = [f"Every move is legal under {game.rules}."]
     if checked.rolls_checked:
         lines.append("The secret matches the commitment.")
-        fair = game.pops - checked.loaded
+        fair = game.pops - checked.loaded - checked.inherited
         lines.append(f"{fair} of {game.pops} rolls are as the secret fixed them.")
     else:
         lines.append("The game is unfinished, so its secret is withheld and no roll was checked.")
@@ -49,6 +49,11 @@ def _findings(checked: verify.Checked, noted: bool) -> list[str]:
         if noted
         else "To show that the rolls were fixed before play, give the --commitment noted then."
     )
+    if checked.inherited:
+        lines.append(
+            f"The first {checked.inherited} rolls were not checked: they are from another game, "
+            f"{game.continues!a:.18}…, which this goes on from."
+        )
     if checked.loaded:
         lines.append(f"Loaded dice: {checked.loaded} of the rolls were set in the simulator.")
     if checked.set_up:

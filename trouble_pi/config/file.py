@@ -1,6 +1,7 @@
 """The configuration file: finding it, reading it on top of its board, and printing one."""
 
 import json
+import os
 import textwrap
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from ..common.errors import Problem, RulesError
 from ..common.keyfile import SIZE_LIMIT, KeyFile
 from ..common.keys import Key, Keys, Values
 from ..devices import Hardware, Wiring
+from ..extend.names import player_files
 from ..game.settings import Settings
 from ..show import Look
 from ..show.displays import DieDisplay
@@ -68,6 +70,19 @@ class Config:
     def folder(self) -> Path:
         """Where the files that it names are looked for."""
         return (self.path.parent if self.path else Path()).absolute()
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """This and all that it names, by where each lies from its folder, or else from the root."""
+        players = player_files(self.settings.own_players, self.folder)
+        folder, found = Path(os.path.normpath(self.folder)), {}
+        for given in filter(None, (self.path, self.board_path, *self.hooks, *players)):
+            path = Path(os.path.normpath(given.absolute()))
+            if path.is_relative_to(folder):
+                found[path.relative_to(folder).as_posix()] = path
+            else:
+                found[Path("elsewhere", *path.parts[1:]).as_posix()] = path
+        return found
 
     @property
     def ring(self) -> list[int]:

@@ -81,6 +81,10 @@ class Begun(Event):
     commitment: str
     pegs: tuple[int, ...]
     """For each seat, its pegs outside HOME: a head start, or what the simulator set up."""
+    continues: str | None = None
+    """The commitment of a game that this goes on from, because that one's secret is not here."""
+    inherited: int = 0
+    """How many of its events, this one included, are that game's."""
 
     @property
     def set_up(self) -> bool:

@@ -65,6 +65,7 @@ class Game:
     players: tuple[str, ...]
     """By seat, like `names`: PERSON, or a computer player."""
     commitment = ""
+    continues: str | None = None
     pops = 0
     roll: Popped | None = None
     """The last pop."""
@@ -143,7 +144,7 @@ class Game:
         first = self.contenders[0] if begun.first is None else begun.first
         pegs = {seat: each(holes) for seat, holes in enumerate(begun.pegs) if holes}
         self._take_up(book, book.start(first, pegs))
-        self.commitment = begun.commitment
+        self.commitment, self.continues = begun.commitment, begun.continues
 
     def _take_up(self, book: Rulebook, position: Position) -> None:
         self.book = book

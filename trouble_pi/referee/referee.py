@@ -254,7 +254,7 @@ class Referee:
         stage.record(*events)
         self._end_if_won()
         if Left() in events:
-            self._put_aside()
+            self.put_aside()
 
     # Commands. Each takes effect in the view at the next tick, which it makes due.
 
@@ -289,9 +289,10 @@ class Referee:
         """Go to `setup`. An unfinished game can be resumed later."""
         if isinstance(self._stage, Playing):
             self._landed(self._stage).record(Left())
-        self._put_aside()
+        self.put_aside()
 
-    def _put_aside(self) -> None:
+    def put_aside(self) -> None:
+        """As `leave` does, but with no word to the store."""
         # The release of a press that began in the old game must not start a new one.
         self._pressed = Press.TAKEN
         self._set_up()

@@ -14,7 +14,6 @@ from ..game.game import Game
 from ..game.settings import Settings
 from ..rules import Rules
 from ..rules.switches import Value, edition_named, read_switch, switch_named
-from ..store.backup import Backup
 from ..store.records import Record
 from ..words import Message
 
@@ -122,22 +121,15 @@ class AwaitSaving(Struct, frozen=True):
 
 
 class Resume(Struct, frozen=True):
+    """One whose secret is not here goes on as a new game."""
+
     record: Record
 
 
 class DeleteGame(Struct, frozen=True):
     commitment: str
     told: Future[Message]
-    """Given what was done, in words; or a `Problem`. So are those of the next two."""
-
-
-class Restore(Struct, frozen=True):
-    backup: Backup
-    told: Future[Message]
-
-
-class UndoRestore(Struct, frozen=True):
-    told: Future[Message]
+    """Given what was done, in words; or a `Problem`."""
 
 
 class BeginAt(Struct, frozen=True):
@@ -172,8 +164,6 @@ Command = (
     | Leave
     | Resume
     | DeleteGame
-    | Restore
-    | UndoRestore
     | BeginAt
     | Distrust
     | AwaitSaving

@@ -66,7 +66,7 @@ class Controller:
         """`shut_down` powers the Pi off, where that is allowed. Without `draws`, call `draw`."""
         self.config = config
         self.now = now
-        self.games = StoredGames(journal, lambda: self.view, config.path, config.board_path)
+        self.games = StoredGames(journal, lambda: self.view)
         self.listeners = [] if listeners is None else listeners
         self.watchers: list[Callable[[], None]] = []
         """Called in the loop after each frame is drawn. They must not block."""
@@ -86,6 +86,7 @@ class Controller:
         )
         self._lights = Lights(now, config.board, config.layout, config.die, config.look)
         self._log = Log(journal)
+        self._new_secret = new_secret
         self._devices = devices
         self._thinker = Thinker(thinker, config.settings.own_players, config.folder)
         self._shut_down = shut_down
@@ -209,6 +210,11 @@ class Controller:
 
     def _catch_up(self, found: Found) -> None:
         """With a store that could not be read at the start, or has been restored."""
+        if found.overtaken and self._journal.give_way(found.overtaken):
+            self._referee.put_aside()
+            self._tick()
+        elif found.restored:
+            found = found._replace(unfinished=None)
         self._referee.configure(self._remembered.settings(), reseat=False)
         self._referee.distrust(self._remembered.faulty(self.config.wiring.dead))
         self._referee.count_as_taught(self.view.taught | self._remembered.taught())
@@ -237,10 +243,6 @@ class Controller:
                 self._resume(self._journal.latest(record))
             case commands.DeleteGame(commitment, told):
                 self.games.delete(commitment, told)
-            case commands.Restore(backup, told):
-                self.games.restore(backup, told)
-            case commands.UndoRestore(told):
-                self.games.restore(None, told)
             case commands.BeginAt(start):
                 referee.begin_at(start)
             case commands.ShowCode(digits):
@@ -269,10 +271,11 @@ class Controller:
             self._referee.regroup(REGROUPINGS[command.kind](command.colour.lower()))
 
     def _resume(self, record: Record) -> None:
-        if self.view.commitment == record.commitment:
+        game = self.view.game
+        if game and record.commitment in (game.commitment, game.continues):
             return
         if not record.secret:
-            raise RulesError(Message("refusal.resume_no_secret"))
+            record = record.continued(self._new_secret())
         self._referee.resume(record.secret, record.game)
         self._journal.adopt(record)
         self._referee.tick(self.now, self._journal.saved)

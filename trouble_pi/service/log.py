@@ -11,14 +11,12 @@ from ..game.events import Event
 from ..game.news import Played, replayed
 from ..show import story
 from ..store import folders
-from ..store.database import Rescue
 from ..store.journal import Journal
 from ..view import News
 from ..words import Message, worded
 
 LOG_LINES = 200
 _FAILURES_LIMIT = 50
-_GAMES_NAMED = 10
 logger = logging.getLogger("trouble_pi")
 
 Said = Sequence[Message | str]
@@ -101,22 +99,11 @@ class Log:
             self.write([fault or Message("notice.all_well")])
         for rescue in self._journal.rescues[self._rescues_told :]:
             self._rescues_told += 1
-            if rescue.lost or rescue.cut:
-                self._notify(f"rescue {self._rescues_told}", _rescued(rescue))
+            if rescue.salvaged.whole:
+                self.write(rescue.said)
             else:
-                self.write(_rescued(rescue))
+                self._notify(f"rescue {self._rescues_told}", rescue.said)
 
     def _notify(self, subject: str, said: Said) -> None:
         self._notices = self._notices | {subject: said}
         self.write(said)
-
-
-def _rescued(rescue: Rescue) -> list[Message]:
-    said = [Message("notice.damaged")]
-    for fate, numbers in (("lost", rescue.lost), ("cut_short", rescue.cut)):
-        named: list[object] = [*numbers[:_GAMES_NAMED]]
-        if len(numbers) > _GAMES_NAMED:
-            named.append(Message("notice.other_games"))
-        if named:
-            said.append(Message(f"notice.{fate}", games=named, count=len(numbers)))
-    return [*said, Message("notice.old_file", file=rescue[0])]

@@ -4,34 +4,32 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..common import workers
 from ..common.errors import Problem
 from ..game.events import Popped
-from ..store import backup, restore
-from ..store.archive import Archive
-from ..store.backup import Backup
-from ..store.database import FILE_NAME
+from ..store.archive import Archive, is_choice
+from ..store.database import Reader
 from ..store.journal import Journal
-from ..store.records import Record
+from ..store.records import Record, export
 from ..store.summary import Summary, summarise
 from ..view import View
 from ..words import Message
 
 T = TypeVar("T")
+DISK_PATIENCE_S: float = 10
+"""After this, a backup makes do with the games that are in memory."""
 
 
 class StoredGames:
     """Any thread may ask. The reading is done in the journal's, where the view is no older than
     what is stored."""
 
-    def __init__(self, journal: Journal, view: Callable[[], View], *files: Path | None) -> None:
-        """A backup has copies of `files`."""
+    def __init__(self, journal: Journal, view: Callable[[], View]) -> None:
+        self.folder = journal.folder
         self._journal = journal
         self._view = view
-        self._files = files
 
     def record(self, number: int) -> Future[Record | None]:
         return self._journal.ask(lambda archive: self._record(archive, number))
@@ -50,24 +48,25 @@ class StoredGames:
 
         return self._journal.ask(read)
 
-    def backup(self) -> Future[bytes]:
-        return workers.aside(Future(), lambda: backup.make(self._ask, self._files, self._shown))
+    def held(self) -> dict[str, Any]:
+        """What is in memory, which a failing disk may lack: `games` as exports, and `choices`."""
+        kept = dict(self._journal.kept)
+        return {
+            "games": [export(self.shown(record)) for record in self._journal.held()],
+            "choices": {key: value for key, value in kept.items() if is_choice(key)},
+        }
 
-    def can_undo_restore(self) -> Future[bool]:
-        folder = self._journal.folder
-        return workers.aside(
-            Future(), lambda: bool(folder and restore.replaced(folder / FILE_NAME))
-        )
+    def ask(self, job: Callable[[Archive], T]) -> T:
+        """This waits, as does a `reader`, so neither is for the loop's thread or the server's."""
+        return _answer(lambda: self._journal.ask(job))
 
-    def restore(self, source: Backup | None, told: Future[Message]) -> None:
-        """With no backup, it undoes the last restore."""
+    def reader(self) -> Reader:
+        """It writes nothing to a disk that may be failing."""
 
-        def job() -> Message:
-            if (folder := self._journal.folder) is None:
-                raise Problem(Message("store.restore.no_disk"))
-            return restore.restore(folder, source.fill) if source else restore.undo(folder)
+        def ask(question: Callable[[Archive], T]) -> T:
+            return _answer(lambda: self._journal.ask(question, mend=False), DISK_PATIENCE_S)
 
-        workers.aside(told, job)
+        return Reader(ask, lambda: _answer(self._journal.salvaged_copy))
 
     def delete(self, commitment: str, told: Future[Message]) -> None:
         """Only the controller's loop may call this."""
@@ -83,14 +82,11 @@ class StoredGames:
 
         workers.aside(told, job)
 
-    def _ask(self, question: Callable[[Archive], T]) -> T:
-        return _answer(lambda: self._journal.ask(question))
-
     def _record(self, archive: Archive, number: int) -> Record | None:
         record = archive.record(number)
-        return record and self._shown(record)
+        return record and self.shown(record)
 
-    def _shown(self, record: Record) -> Record:
+    def shown(self, record: Record) -> Record:
         """A roll is stored before its face shows, so the game in play stops at the last face."""
         view = self._view()
         if view.game is None or view.commitment != record.commitment:
@@ -100,8 +96,10 @@ class StoredGames:
         return replace(record, events=record.events[: unshown[0]]) if unshown else record
 
 
-def _answer(asking: Callable[[], Future[T]]) -> T:
+def _answer(asking: Callable[[], Future[T]], patience_s: float | None = None) -> T:
     try:
-        return asking().result()
+        return asking().result(patience_s)
     except (RuntimeError, CancelledError):
         raise Problem(Message("store.off")) from None
+    except TimeoutError:
+        raise Problem(Message("store.stalled")) from None

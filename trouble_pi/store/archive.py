@@ -1,5 +1,6 @@
 """Reading and writing the store's rows."""
 
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +20,13 @@ from .summary import Summary, summarise
 NEWEST = 2**62
 """Above every game's number."""
 _PAGE = 200
+_RETIRED = "highest number"
+"""Kept, so that no game is given the number of one that has gone."""
+
+
+def is_choice(key: str) -> bool:
+    """Whether something kept is the family's. Pairings and faulty reeds are one board's own."""
+    return re.fullmatch(r"(settings|mixes)( \d+x\d+x\d+)?", key) is not None
 
 
 class Unreadable(Problem):
@@ -62,7 +70,7 @@ class Stored(NamedTuple):
 
 class Archive:
     def __init__(self, db: sqlite3.Connection, folder: Path | None = None) -> None:
-        """Only a board's own store has a `folder`, not a copy or a draft."""
+        """Only a board's own store has a `folder`, not a copy."""
         self.db = db
         self._folder = folder
         self._recent = recent.read(folder) if folder else []
@@ -81,8 +89,27 @@ class Archive:
         with self.writing():
             if self.number_of(self.kept().get("current")) == number:
                 self.keep({"current": None})
+            self.retire(number)
             self._remove(number)
         self.checkpoint()
+
+    def put(self, game: Stored, replacing: int = 0) -> bool:
+        """Unless the copy here has changed from that many events. Gives whether it was put.
+
+        A game that is here already keeps its number. Another keeps its own, if it is last.
+        """
+        with self.writing():
+            number = self.number_of(game.commitment) or max(game.number, self._next_number())
+            if self._end(number)[0] != replacing:
+                return False
+            self._remove(number)
+            self._put_head(number, game.commitment, game.secret, game.started_at)
+            self._put_events(number, 0, game.events)
+            self._put_summary(number, game.summary, len(game.events))
+            # With no word of a game in play, the board would wake to the newest.
+            if "current" not in self._kept():
+                self.keep({"current": None})
+        return True
 
     def checkpoint(self) -> None:
         """Leave everything in the database's own file, and nothing in its log."""
@@ -92,7 +119,7 @@ class Archive:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """A transaction, which `keep` and `put` need."""
+        """A transaction, which `keep` and `retire` need."""
         if self._folder:
             enter_wal(self.db)
         with self.db:
@@ -110,13 +137,9 @@ class Archive:
             [(key, checksummed("kept", key, value)) for key, value in kept.items()],
         )
 
-    def put(self, game: Stored) -> None:
-        """A game that is here already keeps its number. Another keeps its own, if it is last."""
-        number = self.number_of(game.commitment) or max(game.number, self._next_number())
-        self._remove(number)
-        self._put_head(number, game.commitment, game.secret, game.started_at)
-        self._put_events(number, 0, game.events)
-        self._put_summary(number, game.summary, len(game.events))
+    def retire(self, number: int) -> None:
+        """No new game will have this number, or a lower one."""
+        self.keep({_RETIRED: max(number, self._next_number() - 1)})
 
     def _write_game(self, change: Change) -> None:
         record = change.record
@@ -125,11 +148,16 @@ class Archive:
             number = self._next_number()
             self._put_head(number, record.commitment, record.secret, record.started_at)
         first = min(change.stored, self._end(number)[0])
+        # The game in play has no summary, unless a restore has put another copy in its place.
+        if self.db.execute("SELECT summary FROM games WHERE number = ?", (number,)).fetchone()[0]:
+            self.db.execute("DELETE FROM events WHERE game = ?", (number,))
+            first = 0
         self._put_events(number, first, list(map(to_json, record.events[first:])))
         self._put_summary(number, summarise(record) if change.closed else None, len(record.events))
 
     def _next_number(self) -> int:
-        return int(self.db.execute("SELECT coalesce(max(number), 0) + 1 FROM games").fetchone()[0])
+        (highest,) = self.db.execute("SELECT coalesce(max(number), 0) FROM games").fetchone()
+        return int(max(highest, self._kept().get(_RETIRED, 0))) + 1
 
     def _remove(self, number: int) -> None:
         self.db.execute("DELETE FROM games WHERE number = ?", (number,))
@@ -154,16 +182,22 @@ class Archive:
 
     # Reading
 
-    def check(self) -> None:
+    def check(self, table: str) -> None:
         """Rows have checksums, but one wrong byte in a page can make SQLite skip some of them.
 
         The events are too many to go through at every start, so `stored` checks each game's.
         """
-        for table in ("games", "kept"):
-            if self.db.execute(f"PRAGMA integrity_check({table})").fetchall() != [(b"ok",)]:
-                raise Damaged(f"its table of {table} is not whole")
+        if self.db.execute(f"PRAGMA integrity_check({table})").fetchall() != [(b"ok",)]:
+            raise Damaged(f"its table of {table} is not whole")
 
     def kept(self) -> dict[str, Any]:
+        self.check("kept")
+        return {key: value for key, value in self._kept().items() if key != _RETIRED}
+
+    def choices(self) -> dict[str, dict[str, Any]]:
+        return {key: value for key, value in self.kept().items() if is_choice(key)}
+
+    def _kept(self) -> dict[str, Any]:
         rows = self.db.execute("SELECT value FROM kept").fetchall()
         return dict(checked_row(value, "kept") for (value,) in rows)
 
@@ -173,7 +207,7 @@ class Archive:
 
     def numbers(self) -> dict[str, int]:
         """Every game's, by its commitment, oldest first."""
-        self.check()
+        self.check("games")
         rows = self.db.execute("SELECT commitment, number FROM games ORDER BY number").fetchall()
         return {commitment.decode(): number for commitment, number in rows}
 
@@ -207,6 +241,7 @@ class Archive:
             query = "SELECT commitment, head, summary FROM games WHERE number = ?"
             row = self.db.execute(query, (number,)).fetchone()
             if row is None:
+                self.check("games")
                 return None
             secret, started_at = checked_row(row[1], "game", number)
             events = self._events(number)
@@ -231,7 +266,7 @@ class Archive:
     def summaries(self, before: int = NEWEST) -> Iterator[Summary]:
         """The games numbered below this, newest first."""
         if before >= NEWEST:
-            self.check()
+            self.check("games")
         # A page at a time, so that a slow reader never holds up a checkpoint, and a roll with it.
         query = "SELECT number, summary FROM games WHERE number < ? ORDER BY number DESC LIMIT ?"
         while rows := self.db.execute(query, (before, _PAGE)).fetchall():

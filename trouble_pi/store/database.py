@@ -1,6 +1,5 @@
 """The store's folder: one controller at a time, private, and mended when it is found damaged."""
 
-import mmap
 import os
 import sqlite3
 import time
@@ -8,14 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from ..common.errors import Problem
-from ..game import dice
 from ..words import Message
-from . import folders, recent, schema
+from . import folders, schema
 from .archive import Archive
-from .schema import Damaged, checksummed, find_all
+from .salvage import Salvaged, salvage
+from .schema import FAILURES, Damaged
 
 T = TypeVar("T")
 FILE_NAME = "games.sqlite"
@@ -25,8 +24,6 @@ RESCUES_LIMIT = 5
 
 _BESIDE = ("-wal", "-shm", "-journal")
 """What SQLite adds to a database's name, for the files that belong with it."""
-# SQLite's complaint about a mangled schema quotes it, and that may not be text.
-_FAILURES = (OSError, sqlite3.Error, Damaged, UnicodeDecodeError)
 _DAMAGE = (
     sqlite3.SQLITE_CORRUPT,
     sqlite3.SQLITE_NOTADB,
@@ -39,12 +36,23 @@ class InUse(Problem):
     """Another controller has the store."""
 
 
+class Unusable(Problem):
+    """SQLite cannot do it with this file, whose bytes may still hold games."""
+
+
 class Rescue(NamedTuple):
     old_file: Path
-    lost: list[int]
-    """The games of which something was found, but not the beginning."""
-    cut: list[int]
-    """Those that are kept only up to a missing event."""
+    salvaged: Salvaged
+
+    @property
+    def said(self) -> list[Message]:
+        return [*self.salvaged.said, Message("notice.old_file", file=self.old_file)]
+
+
+class Access(Protocol):
+    """Does one short job in a store, so that a roll never waits long for it."""
+
+    def __call__(self, job: Callable[[Archive], T], /) -> T: ...
 
 
 def user_dir() -> Path:
@@ -70,25 +78,71 @@ def _is_damage(error: Exception) -> bool:
     return _code(error) in _DAMAGE or isinstance(error, Damaged | UnicodeDecodeError)
 
 
+def _unusable(path: Path | None, error: Exception, said: str = "store.cannot_use") -> Problem:
+    if _code(error) == sqlite3.SQLITE_BUSY:
+        return Problem(Message("store.held", file=path))
+    return Unusable(Message(said, file=path, why=reason(error)))
+
+
 @contextmanager
 def reading(folder: Path, name: str = FILE_NAME) -> Iterator[Archive]:
-    """Look into a store that a controller may be using, and mend nothing."""
+    """Open a store that a controller may be using, and mend nothing."""
     path = folder / name
     try:
         with closing(schema.connect(path)) as db:
-            archive = Archive(db, folder)
-            archive.check()
-            yield archive
+            yield Archive(db, folder)
     except FileNotFoundError:
         raise Problem(f"no games are stored in {folder}. Name another with --data-dir.") from None
     except PermissionError:
         raise Problem(f"only its owner can read {path}. Try again with sudo.") from None
     except BrokenPipeError:
         raise
-    except _FAILURES as error:
-        mendable = _is_damage(error) and name == FILE_NAME
-        said = "store.damaged" if mendable else "store.cannot_read"
-        raise Problem(Message(said, file=path, why=reason(error))) from None
+    except FAILURES as error:
+        said = "store.damaged" if _is_damage(error) else "store.cannot_use"
+        raise _unusable(path, error, said) from None
+
+
+def visiting(path: Path) -> Access:
+    """The file is opened for each job, so that its controller is free to rescue it meanwhile."""
+
+    def ask(job: Callable[[Archive], T]) -> T:
+        with reading(path.parent, path.name) as archive:
+            return job(archive)
+
+    return ask
+
+
+def salvaged_copy(path: Path) -> tuple[Archive, Salvaged]:
+    """It changes nothing, and needs no disk that can be written to unless the store is large."""
+    try:
+        return (copy := Archive(schema.create(None))), salvage(path, copy)
+    except FAILURES as error:
+        raise _unusable(path, error) from None
+
+
+class Reader:
+    """Asks a store for as long as it answers, and from then on a salvaged copy of it."""
+
+    def __init__(self, ask: Access, copy: Callable[[], tuple[Archive, Salvaged]]) -> None:
+        self._ask, self._make_copy = ask, copy
+        self._copy: Archive | None = None
+        self.harm: list[Message] = []
+
+    @classmethod
+    def of(cls, path: Path) -> "Reader":
+        return cls(visiting(path), lambda: salvaged_copy(path))
+
+    def ask(self, question: Callable[[Archive], T]) -> T:
+        if self._copy is None:
+            with suppress(Unusable):
+                return self._ask(question)
+            self._copy, salvaged = self._make_copy()
+            self.harm = salvaged.said
+        return question(self._copy)
+
+    def close(self) -> None:
+        if self._copy:
+            self._copy.db.close()
 
 
 class Database:
@@ -104,27 +158,31 @@ class Database:
     def exists(self) -> bool:
         return self.path is not None and os.path.exists(self.path)  # noqa: PTH110 (never raises)
 
-    def use(self, job: Callable[[Archive], T]) -> T:
+    def use(self, job: Callable[[Archive], T], mend: bool = True) -> T:
         """Do a job. If it meets damage, rescue the store and do the job again."""
         try:
             try:
                 return job(self._open())
-            except _FAILURES as error:
+            except FAILURES as error:
                 # A connection made while the disk was read-only would stay so.
                 self.disconnect()
-                if not (self.path and self._needs_rescue(self.path, error)):
+                if not (mend and self.path and self._needs_rescue(self.path, error)):
                     raise
                 self.rescues.append(rescue(self.path))
             return job(self._open())
-        except _FAILURES as error:
+        except FAILURES as error:
             self.disconnect()
             if self.folder and not os.path.exists(self.folder):  # noqa: PTH110 (never raises)
                 self.close()
-            said = "store.held" if _code(error) == sqlite3.SQLITE_BUSY else "store.cannot_use"
-            raise Problem(Message(said, file=self.path, why=reason(error))) from None
+            raise _unusable(self.path, error) from None
+
+    def salvaged_copy(self) -> tuple[Archive, Salvaged]:
+        assert self.path is not None
+        self.disconnect()
+        return salvaged_copy(self.path)
 
     def _needs_rescue(self, path: Path, error: Exception) -> bool:
-        """Ask only when disconnected: reading the file drops this process's locks on it."""
+        """Access only when disconnected: reading the file drops this process's locks on it."""
         if self._lock is None or len(self.rescues) >= RESCUES_LIMIT:
             return False
         if _code(error) == sqlite3.SQLITE_READONLY:
@@ -139,8 +197,10 @@ class Database:
         if self._archive is None:
             if self.path and self._lock:
                 _prepare(self.path)
-            self._archive = Archive(schema.connect(self.path), self.folder)
-            self._archive.check()
+            db = schema.connect(self.path) if self.path else schema.create(None)
+            self._archive = Archive(db, self.folder)
+            self._archive.check("games")
+            self._archive.check("kept")
         elif self.path:
             # SQLite would go on writing to the log of a store that has been deleted.
             self.path.stat()
@@ -171,139 +231,43 @@ class Database:
 
 
 def _prepare(path: Path) -> None:
-    if successor(path).exists() and not path.exists():
-        # The power went in the middle of `succeed`.
-        discard(path)
-        folders.rename(successor(path), path)
+    """A store gets its name only when it is whole, so an empty one is always a damaged one."""
+    if not path.exists():
+        # There is a successor if the power went in the middle of a rescue.
+        if not (made := _successor(path)).exists():
+            _create(made := path.with_suffix(".new")).close()
+        _discard(path)
+        folders.rename(made, path)
     with suppress(OSError):
-        if not path.exists():
-            path.touch(0o600)
         if path.stat().st_mode & 0o077:
             path.chmod(0o600)
 
 
-# Putting a new file in the store's place
-
-
-def successor(path: Path) -> Path:
-    """Where the new file waits."""
+def _successor(path: Path) -> Path:
     return path.with_suffix(".rescue")
 
 
-def discard(path: Path) -> None:
+def _discard(path: Path) -> None:
     for ending in ("", *_BESIDE):
         Path(f"{path}{ending}").unlink(missing_ok=True)
 
 
-def create(path: Path) -> sqlite3.Connection:
-    discard(path)
+def _create(path: Path) -> sqlite3.Connection:
+    _discard(path)
     path.touch(0o600)
-    return schema.connect(path)
-
-
-def succeed(path: Path, aside: Path) -> None:
-    """The old file goes first, so that a power cut never leaves it in use without its log."""
-    for ending in ("", *_BESIDE):
-        with suppress(FileNotFoundError):
-            folders.rename(Path(f"{path}{ending}"), Path(f"{aside}{ending}"))
-    folders.rename(successor(path), path)
-
-
-# Rescuing
+    return schema.create(path)
 
 
 def rescue(path: Path) -> Rescue:
     """Carry everything readable in a damaged store to a new one."""
-    with closing(create(successor(path))) as db, (archive := Archive(db)).writing():
-        lengths = _carry(db, _intact_rows(path))
-        _drop_the_headless(archive)
-        for one in recent.read(path.parent):
-            if number := archive.number_of(one.commitment):
-                lengths[number] = max(lengths[number], one.first)
-        numbers = set(archive.numbers().values())
-        _count_spoilt_endings(path, lengths)
-        cut = [number for number in sorted(numbers) if _trim(db, number, lengths[number])]
+    with closing(_create(_successor(path))) as db:
+        salvaged = salvage(path, Archive(db))
     stamp = time.strftime("%Y%m%d-%H%M%S")
     names = (path.with_name(f"damaged-{stamp}-{n}{path.suffix}") for n in count(1))
     aside = next(name for name in names if not name.exists())
-    succeed(path, aside)
-    return Rescue(aside, sorted(lengths.keys() - numbers), cut)
-
-
-def _intact_rows(path: Path) -> Iterator[list[Any]]:
-    """From the bytes of the file and then of its log, so a row's newest copy comes last.
-
-    With a ruined first page or a missing end, SQLite would give up on rows that are perfectly good.
-    """
-    for part in (path, Path(f"{path}-wal")):
-        if part.exists() and part.stat().st_size:
-            with (
-                part.open("rb") as file,
-                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-            ):
-                yield from find_all(data)
-
-
-def _carry(db: sqlite3.Connection, rows: Iterator[list[Any]]) -> dict[int, int]:
-    """Returns how many events each game is known to have had."""
-    lengths: dict[int, int] = {}
-    heads, commitments, summaries = [], {}, []
-    for row in rows:
-        text = checksummed(*row)
-        match row:
-            case ["game", number, secret, _]:
-                heads.append((number, secret, text))
-                length = 0
-            case ["event", number, n, event]:
-                db.execute("INSERT OR REPLACE INTO events VALUES (?, ?, ?)", (number, n, text))
-                length = n + 1
-                if n == 0:
-                    commitments[number] = event.get("commitment")
-            case ["summary", number, _, *told]:
-                length = sum(told)
-                summaries.append((number, length, text))
-            case ["kept", key, _]:
-                db.execute("INSERT OR REPLACE INTO kept VALUES (?, ?)", (key, text))
-                continue
-            case _:
-                continue
-        lengths[number] = max(lengths.get(number, 0), length)
-    for number, secret, text in heads:
-        commitment = dice.commitment(bytes.fromhex(secret)) if secret else commitments.get(number)
-        db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, NULL)", (number, commitment, text))
-    for number, length, text in summaries:
-        # The log may have taken a game further than its summary.
-        if length in (0, lengths[number]):
-            db.execute("UPDATE games SET summary = ? WHERE number = ?", (text, number))
-    return lengths
-
-
-def _drop_the_headless(archive: Archive) -> None:
-    db = archive.db
-    db.execute("DELETE FROM games WHERE number NOT IN (SELECT game FROM events WHERE n = 0)")
-    db.execute("DELETE FROM events WHERE game NOT IN (SELECT number FROM games)")
-    if (current := archive.kept().get("current")) and archive.number_of(current) is None:
-        archive.keep({"current": None})
-
-
-def _count_spoilt_endings(path: Path, lengths: dict[int, int]) -> None:
-    """No intact row tells of an unfinished game's last event, but SQLite's index may."""
-    query = "SELECT CAST(body AS BLOB) FROM events WHERE game = ? AND n = ?"
-    with suppress(*_FAILURES, Problem), closing(schema.connect(path)) as old:
-        for number, length in lengths.items():
-            for (body,) in old.execute(query, (number, length)).fetchall():
-                if not any(find_all(body or b"")):
-                    lengths[number] += 1
-
-
-def _trim(db: sqlite3.Connection, game: int, length: int) -> bool:
-    """Keep a game up to its first missing event, and note the gap. Whether there was one."""
-    have = db.execute("SELECT n FROM events WHERE game = ? ORDER BY n", (game,)).fetchall()
-    at = next((n for n, (found,) in enumerate(have) if found != n), len(have))
-    if at == length:
-        return False
-    db.execute("DELETE FROM events WHERE game = ? AND n >= ?", (game, at))
-    gap = checksummed("event", game, at, {"type": "gap"})
-    db.execute("INSERT INTO events VALUES (?, ?, ?)", (game, at, gap))
-    db.execute("UPDATE games SET summary = NULL WHERE number = ?", (game,))
-    return True
+    # The old file goes first, so that a power cut never leaves it in use without its log.
+    for ending in ("", *_BESIDE):
+        with suppress(FileNotFoundError):
+            folders.rename(Path(f"{path}{ending}"), Path(f"{aside}{ending}"))
+    folders.rename(_successor(path), path)
+    return Rescue(aside, salvaged)

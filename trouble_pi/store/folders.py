@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..words import Message
 
 MOUNTS = Path("/proc/self/mountinfo")
+_RESTORES = "restores"
 _IN_MEMORY = ("tmpfs", "ramfs")
 
 
@@ -49,6 +50,20 @@ def lock(path: Path) -> sqlite3.Connection:
             raise Held from None
         raise
     return held
+
+
+def note_a_restore(folder: Path) -> None:
+    """A controller on the store, in this process or another, looks for this every second."""
+    (notes := folder / _RESTORES).touch(0o600)
+    with notes.open("ab") as file:
+        file.write(b".")
+
+
+def restores(folder: Path) -> int:
+    try:
+        return (folder / _RESTORES).stat().st_size
+    except OSError:
+        return 0
 
 
 class _Mount(NamedTuple):

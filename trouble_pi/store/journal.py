@@ -1,6 +1,5 @@
 """Saving events as they happen, off the scanning path, and holding them while the disk cannot."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
@@ -14,11 +13,11 @@ from ..common.workers import fulfil
 from ..game.events import Begun, Event, Gap, Left, Resumed
 from ..game.game import Game
 from ..words import Message
-from . import restore
-from .archive import Archive, Change, Unreadable
-from .backup import is_choice
+from . import folders
+from .archive import Archive, Change, Unreadable, is_choice
 from .database import Database, InUse, Rescue
 from .records import Record, timestamp
+from .salvage import Salvaged
 from .schema import Damaged
 
 T = TypeVar("T")
@@ -36,7 +35,9 @@ class Found(NamedTuple):
     why_not_resumed: Sequence[Message | str] = ()
     """Why, if there may have been such a game, it cannot be had."""
     restored: bool = False
-    """Whether a restore has just replaced the family's choices. Any game in play goes on."""
+    """Whether a restore has just changed the store. Any game in play goes on as it is."""
+    overtaken: Record | None = None
+    """Unless it is this one, which the restore has carried further."""
 
 
 def _at_start(database: Database) -> Found:
@@ -47,9 +48,12 @@ def _at_start(database: Database) -> Found:
     return found
 
 
-def _after_restoring(database: Database) -> Found:
-    restore.take(database)
-    return Found(database.use(Archive.kept), restored=True)
+def _after_restoring(playing: Record | None, archive: Archive) -> Found:
+    found = _read(archive)
+    stored = playing and archive.record(archive.number_of(playing.commitment) or 0)
+    if playing and stored and stored.events[1:] != playing.events[1:]:
+        return found._replace(restored=True, overtaken=playing)
+    return Found(found.kept, restored=True)
 
 
 def _read(archive: Archive) -> Found:
@@ -108,13 +112,14 @@ class Journal:
         self._games: dict[bytes, _OpenGame] = {}
         self._unsaved_keys: set[str] = set()
         self._job: Future[Found | None] | None = None
-        """A write, a restore, or the reading of a store that was not to be had at first."""
+        """A write; or the reading of a store that was restored, or was not to be had at first."""
         self._flushing: list[Change] = []
         self.waiting: list[Future[Message | None]] = []
         """Each is told once all is stored: None, or else why it is not."""
         self._dirty = False
         self._began = -inf
         self._restore_poll = -inf if self.folder else inf
+        self._restores = folders.restores(self.folder) if self.folder else 0
         self._failure: Message | None = None
         self._stalled = False
         self.due = inf
@@ -142,22 +147,40 @@ class Journal:
 
     def _take(self, news: Found) -> None:
         if news.restored:
-            own = {key: value for key, value in self.kept.items() if not is_choice(key)}
+            ours = (key for key in self.kept if key in self._unsaved_keys or not is_choice(key))
+            own = {key: self.kept[key] for key in ours}
         else:
             own = {key: _merged(news.kept.get(key), value) for key, value in self.kept.items()}
         self.kept, self.unread = news.kept | own, False
-        self._unsaved_keys &= own.keys()
 
     def adopt(self, record: Record) -> None:
         """Take up a game that is already stored, or whose number is 0 to store it afresh."""
         events, stored = list(record.events), len(record.events) if record.number else 0
         game = _OpenGame(record.secret, record.started_at, events, record.game, stored)
         self._games.setdefault(record.secret, game)
+        self.keep("current", record.commitment)
 
     def latest(self, record: Record) -> Record:
         """A stored record, with any events that are still waiting to be written."""
         game = self._games.get(record.secret)
         return replace(record, events=tuple(game.events)) if game else record
+
+    def _in_play(self) -> Record | None:
+        """If all of it is stored."""
+        games = (game for game in self._games.values() if game.stored == len(game.events))
+        return next((game.change().record for game in games if not game.closed), None)
+
+    def give_way(self, overtaken: Record) -> bool:
+        """Let go of the game in play for a restored copy, unless it has been played on since."""
+        if self._in_play() != overtaken:
+            return False
+        del self._games[overtaken.secret]
+        self.keep("current", None)
+        return True
+
+    def held(self) -> list[Record]:
+        """The game in play, and any that the store has yet to take. Any thread may ask."""
+        return [game.change().record for game in list(self._games.values())]
 
     def append(self, secret: bytes, event: Event) -> None:
         if isinstance(event, Begun):
@@ -195,9 +218,12 @@ class Journal:
 
         return self.ask(delete)
 
-    def ask(self, question: Callable[[Archive], T]) -> Future[T]:
-        """Read the store in its own thread. This may be called from any thread."""
-        return self._worker.submit(self._database.use, question)
+    def ask(self, question: Callable[[Archive], T], mend: bool = True) -> Future[T]:
+        """Use the store in its own thread. This may be called from any thread."""
+        return self._worker.submit(self._database.use, question, mend)
+
+    def salvaged_copy(self) -> Future[tuple[Archive, Salvaged]]:
+        return self._worker.submit(self._database.salvaged_copy)
 
     @property
     def saved(self) -> bool:
@@ -234,10 +260,11 @@ class Journal:
         self._flushing = []
         if self.unread:
             return partial(_at_start, self._database)
-        if self._restore_poll <= now < inf:
+        if self.folder and self._restore_poll <= now < inf:
             self._restore_poll = now + RESTORE_POLL_MS
-            if (path := self._database.path) and os.path.exists(restore.offered(path)):  # noqa: PTH110 (never raises)
-                return partial(_after_restoring, self._database)
+            if (restores := folders.restores(self.folder)) != self._restores:
+                self._restores = restores
+                return partial(self._database.use, partial(_after_restoring, self._in_play()))
         return self._write() if self._dirty else None
 
     def _write(self) -> Callable[[], None]:
@@ -298,5 +325,6 @@ class Journal:
                     self.ask(Archive.checkpoint).result()
         while self.waiting:
             fulfil(self.waiting.pop(), lambda: Message("store.switched_off"))
+        self._games.clear()
         self._worker.shutdown(cancel_futures=not tidily)
         self._database.close()

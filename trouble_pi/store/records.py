@@ -1,15 +1,16 @@
 """A game's record, and the documented JSON that its events are stored and exported as."""
 
-from dataclasses import MISSING, Field, dataclass, fields
+from dataclasses import MISSING, Field, dataclass, fields, replace
 from datetime import UTC, datetime
 from functools import cache, cached_property
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 from ..boards import Board, on_track, warp_ends
 from ..common.bits import each, mask
 from ..common.errors import RulesError
+from ..game import dice
 from ..game.events import STORED, Begun, Event
 from ..game.game import Game
 from ..rules import Rules
@@ -81,6 +82,8 @@ class _Start(msgspec.Struct, kw_only=True):
     pegs: dict[str, list[str]]
     first: str | None
     commitment: str
+    continues: Annotated[str, msgspec.Meta(max_length=64)] | None = None
+    inherited: Annotated[int, msgspec.Meta(ge=0)] = 0
 
 
 def _start_to_json(start: Begun) -> dict[str, Any]:
@@ -101,6 +104,7 @@ def _start_to_json(start: Begun) -> dict[str, Any]:
         "pegs": {board.colours[n]: [names[h] for h in each(start.pegs[n])] for n in start.seats},
         "first": None if start.first is None else board.colours[start.first],
         "commitment": start.commitment,
+        **({"continues": start.continues, "inherited": start.inherited} if start.continues else {}),
     }
 
 
@@ -126,6 +130,8 @@ def _start_from_json(start: _Start) -> Begun:
         None if start.first is None else board.seat(start.first),
         start.commitment,
         tuple(pegs.get(seat, 0) for seat in board.seats),
+        start.continues,
+        start.inherited if start.continues else 0,
     )
 
 
@@ -141,9 +147,23 @@ class Record:
     """Its number in the store; 0 before it has been stored."""
 
     @property
-    def commitment(self) -> str:
+    def start(self) -> Begun:
         assert isinstance(self.events[0], Begun)
-        return self.events[0].commitment
+        return self.events[0]
+
+    @property
+    def commitment(self) -> str:
+        return self.start.commitment
+
+    def continued(self, secret: bytes) -> "Record":
+        """A new game, which goes on from where this one stands."""
+        start = replace(
+            self.start,
+            commitment=dice.commitment(secret),
+            continues=self.commitment,
+            inherited=len(self.events),
+        )
+        return Record(secret, timestamp(), (start, *self.events[1:]))
 
     @cached_property
     def game(self) -> Game:

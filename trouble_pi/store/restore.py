@@ -1,173 +1,196 @@
-"""Restoring: a new store is made beside the old, and whoever holds the old one swaps them.
+"""Restoring, which only adds. A game goes in whole or not at all, so it is safe to stop anywhere.
 
-So the slow part is done by whoever asks, in any thread or process, while the board plays on.
+It is done by whoever asks, in any thread or process, while the board plays on.
 """
 
-import re
-import sqlite3
-import time
-import zlib
-from collections.abc import Callable
-from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from ..common.errors import Problem
+from ..common.errors import Problem, RulesError
+from ..game.events import NAME_LIMIT
+from ..game.settings import MIX_LIMIT
 from ..words import Message
-from . import database, folders, schema
-from .archive import Archive, Stored
-from .backup import is_choice
-from .database import FILE_NAME, Database, InUse, reading, reason
+from . import folders, verify
+from .archive import Archive, Stored, Unreadable
+from .backup import CHOICE_LIMIT, Backup
+from .database import Access, reason
+from .records import Record, from_json
+from .salvage import about_games
+from .summary import summarise
 
-PATIENCE_S = 30
-
-
-def restore(folder: Path, fill: Callable[[Archive], None]) -> Message:
-    """`fill` writes the new store. Returns what was done."""
-    path = folder / FILE_NAME
-    draft = path.with_suffix(".draft")
-    try:
-        with closing(folders.lock(folder / "restore.lock")):
-            try:
-                with closing(database.create(draft)) as db, (archive := Archive(db)).writing():
-                    fill(archive)
-                    count = len(archive.numbers())
-                _hand_over(draft, path)
-            finally:
-                database.discard(draft)
-                database.discard(offered(path))
-    except folders.Held:
-        raise Problem(Message("store.restore.under_way")) from None
-    except (OSError, sqlite3.Error) as error:
-        refused = Message("store.restore.cannot_write", folder=folder, why=reason(error))
-        raise Problem(refused) from None
-    return Message("store.restore.done", count=count, file=replaced(path)[-1].name)
+_NOT_PLAY = ("start", "seats", "hint", "leave", "resume", "gap")
+"""Two copies of a game may differ in these events, and still have been played alike."""
+_LABELS = {
+    "edition": "store.restore.rules",
+    "house_rules": "page.rules.house_rules",
+    "handicaps": "page.rules.handicaps",
+    "names": "store.restore.names",
+    "players": "page.players.title",
+    "mute": "page.settings.sound",
+} | {
+    name: f"page.settings.{name}"
+    for name in ("first", "hints", "brightness", "volume", "voice", "language", "reminders")
+}
 
 
-def undo(folder: Path) -> Message:
-    """This is a restore too, so it keeps what it replaces."""
-    if not (earlier := replaced(folder / FILE_NAME)):
-        raise Problem(Message("store.restore.nothing_to_undo"))
-    return restore(folder, copy_of(earlier[-1]))
+@dataclass
+class Changes:
+    """What a backup would change, or has changed. Games are known by their numbers in it."""
+
+    new: list[int] = field(default_factory=list)
+    further: list[int] = field(default_factory=list)
+    differing: list[int] = field(default_factory=list)
+    damaged: dict[int, str] = field(default_factory=dict)
+    mixes: list[str] = field(default_factory=list)
+    no_room: list[str] = field(default_factory=list)
+    settings: list[str] = field(default_factory=list)
+
+    @property
+    def said(self) -> list[Message]:
+        said = [Message("store.restore.new", count=len(self.new))]
+        if self.further:
+            said.append(Message("store.restore.further", count=len(self.further)))
+        if self.differing:
+            said.append(about_games("store.restore.differing", self.differing))
+        if self.damaged:
+            said.append(about_games("store.restore.damaged", list(self.damaged)))
+            number, why = next(iter(self.damaged.items()))
+            said.append(Message("store.restore.why", number=number, why=why))
+        labels = [Message(_LABELS[name]) for name in self.settings]
+        lists = {"mixes": self.mixes, "no_room": self.no_room, "settings": labels}
+        return said + [Message(f"store.restore.{k}", names=v) for k, v in lists.items() if v]
 
 
-def copy_of(path: Path) -> Callable[[Archive], None]:
-    """To restore from a store's own file, which unlike a backup has every secret."""
-    with reading(path.parent, path.name) as source:
-        kept = source.kept()
-        games = [
-            zlib.compress(msgspec.json.encode(source.stored(number)))
-            for number in source.numbers().values()
-        ]
-
-    def fill(draft: Archive) -> None:
-        draft.keep(kept)
-        for packed in games:
-            draft.put(msgspec.json.decode(zlib.decompress(packed), type=Stored))
-
-    return fill
-
-
-def _hand_over(draft: Path, path: Path) -> None:
-    offer, ours = offered(path), draft.stat().st_ino
-    folders.rename(draft, offer)
-    began = time.monotonic()
-    # A controller renames the offer when it starts on it, and from then on it cannot be withdrawn.
-    while offer.exists() or _inode(database.successor(path)) == ours:
+def plan(ask: Access, backup: Backup) -> Changes:
+    """Changes nothing. Every roll and move that would be taken is checked."""
+    changes, here = Changes(), ask(Archive.numbers)
+    for number in backup.numbers:
         try:
-            with closing(Database(path.parent)) as store:
-                take(store)
-            break
-        except InUse:
-            waited = time.monotonic() - began
-        if waited > PATIENCE_S:
-            with suppress(FileNotFoundError):
-                offer.unlink()
-                raise Problem(Message("store.restore.no_answer"))
-        if waited > 2 * PATIENCE_S:
-            raise Problem(Message("store.restore.unfinished"))
-    if _inode(path) != ours:
-        raise Problem(Message("store.restore.not_taken"))
+            theirs = backup.game(number)
+            ours = ask(partial(_copy_of, theirs)) if theirs.commitment in here else None
+            if _merged(ours, theirs):
+                backup.check(number)
+                # A game that can be played must not give way to a copy that cannot.
+                if ours:
+                    theirs.replayed()
+                (changes.further if ours else changes.new).append(number)
+            elif ours and _play(ours)[: len(_play(theirs))] != _play(theirs):
+                changes.differing.append(number)
+        except (verify.Wrong, Unreadable) as wrong:
+            changes.damaged[number] = str(wrong).rstrip(".")
+    _choices(ask(Archive.choices), backup.choices, changes)
+    return changes
 
 
-def _inode(path: Path) -> int | None:
+def carry_out(
+    ask: Access, folder: Path, backup: Backup, planned: Changes, keep_settings: bool
+) -> Changes:
+    """The board may have played on since the plan was made, so each game is compared again."""
+    done = Changes(differing=planned.differing, damaged=planned.damaged)
     try:
-        return path.stat().st_ino
-    except FileNotFoundError:
-        return None
+        for number in sorted(planned.new + planned.further):
+            theirs = backup.game(number)
+            ours = ask(partial(_copy_of, theirs))
+            if (game := _merged(ours, theirs)) is None:
+                continue
+            replacing = len(ours.events) if ours else 0
+            if ask(partial(Archive.put, game=_summarised(game), replacing=replacing)):
+                (done.further if ours else done.new).append(number)
+                if ours:
+                    folders.note_a_restore(folder)
+        theirs_now = {
+            key: value
+            for key, value in backup.choices.items()
+            if key.startswith("mixes") or not keep_settings
+        }
+        if chosen := _choices(ask(Archive.choices), theirs_now, done):
+            ask(lambda archive: archive.write([], chosen))
+            folders.note_a_restore(folder)
+        ask(Archive.checkpoint)
+    except (Problem, OSError) as error:
+        why = error if isinstance(error, Problem) else f"{reason(error)}."
+        raise Problem(Message("store.restore.stopped", problem=why)) from None
+    return done
 
 
-# The swap, which whoever holds the store does
+# Games
 
 
-def take(store: Database) -> None:
-    """Put the store that is on offer in this one's place."""
-    path = store.path
-    assert path is not None
-    offer, successor = offered(path), database.successor(path)
+def _copy_of(game: Stored, archive: Archive) -> Stored | None:
+    number = archive.number_of(game.commitment)
+    return archive.stored(number) if number else None
 
-    def swap(old: Archive) -> None:
-        old.checkpoint()
-        with closing(schema.connect(offer)) as db:
-            carry(old, Archive(db))
-        store.disconnect()
-        database.discard(successor)
-        folders.rename(offer, successor)
-        database.succeed(path, _named(path, max(_numbers(path), default=0) + 1))
 
+def _play(game: Stored) -> list[Any]:
+    return [
+        event
+        for event in game.events
+        if not (isinstance(event, dict) and event.get("type") in _NOT_PLAY)
+    ]
+
+
+def _merged(ours: Stored | None, theirs: Stored) -> Stored | None:
+    """What the board should hold, if not what it does. Either copy may lack the secret."""
+    if ours is None:
+        return theirs
+    played, offered = _play(ours), _play(theirs)
+    further = len(offered) > len(played) and offered[: len(played)] == played
+    game = (theirs if further else ours)._replace(secret=ours.secret or theirs.secret)
+    return None if game == ours else game
+
+
+def _summarised(game: Stored) -> Stored:
     try:
-        store.use(swap)
-    except InUse:
-        raise
-    except Problem:
-        with suppress(OSError):
-            database.discard(offer)
-            if path.exists():
-                database.discard(successor)
-        raise
+        record = Record(game.secret, game.started_at, tuple(map(from_json, game.events)))
+        return game._replace(summary=summarise(record))
+    except RulesError:
+        return game
 
 
-def offered(path: Path) -> Path:
-    """Where a restored store waits to take this one's place."""
-    return path.with_suffix(".restore")
+# Choices
 
 
-def _numbers(path: Path) -> list[int]:
-    names = (re.fullmatch(r"replaced-([1-9]\d*)\.sqlite", p.name) for p in path.parent.glob("*"))
-    return sorted(int(name[1]) for name in names if name)
+def _choices(
+    ours: dict[str, dict[str, Any]], theirs: dict[str, dict[str, Any]], changes: Changes
+) -> dict[str, dict[str, Any]]:
+    """Those that are to be kept in place of ours, which are noted in `changes`."""
+    chosen = {}
+    for key, offered in theirs.items():
+        own = ours.get(key, {})
+        if key.startswith("mixes"):
+            offered = _with_mixes(own, offered, changes)
+        else:
+            differing = (name for name in _LABELS if _setting(own, name) != _setting(offered, name))
+            changes.settings += [name for name in differing if name not in changes.settings]
+        if offered != own:
+            chosen[key] = offered
+    return chosen
 
 
-def _named(path: Path, number: int) -> Path:
-    return path.with_name(f"replaced-{number}.sqlite")
+def _setting(settings: dict[str, Any], name: str) -> object:
+    """Some are kept by seat, and so mean nothing without the order of the colours."""
+    by_seat = name in settings and name in ("names", "players", "first")
+    return settings.get(name), by_seat and settings.get("colours")
 
 
-def replaced(path: Path) -> list[Path]:
-    """The stores that restores have replaced, oldest first."""
-    return [_named(path, number) for number in _numbers(path)]
-
-
-def carry(old: Archive, new: Archive) -> None:
-    """The game in play, the pairings and the faulty reeds stay. No game is taken back either: one
-    whose secret has been revealed could otherwise be played again."""
-    kept, theirs = old.kept(), new.numbers()
-    current = kept.setdefault("current", None)
-    finished = {summary.commitment for summary in new.summaries() if summary.over}
-    for commitment, number in old.numbers().items():
-        if commitment == current or (commitment in theirs and commitment not in finished):
-            ours, other = old.stored(number), new.stored(theirs.get(commitment, 0))
-            assert ours is not None
-            with new.writing():
-                new.put(ours if other is None or commitment == current else _further(ours, other))
-    with new.writing():
-        choices = {key: value for key, value in new.kept().items() if is_choice(key)}
-        new.db.execute("DELETE FROM kept")
-        new.keep(choices | {key: value for key, value in kept.items() if not is_choice(key)})
-
-
-def _further(ours: Stored, theirs: Stored) -> Stored:
-    """Of two copies of a game. Either may have come from a backup, and so lack the secret."""
-    game = max(ours, theirs, key=lambda copy: len(copy.events))
-    secret = ours.secret or theirs.secret
-    # The summary of one that lacked it says that it cannot be resumed.
-    return game if game.secret == secret else game._replace(secret=secret, summary=None)
+def _with_mixes(own: dict[str, Any], offered: dict[str, Any], changes: Changes) -> dict[str, Any]:
+    """A mix is known by its rules. One whose name is taken is given a number."""
+    mixes = dict(own)
+    for name, rules in offered.items():
+        if not isinstance(rules, str) or rules in mixes.values():
+            continue
+        taken = {one.casefold() for one in mixes}
+        names = (f"{name[: NAME_LIMIT - 2]} {n}" if n > 1 else name for n in count(1))
+        free = next(one for one in names if one.casefold() not in taken)
+        more = mixes | {free: rules}
+        if len(more) > MIX_LIMIT or len(msgspec.json.encode(more)) > CHOICE_LIMIT:
+            changes.no_room.append(name)
+        else:
+            mixes = more
+            changes.mixes.append(free)
+    return mixes

@@ -15,7 +15,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from mmap import mmap
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,8 @@ MIGRATIONS = (
 )
 """Step `n` takes a store from version `n` to `n + 1`. Add to the end; never edit one."""
 
+_SMALLEST = 512
+"""Of any database, in bytes."""
 _LABEL = re.compile(rb"<tp ([0-9a-f]{8}) (\d{1,5})>")
 
 
@@ -49,16 +51,20 @@ class Damaged(Exception):
     """The store holds something that was never written to it."""
 
 
+# SQLite's complaint about a mangled schema quotes it, and that may not be text.
+FAILURES = (OSError, sqlite3.Error, Damaged, UnicodeDecodeError)
+
+
 def checksummed(*row: object) -> str:
     body = msgspec.json.encode(row)
     return f"<tp {zlib.crc32(body):08x} {len(body)}>{body.decode()}"
 
 
-def find_all(data: bytes | mmap) -> Iterator[list[Any]]:
-    """Every intact row in some bytes."""
+def find_all(data: bytes, before: float = inf) -> Iterator[list[Any]]:
+    """Every intact row that begins `before` a place in some bytes."""
     for found in _LABEL.finditer(data):
         body = data[found.end() : found.end() + int(found[2])]
-        if body and zlib.crc32(body) == int(found[1], 16):
+        if body and found.start() < before and zlib.crc32(body) == int(found[1], 16):
             yield msgspec.json.decode(body)
 
 
@@ -72,32 +78,46 @@ def checked_row(data: object, *label: object) -> list[Any]:
 
 def _connection(path: Path | None, wait_s: float) -> sqlite3.Connection:
     # Without psow=0, a commit shares a sector with the last, and a torn write could spoil both.
-    where = f"{path.absolute().as_uri()}?mode=rw&psow=0" if path else ":memory:"
+    where = f"{path.absolute().as_uri()}?mode=rw&psow=0" if path else ""
     return sqlite3.connect(
         where, timeout=wait_s, isolation_level=None, check_same_thread=False, uri=True
     )
 
 
-def connect(path: Path | None) -> sqlite3.Connection:
-    """Open an existing file, or a store in memory, and bring it up to date."""
+def create(path: Path | None) -> sqlite3.Connection:
+    """A new store in an empty file. With none it is in memory, or if large in a temporary file."""
+    db = _ready(path, new=True)
+    if path is None:
+        db.execute("PRAGMA cache_size=-100000")
+    return db
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Open a store, and bring it up to date."""
+    # SQLite would take this for a new database, and delete its log.
+    if path.stat().st_size < _SMALLEST:
+        raise Damaged("it is empty")
     # SQLite gives no reason for a file that it cannot open.
-    if path and path.stat() and not os.access(path, os.R_OK):
+    if not os.access(path, os.R_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    return _ready(path, new=False)
+
+
+def _ready(path: Path | None, new: bool) -> sqlite3.Connection:
     db = _connection(path, PATIENCE_S)
     try:
         db.text_factory = bytes
-        _migrate(db, path)
+        _migrate(db, path, new)
     except BaseException:
         db.close()
         raise
     return db
 
 
-def _migrate(db: sqlite3.Connection, path: Path | None) -> None:
+def _migrate(db: sqlite3.Connection, path: Path | None, new: bool) -> None:
     (owner,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
-    blank = (owner, version) == (0, 0) and not db.execute("SELECT 1 FROM sqlite_master").fetchone()
-    if not blank and (owner != APPLICATION_ID or version < 1):
+    if not new and (owner != APPLICATION_ID or version < 1):
         raise Damaged("it is not a store of games")
     if version > len(MIGRATIONS):
         raise Problem(Message("store.too_new", file=path, version=version))

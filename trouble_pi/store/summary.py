@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from ..boards import Board
-from ..game.events import PERSON, Begun, Gap, Hinted, Popped, TakenBack
+from ..game.events import PERSON, Gap, Hinted, Popped, TakenBack
 from ..game.game import Game
 from ..game.news import replayed
 from ..words import Message
@@ -41,6 +41,10 @@ class Summary(Struct):
     """Those who gave up a seat to someone else, with their own bumps and rolls."""
     resumable: bool = True
     """Whether it is unfinished, and its secret is known."""
+    continues: str | None = None
+    """The game that it goes on from, which keeps its own rolls and bumps."""
+    won_before: bool = False
+    """Whether that game has the win, too."""
 
     def __post_init__(self) -> None:
         self.resumable &= not (self.over or self.problem)
@@ -66,24 +70,26 @@ class _Sitters:
 
 
 def summarise(record: Record) -> Summary:
-    started = record.events[0]
-    assert isinstance(started, Begun)
+    started, won_before = record.start, False
     sitters, loaded, bumps = _Sitters(), started.set_up, list[tuple[int, Player, int]]()
     players = set[int]()
-    for played in replayed(record.events):
+    for n, played in enumerate(replayed(record.events)):
         event, before, game = played.event, played.before, played.after
         players.update(game.book.players)
+        own = n >= started.inherited
+        won_before |= not own and bool(game.places)
         if isinstance(event, Popped):
             loaded |= event.loaded
             for die in event.dice:
-                sitters.at(game, before.position.turn).rolls[die - 1] += not event.loaded
+                sitters.at(game, before.position.turn).rolls[die - 1] += own and not event.loaded
         elif move := played.move:
             bumper = sitters.at(game, before.mover(move))
-            bumper.bumps += len(move.bumps)
-            bumps.append((move.seat, bumper, len(move.bumps)))
+            count = len(move.bumps) if own else 0
+            bumper.bumps += count
+            bumps.append((move.seat, bumper, count))
         elif isinstance(event, TakenBack):
             whose = None if event.colour is None else game.board.seat(event.colour)
-            last = max(n for n, (seat, _, _) in enumerate(bumps) if whose in (None, seat))
+            last = max(at for at, (seat, _, _) in enumerate(bumps) if whose in (None, seat))
             _, bumper, count = bumps.pop(last)
             bumper.bumps -= count
     for seat in players:
@@ -102,6 +108,8 @@ def summarise(record: Record) -> Summary:
         game.board.title,
         earlier=sitters.earlier,
         resumable=bool(record.secret),
+        continues=started.continues,
+        won_before=won_before,
     )
 
 
@@ -144,7 +152,7 @@ def standings(summaries: Iterable[Summary]) -> list[Standing]:
 
     for summary in summaries:
         seats, everyone = summary.players, [*summary.players, *summary.earlier]
-        winners = sum(player.place == 1 for player in seats)
+        winners = 0 if summary.won_before else sum(player.place == 1 for player in seats)
         for row in {id(row): row for row in map(row_of, seats)}.values() if winners else ():
             own = [player for player in seats if row_of(player) is row]
             row.games += 1

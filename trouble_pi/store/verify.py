@@ -32,6 +32,8 @@ class Checked:
     rolls_checked: bool
     loaded: int
     """How many rolls the simulator loaded."""
+    inherited: int
+    """How many were popped in the game that this goes on from, and so cannot be checked."""
     set_up: bool
     """Whether the game began from a position set in the simulator."""
     gaps: int
@@ -64,14 +66,16 @@ def check(exported: Exported, noted: str | None = None) -> Checked:
     secret = secret_of(exported)
     events: list[Event] = []
     game: Game | None = None
+    inherited = 0
     try:
         for event in map(from_json, exported.events):
             if game is None:
                 game = Game.replay([event])
                 if game.commitment.lower() != commitment:
                     raise RulesError("the game began with another commitment")
+                inherited = event.inherited if isinstance(event, Begun) else 0
             else:
-                if secret and isinstance(event, Popped):
+                if secret and isinstance(event, Popped) and len(events) >= inherited:
                     _check_roll(game, event, secret)
                 game.apply(event)
             events.append(event)
@@ -92,7 +96,8 @@ def check(exported: Exported, noted: str | None = None) -> Checked:
         tuple(events),
         game,
         secret is not None,
-        sum(isinstance(event, Popped) and event.loaded for event in events),
+        sum(isinstance(event, Popped) and event.loaded for event in events[inherited:]),
+        sum(isinstance(event, Popped) for event in events[:inherited]),
         isinstance(events[0], Begun) and events[0].set_up,
         sum(isinstance(event, Gap) for event in events),
     )

@@ -18,8 +18,8 @@ from .wording import passage, reply
 
 T = TypeVar("T")
 BODY_LIMIT = 8192
-LONG_JOB_S = 900
-"""For work on every stored game."""
+LONG_JOB_S = 2 * 3600
+"""For work on every stored game, on the slowest Pi."""
 _PATIENCE_S = 10
 _POLICY = "Content-Security-Policy"
 

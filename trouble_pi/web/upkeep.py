@@ -13,23 +13,23 @@ from msgspec import Struct
 
 from ..common import workers
 from ..common.errors import Problem
-from ..service.commands import Restore, UndoRestore
-from ..store import backup
+from ..store import backup, restore
 from ..system import service
 from ..words import Message, worded
 from . import connections
 from .history import History
 from .refusals import LONG_JOB_S, Refusal, body_of, outcome
 from .source import Launch, PageSource
-from .wording import reply
+from .wording import passage, reply
 
 T = TypeVar("T")
 CONFIRM_S = 600
 """How long a checked backup is held, waiting for a yes."""
 
 
-class _Ticket(Struct, forbid_unknown_fields=True):
+class _Yes(Struct, forbid_unknown_fields=True):
     ticket: str
+    keep_settings: bool = False
 
 
 async def _aside(job: Callable[[], T]) -> T:
@@ -58,7 +58,7 @@ class Upkeep:
         self._installed = service.is_this_process() and not launch.simulated
         self._busy_with_backup = False
         self._examining: asyncio.Future[list[dict[str, str]]] | None = None
-        self._checked: dict[str, backup.Backup] = {}
+        self._checked: dict[str, tuple[backup.Backup, restore.Changes]] = {}
 
     def routes(self, allow: Callable[[web.Request], None]) -> list[web.RouteDef]:
         def route(method: str, path: str, handler: Handler) -> web.RouteDef:
@@ -72,12 +72,12 @@ class Upkeep:
             route("GET", "", self._overview),
             route("GET", "/doctor", self._doctor),
             route("GET", "/log", self._log),
-            route("GET", "/backup", partial(self._alone, self._backup)),
+            route("GET", r"/backup{json:(\.json)?}", partial(self._alone, self._backup)),
             route("POST", "/check", partial(self._alone, self._check)),
             route("POST", "/restore", partial(self._alone, self._restore)),
-            route("POST", "/undo-restore", partial(self._alone, self._undo_restore)),
             route("POST", "/restart", partial(self._power, service.restart)),
             route("POST", "/shut-down", partial(self._power, service.power_off)),
+            web.get("/api/held", self._held),
         ]
 
     async def _alone(self, handler: Handler, request: web.Request) -> web.StreamResponse:
@@ -91,15 +91,7 @@ class Upkeep:
             self._busy_with_backup = False
 
     async def _overview(self, request: web.Request) -> web.Response:
-        can_undo = await outcome(self._source.controller.games.can_undo_restore())
-        return reply(
-            request,
-            {
-                "installed": self._installed,
-                "can_undo_restore": can_undo,
-                "size_limit": backup.SIZE_LIMIT,
-            },
-        )
+        return reply(request, {"installed": self._installed, "size_limit": backup.SIZE_LIMIT})
 
     def _examine(self) -> list[dict[str, str]]:
         from ..system.doctor import InPlay, examine_in_play
@@ -127,30 +119,55 @@ class Upkeep:
     async def _log(self, request: web.Request) -> web.Response:
         return reply(request, {"lines": [line._asdict() for line in service.lines()]})
 
-    async def _backup(self, _: web.Request) -> web.Response:
-        made = await outcome(self._source.controller.games.backup(), LONG_JOB_S)
-        saved_as = {"Content-Disposition": f'attachment; filename="{backup.file_name()}"'}
-        return web.Response(body=made, content_type="application/zip", headers=saved_as)
+    async def _held(self, request: web.Request) -> web.Response:
+        """For `trouble-pi backup`, which has no pairing. A watcher could see all of this."""
+        games = self._source.controller.games
+        ours = games.folder and str(games.folder.resolve()) == request.query.get("folder")
+        if not (ours and request.remote == "127.0.0.1"):
+            raise web.HTTPNotFound
+        return reply(request, await _aside(games.held))
+
+    def _make(self) -> backup.Made:
+        games, files = self._source.controller.games, self._source.controller.config.files
+        return backup.make(games.reader(), backup.InMemory(**games.held()), files, games.shown)
+
+    async def _backup(self, request: web.Request) -> web.Response:
+        made, suffix = await _aside(self._make), request.match_info["json"] or ".zip"
+        if suffix == ".json":
+            head = {"format": backup.FORMAT, "problem": passage(made.missing)}
+            response = reply(request, head | {"zip": made.zip})
+        else:
+            response = web.Response(body=made.zip, content_type="application/zip")
+        name = backup.file_name(suffix)
+        response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+        return response
 
     async def _check(self, request: web.Request) -> web.Response:
-        data = await _uploaded(request)
+        data, self._checked = await _uploaded(request), {}
         try:
-            checked = await _aside(lambda: backup.read(data))
+            source = await _aside(lambda: backup.read(data))
         except Problem as problem:
             raise Refusal(400, *problem.args) from None
-        self._checked = {(ticket := secrets.token_hex(8)): checked}
+        plan = await _aside(lambda: restore.plan(self._source.controller.games.ask, source))
+        self._checked = {(ticket := secrets.token_hex(8)): (source, plan)}
         asyncio.get_running_loop().call_later(CONFIRM_S, lambda: self._checked.pop(ticket, None))
-        facts = {"games": checked.count, "made_at": checked.made_at}
-        return reply(request, {"holds": checked.holds, "ticket": ticket} | facts)
+        said = {"holds": passage(source.holds), "changes": plan.said, "ticket": ticket}
+        facts = {"games": len(source.numbers), "made_at": source.made_at}
+        return reply(request, said | facts | {"new": len(plan.new), "settings": plan.settings})
 
     async def _restore(self, request: web.Request) -> web.Response:
-        checked = self._checked.pop((await body_of(request, _Ticket)).ticket, None)
-        if checked is None:
+        wanted, games = await body_of(request, _Yes), self._source.controller.games
+        if (checked := self._checked.pop(wanted.ticket, None)) is None:
             raise Refusal(409, Message("page.refusal.backup_gone"))
-        return reply(request, await self._history.change(partial(Restore, checked)))
-
-    async def _undo_restore(self, request: web.Request) -> web.Response:
-        return reply(request, await self._history.change(UndoRestore))
+        if games.folder is None:
+            raise Refusal(409, Message("store.restore.no_disk"))
+        job = partial(restore.carry_out, games.ask, games.folder, *checked, wanted.keep_settings)
+        try:
+            done = await _aside(job)
+        finally:
+            for watcher in self._history.watchers:
+                watcher()
+        return reply(request, {"done": passage([Message("store.restore.done"), *done.said])})
 
     async def _power(self, ask: Callable[[], None], request: web.Request) -> web.Response:
         if not self._installed:

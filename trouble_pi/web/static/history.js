@@ -215,6 +215,7 @@ function row({ kit, live, command }, replay, game) {
     game.loaded && say("page.history.loaded"),
     game.gaps && say("page.history.gaps"),
     !game.over && !game.resumable && say("page.history.from_backup"),
+    game.continues && say("page.history.continues"),
   ];
   const resume = () => command(`games/${number}/resume`, { game: commitment }).then(() => $("tab-game").click());
   const file = { href: `/api/games/${number}`, download: `trouble-pi-game-${number}.json`, class: "button" };
@@ -226,7 +227,7 @@ function row({ kit, live, command }, replay, game) {
     html(
       "span",
       { class: "row" },
-      game.resumable && !inPlay && button("page.history.resume", "page.history.resume_label", resume),
+      !game.over && !inPlay && button("page.history.resume", "page.history.resume_label", resume),
       button("page.history.replay", "page.history.replay_label", () => replay(number)),
       html("a", { "aria-label": say("page.history.export_label", { number }), ...file }, say("page.history.export")),
       !inPlay && deleteButton,
@@ -265,15 +266,11 @@ export function showHistory(page) {
     $("games").replaceChildren();
   }
 
-  /** Whether a game on show has been deleted, or a restore has given its number to another. */
-  function renumbered(newest) {
-    const now = new Map(newest.games.map((game) => [game.number, game]));
+  /** Whether a game on show is gone. A board on a new card may even have given its number to another. */
+  function anyGone(newest) {
+    const now = new Map(newest.games.map((game) => [game.number, game.commitment]));
     const oldest = newest.more ? Math.min(...now.keys()) : 0;
-    const differs = ({ number, commitment, resumable, over }) => {
-      const game = now.get(number);
-      return game?.commitment !== commitment || (game.over === over && game.resumable !== resumable);
-    };
-    return [...games.values()].some((game) => game.number >= oldest && differs(game));
+    return [...games.values()].some(({ number, commitment }) => number >= oldest && now.get(number) !== commitment);
   }
 
   async function refresh(everything) {
@@ -285,7 +282,7 @@ export function showHistory(page) {
       if (mine !== asked) return;
       // An older row may be out of date once the game in play has changed.
       const stale = everything && games.size > newest.games.length;
-      if (stale || renumbered(newest)) startAfresh();
+      if (stale || anyGone(newest)) startAfresh();
       for (const game of newest.games) games.set(game.number, game);
       list(games.size > newest.games.length ? !$("more-games").hidden : newest.more);
       tell($("unread"), "");

@@ -36,7 +36,8 @@ async function examine() {
   try {
     ({ findings } = await get(`${API}/doctor`));
     const faults = findings.filter(({ verdict }) => verdict === "fail").length;
-    write($("verdict"), faults ? say("page.checks.faults", { count: faults }) : say("page.checks.no_faults"));
+    const otherwise = findings.some(({ verdict }) => verdict === "note") ? "page.checks.only_notes" : "page.checks.no_faults";
+    write($("verdict"), say(faults ? "page.checks.faults" : otherwise, { count: faults }));
   } catch (error) {
     write($("verdict"), say("page.checks.failed", { reason: error.message }));
   }
@@ -59,7 +60,7 @@ async function readLog() {
 }
 
 async function download() {
-  const response = await send("GET", `${API}/backup`);
+  const response = await send("GET", `${API}/backup.json`);
   const name = response.headers.get("Content-Disposition").split('"')[1];
   const file = await response.blob().catch(() => null);
   if (!file) throw new Error(say("page.backup.cut_short"));
@@ -67,23 +68,20 @@ async function download() {
   html("a", { href, download: name }).click();
   // A phone may ask first where to put it.
   setTimeout(() => URL.revokeObjectURL(href), 600000);
-  return say("page.backup.downloaded", { file: name });
+  const { problem } = JSON.parse(await file.text());
+  const news = say("page.backup.downloaded", { file: name });
+  if (problem) throw new Error(`${news} ${problem}`);
+  return news;
 }
 
-function confirmed(holds) {
-  write($("holds"), holds);
+function confirmed({ games, made_at: made, changes, settings }) {
+  write($("holds"), say("store.backup.holds", { count: games, made: when(made) }));
+  $("changes").replaceChildren(...changes.map((line) => html("p", {}, line)));
+  $("keep-settings").checked = false;
+  $("keep-settings").parentElement.hidden = !settings.length;
   $("restoring").returnValue = "";
   $("restoring").showModal();
   return new Promise((resolve) => ($("restoring").onclose = () => resolve($("restoring").returnValue === "yes")));
-}
-
-/** With no deadline, since it may take minutes. */
-async function change(name, body) {
-  try {
-    return (await post(`${API}/${name}`, body, null)).done;
-  } catch (error) {
-    throw error.status ? error : new Error(say("page.backup.answer_lost"));
-  }
 }
 
 export function showUpkeep({ kit, live }, whenPaired) {
@@ -93,7 +91,6 @@ export function showUpkeep({ kit, live }, whenPaired) {
   async function readFacts() {
     facts = (await get(API).catch(() => null)) ?? facts;
     if (!facts) return;
-    $("undo-restore").hidden = !facts.can_undo_restore;
     $("powers").disabled = !facts.installed || Boolean(leaving);
     const whyNot = kit.simulator ? "page.power.in_simulator" : "page.power.started_by_hand";
     write($("power-note"), say(facts.installed ? "page.power.help" : whyNot));
@@ -110,19 +107,23 @@ export function showUpkeep({ kit, live }, whenPaired) {
     }
     $("backups").disabled = false;
     if (document.activeElement === document.body) focused.focus({ preventScroll: true });
-    await readFacts();
   }
 
   async function restore(file) {
     if (file.size > facts?.size_limit) {
       throw new Error(say("page.backup.too_large", { mebibytes: facts.size_limit >> 20 }));
     }
-    const { games, made_at: made, ticket } = await post(`${API}/check`, file, null);
+    // With no deadlines, since each step may take minutes.
+    const checked = await post(`${API}/check`, file, null);
     report("backup-news", "");
-    const holds = say("store.backup.holds", { count: games, made: when(made) });
-    if (!(await confirmed(holds))) return say("page.backup.not_restored");
+    if (!(await confirmed(checked))) return say("page.backup.not_restored");
     report("backup-news", say("page.backup.restoring"));
-    return change("restore", { ticket });
+    try {
+      const yes = { ticket: checked.ticket, keep_settings: $("keep-settings").checked };
+      return (await post(`${API}/restore`, yes, null)).done;
+    } catch (error) {
+      throw error.status ? error : new Error(say("page.backup.answer_lost"));
+    }
   }
 
   function stopWaiting(words, bad) {
@@ -158,11 +159,6 @@ export function showUpkeep({ kit, live }, whenPaired) {
     $("backup-file").value = "";
   };
   $("restore-it").onclick = () => $("restoring").close("yes");
-  $("undo-restore").onclick = once(
-    () =>
-      confirm(say("page.backup.confirm_undo")) &&
-      withBackups(say("page.backup.undoing"), () => change("undo-restore")),
-  );
   for (const name of Object.keys(POWER)) $(name).onclick = once(() => power(name));
 
   // This is heard whenever the panel is shown, and whenever the board comes back.
@@ -171,7 +167,6 @@ export function showUpkeep({ kit, live }, whenPaired) {
     $("upkeep-open").hidden = !paired;
     if (isOpen()) for (const read of [readFacts, examine, readLog]) read();
   });
-  live.on("games", () => isOpen() && readFacts());
   live.on("link", ({ link }) => {
     if (leaving && !link.up) leaving.gone = true;
     else if (leaving?.gone) stopWaiting(say("page.power.back"));
