@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from ...game import dice
-from ...game.events import Begun
+from ...game.events import Popped
 from ...game.game import Phase
 from ...sim import hands
 from ...sim.script import Script
@@ -34,17 +34,19 @@ def fill(folder: Path, games: int) -> None:
     with closing(played(0, "ideal")) as sim:
         record = sim.journal.ask(lambda archive: archive.record(1)).result()
     assert record is not None
-    start, *events = record.events
-    assert isinstance(start, Begun)
+    # No other secret would give these rolls.
+    events = [
+        replace(one, loaded=True) if isinstance(one, Popped) else one for one in record.events
+    ]
     with closing(Database(folder)) as database:
         for left in range(games, 0, -100):
             changes = []
             for n in range(min(left, 100)):
                 secret = dice.new_secret()
                 current = dice.commitment(secret)
-                kept = events[:-20] if left - n == 1 else events
+                kept = events[1:-20] if left - n == 1 else events[1:]
                 copy = replace(
-                    record, secret=secret, events=(replace(start, commitment=current), *kept)
+                    record, secret=secret, events=(replace(record.start, commitment=current), *kept)
                 )
                 changes.append(Change(copy, 0, closed=False))
             database.use(lambda archive: archive.write(changes, {"current": current}))  # noqa: B023

@@ -18,7 +18,8 @@ from statistics import median
 import aiohttp
 
 from ...common.errors import Problem
-from ...store.database import user_dir
+from ...store import backup
+from ...store.database import FILE_NAME, Reader, user_dir
 from . import Row, engine_race, full_store
 
 CLIENTS = 5
@@ -139,6 +140,18 @@ def store(scale: float) -> Iterator[Row]:
         yield Row("Disk for each game", size / stored / 1000, "kB")
 
 
+def restore(scale: float) -> Iterator[Row]:
+    for games in (ceil(1000 * scale), ceil(10_000 * scale)):
+        with tempfile.TemporaryDirectory() as name:
+            full_store.fill(folder := Path(name), games)
+            made = backup.make(Reader.of(folder / FILE_NAME), backup.InMemory(), {})
+            (file := folder / "backup.zip").write_bytes(made.zip)
+            found = asyncio.run(_run("session", "gpio", scale, file))
+        yield Row(f"Restoring {games:,} games", found["seconds"], "s")
+        yield Row("Memory, peak", found["memory"], "MB")
+        yield Row("Press to face meanwhile, worst", found["pop"], "ms", 1000)
+
+
 PARTS: dict[str, Callable[[float], Iterator[Row]]] = {
     "gpio": partial(board, "gpio"),
     "pico": partial(board, "pico"),
@@ -146,5 +159,6 @@ PARTS: dict[str, Callable[[float], Iterator[Row]]] = {
     "scripts": scripted,
     "marathon": marathon,
     "store": store,
+    "restore": restore,
     "wear": wear,
 }

@@ -185,6 +185,30 @@ class Session:
         self._found["spoken"] = self._rig.voice.begun
         return self._found | {"first_light": self._rig.first_light, "memory": bench.megabytes()}
 
+    def restoring(self, file: Path) -> dict[str, float]:
+        """As the companion does it, with the dome popped over and over meanwhile."""
+        from ...store import backup, restore
+
+        def job() -> float:
+            games, began = self._controller.games, clock()
+            assert games.folder is not None
+            source = backup.of_file(file)
+            restore.carry_out(
+                games.ask, games.folder, source, restore.plan(games.ask, source), True
+            )
+            return (clock() - began) / 1000
+
+        sys.stdin.readline()
+        self._position({0: [], 2: []})
+        done, pops = workers.aside(Future(), job), list[float]()
+        while not (pops and done.done()):
+            self._rig.loaded.append((2, "blank"))
+            self._pause(REBOUND_MS)
+            began = clock()
+            self._pop()
+            pops.append(clock() - began)
+        return {"seconds": done.result(), "pop": max(pops), "memory": bench.megabytes()}
+
     def _until(self, done: Callable[[View], bool], poll_s: float = 0.02) -> None:
         deadline = clock() + 20_000
         while not done(self._controller.view):
@@ -293,11 +317,13 @@ def _is_empty(hole: int, view: View) -> bool:
     return not view.full >> hole & 1
 
 
-def main(port: str, wiring: str, scale: str) -> None:
+def main(port: str, wiring: str, scale: str, backup: str = "") -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         rig = TimedRig(bench.config(int(port), folder), wiring, folder, stack)
-        found = workers.thread("hands").submit(Session(rig, float(scale)).measure)
+        session = Session(rig, float(scale))
+        job = partial(session.restoring, Path(backup)) if backup else session.measure
+        found = workers.thread("hands").submit(job)
         rig.run_until(found.done)
     print(json.dumps(found.result()))
 
