@@ -88,7 +88,7 @@ def test_a_changed_byte_changes_nothing_or_is_reported_with_what_it_cost(reopen,
             elif not journal.rescues:
                 assert found == (games, kept), where
             else:
-                ((_, lost, cut),) = journal.rescues
+                ((_, (_, lost, cut)),) = journal.rescues
                 whole = {game.number: game.events for _, game in found[0]}
                 harmed = [game.number for _, game in games if whole.get(game.number) != game.events]
                 assert sorted(harmed) == sorted(lost + cut) and len(harmed) <= 1, where
