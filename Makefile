@@ -3,7 +3,7 @@ BIN := .venv/bin
 OUT ?= build/body
 export BOARD OUT
 
-.PHONY: sim test test-long test-firefox lint pictures deb deb-check body kit kit-check
+.PHONY: sim test test-long test-firefox test-webkit lint pictures deb deb-check body kit kit-check
 
 sim: .venv/sim.stamp
 	$(BIN)/trouble-pi sim
@@ -16,6 +16,9 @@ test-long: .venv/dev.stamp
 
 test-firefox: .venv-firefox/firefox.stamp .venv/dev.stamp
 	TROUBLE_PI_BROWSER=firefox PYTHONPATH=.venv-firefox $(BIN)/pytest -n 2 -m main tests/web
+
+test-webkit: .venv/dev.stamp
+	TROUBLE_PI_BROWSER=webkit $(BIN)/pytest -n 2 -m main tests/web
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.tables import Table
 
+pytest.register_assert_rewrite("tests.sim.benches")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -113,6 +113,8 @@ class View(Struct, frozen=True, kw_only=True):
     """The computer player that must choose a move, for its own seat or as a hint."""
     secret: bytes | None = None
     can_undo: bool = False
+    paused: bool = False
+    """Whether computers wait for a press before they pop."""
     returning: bool = False
     """Whether the pegs of an undone move have yet to be put back."""
     to_confirm: bool = False

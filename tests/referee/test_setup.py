@@ -64,7 +64,7 @@ def test_settings_are_chosen_with_a_peg_and_the_dome(table, hole, presses, setti
 
 
 def test_house_rules_survive_going_round_the_editions(table):
-    choose(table("rules classic double_trouble=true"), "RF4", 8)
+    choose(table("rules classic double_trouble=true"), "RF4", 9)
     assert table.state["rules"] == "classic double_trouble=true"
 
 

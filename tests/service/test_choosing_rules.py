@@ -3,7 +3,11 @@ import pytest
 from tests.tables import configured
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
+from trouble_pi.game.settings import OWN
+from trouble_pi.rules import Rules
 from trouble_pi.service.commands import BadSetting, ChangeSettings
+from trouble_pi.show.story import rules_in_words
+from trouble_pi.words import worded
 
 SUNDAY = {"Sunday": "quick bump_bonus=true"}
 
@@ -26,9 +30,53 @@ def test_the_dome_steps_through_the_editions_and_then_the_saved_mixes(table):
     assert table("pop; wait 200").state["rules"] == "classic"
 
 
-def test_the_dome_sets_aside_a_house_rule_that_an_edition_has_no_use_for(table):
+def test_a_choice_is_exactly_its_rules_and_the_familys_own_stay_among_the_choices(table):
     change(table, edition="two-dice", house_rules={"finish": "any"}, handicaps={"red.goal": 1})
-    assert stepping(table, "RF4", 2) == ["headache", "classic finish=any red.goal=1"]
+    assert stepping(table, "RF4", 1) == ["classic red.goal=1"]
+    table("wait 3000; power off; power on; wait 500; move RF4 RH")
+    *_, headache, own = stepping(table, "RF4", 8)
+    assert (headache, own) == ("headache", "two-dice finish=any red.goal=1")
+    assert "These are your own rules." in table.state["waiting"]
+
+
+def test_a_switch_that_is_tried_and_put_back_leaves_the_familys_own_rules_alone(table):
+    change(change(table, switches={"warp": True}), choose="quick")
+    assert change(table, switches={"teams": True}).view.settings.chosen == OWN
+    assert change(table, switches={"teams": False}).view.settings.chosen == "quick"
+    assert change(table, choose=OWN).state["rules"] == "classic warp=true"
+
+
+def test_a_stored_house_rule_that_its_edition_has_no_use_for_can_still_be_chosen(table):
+    kept = {"edition": ["headache", "classic"], "house_rules": [{"finish": "any"}, {}]}
+    table.sim.journal.keep("settings", kept)
+    table.sim.journal.flush(table.sim.now)
+    assert table("wait 100; power off; power on").state["rules"] == "headache"
+    change(table, choose="quick")("wait 100; power off; power on")
+    assert change(table, choose=OWN).state["rules"] == "classic finish=any"
+
+
+@pytest.mark.parametrize(
+    ("rules", "first", "words"),
+    [
+        (
+            "classic",
+            None,
+            "A 6 brings a peg out. A peg needs the exact number to get into FINISH. "
+            "Every peg must reach FINISH to win.",
+        ),
+        (
+            "quick entry=six tries=one bump_bonus blue.goal=1 red.head_start=false",
+            3,
+            "A 6 brings a peg out. A number that is too big still gets a peg into FINISH. "
+            "2 pegs in FINISH win. Green goes first. A bump earns another turn. "
+            "Begin with one peg on START. Only for blue: 1 peg in FINISH wins. "
+            "Only for red: Head start is off.",
+        ),
+        ("headache", None, "Go round and round, capturing. The last colour left wins."),
+    ],
+)
+def test_the_rules_are_summed_up_from_their_switches(rules, first, words):
+    assert worded(rules_in_words(Rules.parse(rules), first)) == words
 
 
 @pytest.mark.parametrize(
@@ -65,6 +113,7 @@ def test_mixes_and_handicaps_last_over_a_restart_and_a_change_of_edition(make_ta
         ({"edition": "hasbro", "house_rules": {"two_dice": True}}, "cannot be mixed"),
         ({"edition": "headache", "handicaps": {"red.goal": 1}}, "cannot be mixed"),
         ({"handicaps": {"goal": 1}}, "write it as red.goal"),
+        ({"own_rules": "hasbro entry=one-or-six"}, "cannot be mixed"),
         ({"mixes": {"Odd": "hasbro entry=one-or-six"}}, "cannot be mixed"),
         ({"mixes": {"Plain": "quick red.goal=1"}}, "the Quick edition as it is"),
         ({"mixes": {"Monday": "quick bump-bonus=on"}}, "already saved as “Sunday”"),

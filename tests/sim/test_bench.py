@@ -1,56 +1,17 @@
 """The bench on the virtual clock: its hands, and the script that it writes."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
 
-from tests.tables import Table, board_file, configured
+from tests.sim.benches import Driven
+from tests.tables import board_file, configured
 from trouble_pi import __version__
 from trouble_pi.common.errors import Problem, RulesError
 from trouble_pi.referee.referee import DieRolling
-from trouble_pi.service.commands import ChangeSettings, Leave, Resume, Undo
-from trouble_pi.sim.bench.realtime import Bench
-from trouble_pi.sim.script import state_of
-
-
-class Driven:
-    def __init__(self, table):
-        self.table, self.sim = table, table.sim
-        self.bench = Bench(table.sim, random=Random(1))
-
-    def done(self, future):
-        self.bench.advance(0)
-        while not future.done():
-            self.bench.advance(10)
-        return future.result(0)
-
-    def __call__(self, lines):
-        for line in lines.split(";"):
-            if line.split()[0] == "wait":
-                for _ in range(int(line.split()[1]) // 50):
-                    self.bench.advance(50)
-            else:
-                self.done(self.bench.act([line]))
-        return self
-
-    def set(self, **changes):
-        self.done(self.bench.submit(ChangeSettings(**changes)))
-
-    @property
-    def script(self):
-        return self.done(self.bench.script())
-
-    def check_replay(self):
-        """Under another secret and no configuration, as for whoever gets the report."""
-        other = Table(self.sim.wiring, seed=99)
-        other.script.run(self.script.splitlines())
-        ignored = dict.fromkeys(
-            ("commitment", "secret", "waiting", "speech", "pixels", "dome_pixels")
-        )
-        assert state_of(other.sim) | ignored == state_of(self.sim) | ignored
-        assert other.sim.tabletop.pegs == self.sim.tabletop.pegs
-        other.sim.close()
-
+from trouble_pi.rules.switches import HANDICAPS, SWITCHES
+from trouble_pi.service.commands import Leave, Pause, Resume, Undo
 
 POP = "press; wait 100; release; wait 750"
 
@@ -174,6 +135,7 @@ def test_whatever_is_done_at_the_bench_replays_to_the_same_state(make_table, wir
         lambda: bench("position red=T3 blue=T5 green=T20"),
         lambda: bench.set(edition="power-die", players={"blue": "random"}, hints=True),
         lambda: bench.done(bench.bench.submit(Undo())),
+        lambda: bench.done(bench.bench.submit(Pause(random.random() < 0.3))),
         lambda: bench.done(bench.bench.submit(Leave())),
         resume,
     ]
@@ -238,3 +200,78 @@ def test_a_press_that_began_in_a_game_starts_no_other_when_it_is_left(table):
         "seat red tips; position red= green=; press; wait 100; leave; wait 100; release; wait 300"
     )
     table("expect phase setup")
+
+
+def any_setting(random, settings):
+    colour = random.choice(settings.board.colours)
+    switch = random.choice(list(SWITCHES))
+    handicap = random.choice(HANDICAPS)
+    return random.choice(
+        [
+            {"choose": random.choice(list(settings.games))},
+            {"choose": random.choice(["headache", "quick"])},
+            {"switches": {switch: random.choice(SWITCHES[switch].values)}},
+            {"handicaps": {f"{colour}.{handicap}": random.choice(SWITCHES[handicap].values)}},
+            {"handicaps": {f"{colour}.{handicap}": None}},
+            {"mixes": {random.choice("ABC"): random.choice([str(settings.rules), None])}},
+            {"names": {colour: random.choice(["Ann", "Bob", ""])}},
+            {"players": {colour: random.choice(["person", "random", "tips"])}},
+            {"first": random.choice([colour, None])},
+            {
+                random.choice(["hints", "mute", "voice", "reminders", "teach"]): random.random()
+                < 0.5
+            },
+            {random.choice(["brightness", "volume"]): random.randrange(1, 101)},
+            {"language": random.choice(["auto", "de"])},
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_is_done_in_settings_replays_to_the_same_state(make_table, seed):
+    random, bench = Random(seed), Driven(make_table("ideal", seed=seed))
+    choose_at_the_dome = "tidy; wait 2000; move RH RF4; pop; wait 200; pop; move RF4 RH"
+    actions = [
+        *[lambda: bench.set(**any_setting(random, bench.sim.view.settings))] * 12,
+        *[lambda: bench("auto on; wait 2500; auto off")] * 3,
+        lambda: bench("power off; wait 100; power on"),
+        lambda: (bench.done(bench.bench.submit(Leave())), bench(choose_at_the_dome)),
+    ]
+    for _ in range(80):
+        with suppress(Problem, RulesError):
+            random.choice(actions)()
+        bench.bench.advance(random.randrange(600))
+    bench.check_replay()
+
+
+def test_a_handicap_that_rests_under_one_edition_is_in_the_script(bench):
+    bench.set(handicaps={"red.goal": 1})
+    bench.set(choose="headache")
+    bench("move RH RF4; pop; wait 300")
+    assert bench.table.state["rules"] == "classic red.goal=1"
+    bench.check_replay()
+
+
+def test_a_name_that_is_left_out_of_the_script_holds_up_no_computer(bench):
+    bench.set(players={"red": "tips"})
+    bench("position red=T2 green=; dice 3; wait 500")
+    bench.set(names={"red": "Ann"})
+    bench("wait 900").table("expect phase rolling")
+    bench.check_replay()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("dice none 6 9", "dice none 6 none", "dice 6+fish", "bounce lots", "stick T99 open"),
+        *("position red=T2 blue=T2", "position red=T3 turn=green", "move T2 T9", "move T2 T99"),
+        *("place T9", "lift T4", "tap T99", "take tray pink", "put", "sit green in", "auto maybe"),
+        *("hold 99999", "unplug"),
+    ],
+)
+def test_a_line_that_is_refused_changes_nothing(bench, line):
+    bench("position red=T2,T3 blue=T9; dice 6 3; tap T3")
+    before = bench.bench.scene.extra, bench.sim.view, bench.script
+    with pytest.raises((Problem, RulesError)):
+        bench(line)
+    assert (bench.bench.scene.extra, bench.sim.view, bench.script) == before

@@ -58,6 +58,6 @@ def test_a_head_start_is_no_set_position_and_partners_share_a_win(table):
     summary = summarise(record)
     assert not summary.loaded and not checked(records.export(record)).set_up
     assert summary.rules == "quick goal=1 teams=true red.head_start=false"
-    rows = standings([summary])
+    rows = standings([summary]).players
     assert sorted(row.wins for row in rows) == [0, 0, 1, 1]
     assert {row.expected_wins for row in rows} == {0.5}

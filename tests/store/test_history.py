@@ -177,7 +177,7 @@ def test_any_damage_to_an_export_gives_a_verdict_in_words(verify, game, data):
 
 def test_standings_count_what_happened_against_what_chance_expects(folder, game):
     with database.reading(folder) as archive:
-        rows = {str(row.name): asdict(row) for row in standings(archive.summaries())}
+        rows = {str(row.name): asdict(row) for row in standings(archive.summaries()).players}
     events = game["events"]
     for name, colour in ((HOSTILE, "red"), ("Zoë", "blue"), ("Green", "green")):
         rolls = [event["die"] for event in events if event.get("player") == colour]

@@ -143,7 +143,7 @@ def test_a_game_that_cannot_be_replayed_is_reported_kept_and_hides_no_other(
         (2, True),
         (1, False),
     ]
-    assert len(standings(listed)) == 4
+    assert len(standings(listed).players) == 4
     assert main(["games", "--data-dir", str(folder)]) == 0
     assert why in capsys.readouterr().out and not list(folder.glob("damaged-*"))
 

@@ -9,6 +9,7 @@ CHOSEN = os.environ.get("TROUBLE_PI_BROWSER", "chromium")
 _NAMES = {
     "chromium": ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
+    "webkit": ("WebKitWebDriver",),
 }
 _FLAGS = [
     "--disable-gpu",
@@ -25,6 +26,7 @@ def find():
 
 
 def launch(playwright):
+    """Any but WebKit, which has `webkit.Browser`."""
     if CHOSEN == "firefox":
         return playwright.firefox.launch(channel="moz-firefox", executable_path=find())
     return playwright.chromium.launch(executable_path=find(), args=_FLAGS)

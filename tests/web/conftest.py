@@ -1,16 +1,17 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.tools import missing
-from tests.web import browsers
-from tests.web.pages import SMALL
+from tests.web import browsers, webkit
+from tests.web.pages import SMALL, expect
 from tests.web.served import ServedBoard, ServedSimulator
 from trouble_pi.store.database import SYSTEM_DIR
 
 # With no graphics card, painting the lights sixty times a second is most of a test's work.
 _FEW_FRAMES = "requestAnimationFrame = (paint) => setTimeout(paint, 400)"
+_AS_IN_IOS_15 = "delete AbortSignal.timeout"
 # A request takes `lag()` milliseconds each way, and does not set out until `gate` lets it.
 _SLOW_LINK = """{
     const [send, delay] = [fetch, () => new Promise((go) => setTimeout(go, lag()))];
@@ -87,11 +88,15 @@ def systemctl(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     if not browsers.find():
         missing(f"{browsers.CHOSEN} is not installed: install it, or see docs/architecture.md")
-    with sync_playwright() as playwright:
-        yield browsers.launch(playwright)
+    if browsers.CHOSEN == "webkit":
+        with webkit.Browser(browsers.find(), tmp_path_factory.mktemp("webkit")) as started:
+            yield started
+    else:
+        with sync_playwright() as playwright:
+            yield browsers.launch(playwright)
 
 
 @pytest.fixture
@@ -110,7 +115,7 @@ def visit(browser, serve):
 
         contexts.append(browser.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()
-        page.add_init_script(f"{_FEW_FRAMES}; {_SLOW_LINK}; {script}")
+        page.add_init_script(f"{_FEW_FRAMES}; {_AS_IN_IOS_15}; {_SLOW_LINK}; {script}")
         page.on("console", lambda line: line.type == "error" and note(line.text))
         page.on("pageerror", lambda error: note(error.stack))
         page.on("request", lambda sent: sent.url.startswith(served.url) or note(sent.url))

@@ -3,18 +3,21 @@
 import time
 from collections import Counter
 
-from playwright.sync_api import expect
+from playwright import sync_api
+
+from tests.web import browsers, webkit
 
 LAPTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
 SMALL, NARROW = {"width": 900, "height": 620}, {"width": 320, "height": 568}
-PATIENCE_MS = 30_000
+PATIENCE_MS = 10_000
 _AWAIT_WORDS = """(line, [words, patience]) => new Promise((resolve) => {
     const look = () => line.textContent.includes(words) && resolve(line.textContent);
     new MutationObserver(look).observe(line, { childList: true });
     setTimeout(() => resolve(line.textContent), patience);
     look();
 })"""
-expect.set_options(timeout=PATIENCE_MS)
+sync_api.expect.set_options(timeout=PATIENCE_MS)
+expect = webkit.Expect if browsers.CHOSEN == "webkit" else sync_api.expect
 
 
 def hole(page, name):
@@ -63,6 +66,11 @@ def tab(page, name):
     page.get_by_role("tab", name=name).click()
 
 
+def more_settings(page):
+    tab(page, "Settings")
+    page.locator("#more").evaluate("fold => (fold.open = true)")
+
+
 def click_on(page, *names):
     for name in names:
         page.mouse.click(*middle(hole(page, name)))
@@ -78,7 +86,8 @@ def drawn(page):
         for (const peg of document.querySelectorAll("#board .peg:not(.away)")) {
             const [x, y] = peg.style.translate.split(" ");
             const name = holes.get(key(x, y))?.dataset.hole;
-            if (name && !placed[name]) placed[name] = peg.dataset.colour;
+            const raised = peg.matches(".held, .carried");
+            if (name && !placed[name] && !raised) placed[name] = peg.dataset.colour;
             else off.push(peg.dataset.colour);
         }
         return [placed, off.sort()];
@@ -103,5 +112,5 @@ def tap_the_code(page, code):
 def paired_page(visit, board, name="", **options):
     script = f"localStorage.setItem('trouble-pi.token', '{board.pair(name).token}')"
     page = visit(board, script=script, **options)
-    expect(page.locator("#choices")).not_to_have_attribute("disabled", "")
+    expect(page.locator(".choices").first).not_to_have_attribute("disabled", "")
     return page

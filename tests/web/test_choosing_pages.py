@@ -2,10 +2,10 @@
 
 import re
 
-from playwright.sync_api import expect
+import pytest
 
 from tests.tables import configured
-from tests.web.pages import drag, hole, middle, says
+from tests.web.pages import PHONE, drag, expect, hole, middle, more_settings, says
 from tests.web.served import ServedSimulator
 from trouble_pi.rules.switches import EDITIONS
 from trouble_pi.words import catalogue
@@ -22,29 +22,52 @@ def test_every_edition_has_a_card():
 def test_a_family_saves_a_mix_and_a_handicap_and_is_offered_nothing_senseless(sim, visit):
     page, name = visit(sim), "<b>Sunday"
     page.on("dialog", lambda question: question.accept())
-    page.get_by_role("tab", name="Settings").click()
+    more_settings(page)
     card(page, "Quick").check()
-    page.get_by_text("House rules").first.click()
     expect(page.get_by_label("Popping a 1")).to_be_disabled()
-    expect(page.locator("#house-rules")).to_contain_text("a 1 cannot both")
-    page.get_by_label("Bump bonus").check()
+    expect(page.locator("#switches")).to_contain_text("a 1 cannot both")
+    page.get_by_role("switch", name="Bump bonus").check()
+    expect(card(page, "Your own rules")).to_be_checked()
     page.get_by_label("A name for these rules").fill(name)
     page.keyboard.press("Enter")
     expect(card(page, name)).to_be_checked()
-    page.get_by_text("Handicaps").click()
+    expect(card(page, "Your own rules")).to_have_count(0)
+    page.get_by_label("Change the rules for").select_option("Only blue")
     page.get_by_label("Pegs to win for blue").select_option("1")
     card(page, "Headache").check()
     expect(page.get_by_label("Pegs to win for blue")).to_be_disabled()
     card(page, name).check()
     expect(page.locator("#rules")).to_have_text("QuickBump bonusPegs to win for blue: 1")
+    expect(page.locator("#summary li").last).to_have_text("Only for blue: 1 peg in FINISH wins.")
     lengths = page.locator(".length")
     expect(lengths.last).to_contain_text("minutes")
     minutes = dict(
         zip(EDITIONS, (int(text.split()[1]) for text in lengths.all_inner_texts()), strict=False)
     )
     assert 1.5 * minutes["quick"] < minutes["classic"]
-    page.get_by_role("button", name=f"Forget {name}").click()
-    expect(card(page, "Quick")).to_be_checked()
+    for forgotten, then in ((name, "Your own rules"), ("Your own rules", "Quick")):
+        page.get_by_role("button", name=f"Forget {forgotten}").click()
+        expect(card(page, then)).to_be_checked()
+    expect(page.get_by_role("radio")).to_have_count(len(EDITIONS))
+
+
+@pytest.mark.main
+def test_a_card_gives_just_its_rules_and_the_familys_own_are_a_card_too(plain_sim, visit):
+    page = visit(plain_sim, viewport=PHONE)
+    more_settings(page)
+    switch, summary = page.get_by_role("switch", name="Play on"), page.locator("#summary")
+    switch.evaluate("one => one.scrollIntoView({ block: 'center' })")
+    before = middle(switch)
+    switch.click()
+    expect(summary).to_contain_text("the others race for places")
+    assert middle(switch) == pytest.approx(before, abs=1), "it moved under the finger"
+    for title, rules, words in (
+        ("Warp", "warp", "A warp carries"),
+        ("Your own", "classic play_on=true", "race for places"),
+    ):
+        card(page, title).click()
+        expect(summary).to_contain_text(words)
+        assert plain_sim.state["rules"] == rules
 
 
 def test_two_dice_are_both_shown_and_the_spent_one_fades(sim, visit):

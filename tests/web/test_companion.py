@@ -129,7 +129,7 @@ def test_a_finished_game_is_replayed_with_chances_and_counted(serve, tmp_path):
 def test_games_come_a_page_at_a_time_and_the_totals_take_in_every_page(board, monkeypatch):
     monkeypatch.setattr(history, "_TOTALS_PAGE", 5)
     for _ in range(12):
-        board.do("position red=T2 green=; pop")
+        board.do("leave; wait 500; pop; wait 500; pop")
     first, second = board.get("/api/games").json, board.get("/api/games?before=3").json
     assert [game["number"] for game in first["games"] + second["games"]] == [*range(12, 0, -1)]
     assert (first["more"], second["more"]) == (True, False)

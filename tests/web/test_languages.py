@@ -8,10 +8,9 @@ from itertools import islice
 
 import aiohttp
 import pytest
-from playwright.sync_api import expect
 
 from tests.tables import configured
-from tests.web.pages import NARROW, answered, paired_page, says
+from tests.web.pages import NARROW, answered, expect, paired_page, says
 from tests.web.served import ServedSimulator, ServedStandby
 from trouble_pi import words
 from trouble_pi.common import workers
@@ -109,6 +108,8 @@ def busy(serve, tmp_path, monkeypatch):
         more |= {"players": {"green": "tips"}, "hints": True}
         assert sim.post("/api/settings", rules | more | chosen).status == 200
         sim.do("position red=T26,RF2,RF3,RF4 green=; dice 2; pop; move T26 RF1")
+        sim.post("/api/leave")
+        sim.do("tidy; wait 3000; pop; wait 500")
         sim.do("position red=T2,T12 blue=T5 yellow= green=")
         sim.post("/api/lost-peg", {"colour": "yellow"})
         sim.do("dice 3+shield; pop; press; release; press; release")
@@ -306,7 +307,8 @@ def test_a_page_speaks_the_boards_sentences_in_its_own_language(greek, board, vi
     page = visit(board, script=listen, locale="el-GR")
     answered(page)
     assert page.evaluate("said") == [], "it was said before the page came"
-    page.locator("#speak").click(click_count=2)
+    expect(page.locator("#muted")).to_be_visible()
+    page.locator("#headline").click()
     assert "Ann" in heard()
     board.do("dice 3; pop; wait 500")
     says(page, "3")

@@ -4,10 +4,19 @@ import re
 import sqlite3
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.web.pages import answered, eventually, paired_page, says, tab
-from tests.web.served import ServedBoard
+from tests.tables import Table, configured
+from tests.web.pages import (
+    answered,
+    eventually,
+    expect,
+    middle,
+    more_settings,
+    paired_page,
+    says,
+    tab,
+)
+from tests.web.served import ServedBoard, ServedSimulator
 from trouble_pi.store.archive import Archive
 from trouble_pi.web import feed
 
@@ -15,8 +24,7 @@ from trouble_pi.web import feed
 @pytest.mark.main
 def test_two_house_rules_on_a_slow_link_both_hold(plain_sim, visit):
     page = visit(plain_sim)
-    tab(page, "Settings")
-    page.get_by_text("House rules").first.click()
+    more_settings(page)
     page.evaluate("lag = () => 400")
     for name in ("Bump bonus", "Play on"):
         page.get_by_role("switch", name=name).click()
@@ -25,24 +33,12 @@ def test_two_house_rules_on_a_slow_link_both_hold(plain_sim, visit):
     assert plain_sim.state["rules"] == "classic bump_bonus=true play_on=true"
 
 
-def test_choosing_an_edition_keeps_the_house_rules_and_says_which_rest(plain_sim, visit):
-    plain_sim.post("/api/bench/settings", {"house_rules": {"bump_bonus": True, "finish": "any"}})
-    page = visit(plain_sim)
-    tab(page, "Settings")
-    page.get_by_role("radio", name=re.compile("^Headache")).check()
-    expect(page.locator("#resting")).to_contain_text("Into FINISH")
-    page.get_by_role("radio", name=re.compile("^Warp")).check()
-    eventually(lambda: plain_sim.state["rules"] == "warp finish=any bump_bonus=true")
-    page.get_by_role("button", name="Clear the house rules").click()
-    eventually(lambda: plain_sim.state["rules"] == "warp")
-
-
 def test_the_volume_the_voice_and_the_lessons_are_set_from_the_page(plain_sim, visit):
     plain_sim.post("/api/bench/settings", {"teach": False})
     plain_sim.do("position red=T2 blue=")
     listen = "window.gains = []; AudioParam.prototype.setTargetAtTime = (gain) => gains.push(gain)"
     page = visit(plain_sim, script=listen)
-    tab(page, "Settings")
+    more_settings(page)
     page.get_by_label("Volume").fill("50")
     page.get_by_role("switch", name="Voice").uncheck()
     page.get_by_role("button", name="Explain the game again").click()
@@ -122,7 +118,7 @@ def test_a_double_tap_revokes_one_device_and_only_after_asking(board, visit):
     board.pair("Tablet").pair("Gran")
     page, asked = paired_page(visit, board), []
     page.on("dialog", lambda question: (asked.append(question.message), question.accept()))
-    tab(page, "Settings")
+    more_settings(page)
     page.get_by_role("button", name="Revoke Tablet").dblclick(delay=60)
     expect(page.locator("#pairings li")).to_have_count(2)
     answered(page)
@@ -169,7 +165,7 @@ def test_with_the_disk_full_nothing_looks_saved(serve, visit, tmp_path, monkeypa
     page = paired_page(visit, board, expected="507")
     page.on("dialog", lambda question: question.accept())
     monkeypatch.setattr(Archive, "write", full)
-    tab(page, "Settings")
+    more_settings(page)
     page.get_by_role("button", name="Revoke Lost").click()
     expect(page.locator("#half-revoked")).to_contain_text("only until the board restarts")
     page.get_by_label("Reminders").click()
@@ -184,7 +180,7 @@ def test_with_the_disk_full_nothing_looks_saved(serve, visit, tmp_path, monkeypa
 
 def test_with_the_program_hung_a_switch_does_not_look_saved(board, visit):
     page = paired_page(visit, board)
-    tab(page, "Settings")
+    more_settings(page)
     with board.hung():
         page.get_by_label("Reminders").click()
         expect(page.get_by_label("Reminders")).to_have_attribute("aria-busy", "true")
@@ -197,17 +193,82 @@ def test_a_reply_that_outruns_the_feed_does_not_bring_the_old_value_back(board, 
     page = paired_page(visit, board)
     monkeypatch.setattr(feed, "_AFTER_THE_PIXELS_S", 60)
     tab(page, "Settings")
-    page.get_by_label("Name for red").press_sequentially("Mary ")
+    page.get_by_label("Name for red").press_sequentially("Mary")
+    page.keyboard.press("Enter")
     expect(page.locator("#saving")).to_have_text("Saved")
-    assert page.get_by_label("Name for red").input_value() == "Mary "
+    assert page.get_by_label("Name for red").input_value() == "Mary"
 
 
 @pytest.mark.main
-def test_a_name_that_is_typed_and_not_left_is_kept(plain_sim, visit):
+def test_a_name_that_is_typed_slowly_is_stored_once_even_if_it_is_never_left(plain_sim, visit):
+    def names():
+        events = plain_sim.get("/api/games/1").json["events"]
+        return [list(one["names"].values())[:2] for one in events if one["type"] == "seats"][1:]
+
+    plain_sim.do("position red=T2 blue=; dice 1")
     page = visit(plain_sim)
     tab(page, "Settings")
-    page.get_by_label("Name for red").press_sequentially("Mary ")
-    expect(page.locator("#saving")).to_have_text("Saved")
-    page.keyboard.type("Ann")
+    for letter in "Ann":
+        page.get_by_label("Name for red").press_sequentially(letter)
+        plain_sim.do("lift T2; wait 450; place T2")
+    page.get_by_label("Name for blue").press_sequentially("Bo")
+    answered(page)
     page.reload()
-    expect(page.locator("#players")).to_contain_text("Mary Ann")
+    eventually(lambda: len(names()) > 1)
+    assert [[*filter(None, row)] for row in names()] == [["Ann"], ["Ann", "Bo"]]
+
+
+@pytest.mark.main
+def test_undo_waits_while_the_computers_are_paused_and_says_why_once_one_pops(sim, visit):
+    sim.post("/api/bench/settings", {"players": {"blue": "tips"}})
+    sim.do("position red=T2,T10 blue=T20; dice 3 2; pop")
+    page = visit(sim)
+    page.get_by_role("button", name="Pause computers").click()
+    expect(page.locator("#pause")).to_have_attribute("aria-pressed", "true")
+    sim.do("move T2 T5; wait 2600")
+    page.get_by_role("button", name="Undo").click()
+    says(page, "The move is taken back")
+    sim.do("move T5 T2; move T10 T13")
+    says(page, "The computers are paused")
+    page.get_by_role("button", name="Computers paused").click()
+    says(page, "popped a 2")
+    page.mouse.click(*middle(page.locator("#undo")))
+    expect(page.locator("#toast")).to_contain_text("until the next pop")
+    assert "T13" in sim.state["pegs"]["red"]
+
+
+@pytest.mark.main
+def test_a_mistyped_roll_leaves_those_that_were_loaded(plain_sim, visit):
+    page = visit(plain_sim, "/#/bench", expected="409")
+    for text, shown, words in (("6 3", "#rolls", "6 3"), ("6 9", "#toast", "found '9'")):
+        page.get_by_label("Dice", exact=True).fill(text)
+        page.keyboard.press("Enter")
+        expect(page.locator(shown)).to_contain_text(words)
+    assert plain_sim.bench.scene.extra["dice"] == ["6", "3"]
+
+
+def test_whatever_is_greyed_out_says_why(serve, visit):
+    sim = serve(ServedSimulator, config=configured(board="headache"))
+    page = visit(sim)
+    more_settings(page)
+    silent = """all => all.filter((one) => !one.closest("label")?.querySelector(
+        "small:not([hidden])")?.textContent).map((one) => one.outerHTML.slice(0, 80))"""
+    assert page.locator(":disabled").count() > 20
+    assert page.locator(":disabled").evaluate_all(silent) == []
+    tab(page, "Bench")
+    expect(page.get_by_text("Only with --wiring pico")).to_be_visible()
+
+
+def test_a_downloaded_script_replays_what_was_done_in_settings(plain_sim, visit):
+    page = visit(plain_sim)
+    more_settings(page)
+    page.get_by_role("switch", name="Bump bonus").check()
+    page.get_by_label("Change the rules for").select_option("blue")
+    page.get_by_label("Pegs to win for blue").select_option("1")
+    page.get_by_role("radio", name=re.compile("^Headache")).check()
+    answered(page)
+    plain_sim.do("move RH RF4; pop; move RF4 RH")
+    replayed = Table("ideal")
+    replayed.script.run(plain_sim.get("/api/bench/script").text.splitlines())
+    assert replayed.state["rules"] == "classic bump_bonus=true blue.goal=1"
+    replayed.sim.close()

@@ -1,13 +1,24 @@
 """A game's facts belong to the game."""
 
-import pytest
-from playwright.sync_api import expect
+from functools import partial
 
-from tests.web.pages import tab
+import msgspec
+import pytest
+
+from tests.web.pages import expect, tab
 from trouble_pi.service.commands import ChangeSettings
+from trouble_pi.store.summary import standings
+from trouble_pi.web import history
 
 BUMP = "position red=T2 blue=T5; dice 3; pop; move T5 BH; move T2 T5"
 WIN = "position red=T27,RF2,RF3,RF4 blue= yellow= green=; dice 1; pop; move T27 RF1"
+
+
+@pytest.fixture
+def as_if_fair(monkeypatch):
+    """Games that are set up for a test count in the standings."""
+    fair = partial(msgspec.structs.replace, loaded=False)
+    monkeypatch.setattr(history, "standings", lambda games: standings(map(fair, games)))
 
 
 def change(sim, **changes):
@@ -28,7 +39,7 @@ def test_the_moves_come_back_after_a_restart_and_history_says_when_it_is_off(pla
     expect(page.locator("#games")).to_contain_text("2 pops")
 
 
-def test_renaming_changes_neither_who_won_nor_who_bumped(plain_sim, visit):
+def test_renaming_changes_neither_who_won_nor_who_bumped(plain_sim, visit, as_if_fair):
     change(plain_sim, names={"red": "Ann"})
     plain_sim.do(BUMP)
     change(plain_sim, names={"red": "Bob"})
@@ -42,7 +53,7 @@ def test_renaming_changes_neither_who_won_nor_who_bumped(plain_sim, visit):
     expect(page.locator("#games li", has_text="Unfinished")).to_contain_text("Bob, Blue")
 
 
-def test_a_name_given_late_or_still_being_typed_is_nobody_new(board):
+def test_a_name_given_late_or_still_being_typed_is_nobody_new(board, as_if_fair):
     board.do(BUMP)
     for name in ("A", "An", "Ann"):
         board.sim.controller.submit(ChangeSettings(names={"red": name})).result()
@@ -65,11 +76,12 @@ def test_resuming_leaves_the_settings_alone_and_tells_that_games_moves(plain_sim
     expect(page.get_by_label("Player for blue")).to_have_value("person")
     expect(page.locator("#own-players")).to_be_visible()
     page.get_by_label("Name for red").fill("Di")
+    page.keyboard.press("Enter")
     expect(page.locator("#players li[data-colour=red]")).to_contain_text("Di")
     expect(page.locator("#players li[data-colour=blue]")).to_contain_text("BobExpert")
 
 
-def test_computers_count_once_a_game_and_by_their_names(plain_sim, visit):
+def test_computers_count_once_a_game_and_by_their_names(plain_sim, visit, as_if_fair):
     easy = dict.fromkeys(("red", "blue", "yellow", "green"), "random")
     change(plain_sim, names={"red": "Dad"}, players=easy)
     plain_sim.do("position red=T27,RF2,RF3,RF4 blue= yellow= green=; dice 1")

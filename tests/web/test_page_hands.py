@@ -1,7 +1,8 @@
 """After any gesture, the pegs that are drawn are the sixteen real ones."""
 
+from math import dist
+
 import pytest
-from playwright.sync_api import expect
 
 from tests.web.pages import (
     answered,
@@ -9,8 +10,10 @@ from tests.web.pages import (
     drag,
     drawn,
     eventually,
+    expect,
     has_the_real_pegs,
     hole,
+    labelled,
     middle,
     says,
     tab,
@@ -30,17 +33,49 @@ def seat(sim, **players):
 
 
 @pytest.mark.main
-def test_a_tap_on_the_bumped_peg_leaves_it_in_the_hand(sim, visit):
-    sim.do("position red=T10 blue=T13; dice 3; pop")
+def test_a_miscount_onto_a_rival_is_taken_back_with_one_tap(serve, visit):
+    sim = serve(ServedSimulator, speed=2)
+    sim.do("position red=T2,T10 blue=T6,T20; dice 3; pop")
     page = visit(sim)
-    click_on(page, "T10", "T13")
-    expect(page.locator(".peg.held[data-colour=blue]")).to_be_visible()
-    page.wait_for_timeout(400)
-    page.mouse.click(*middle(page.locator(".peg.held .peg-body")))
-    click_on(page, "BH4")
+    click_on(page, "T2", "T6", "T6")
+    labelled(page, "T6", "blue peg")
+    expect(page.locator("#hand")).to_have_text("A red peg is in your hand.")
+    expect(page.locator(".peg.held[data-colour=red]")).to_have_count(1)
+    click_on(page, "T5")
     says(page, "Blue: press the dome")
     has_the_real_pegs(page, sim)
-    assert [drawn(page)[0][name] for name in ("T13", "BH4")] == ["red", "blue"]
+    assert [drawn(page)[0][name] for name in ("T5", "T6")] == ["red", "blue"]
+
+
+@pytest.mark.main
+@pytest.mark.parametrize("by", ["taps", "drag"])
+def test_a_bump_is_two_taps_or_one_drag_and_its_victim_travels_home(sim, visit, by):
+    sim.do("position red=T10 blue=T13; dice 3; pop")
+    page = visit(sim)
+    page.evaluate("""() => {
+        const { x, y } = document.querySelector("[data-hole=T13]").getBoundingClientRect();
+        const gap = (peg) => ((at) => Math.hypot(at.x - x, at.y - y))(peg.getBoundingClientRect());
+        [...document.querySelectorAll(".peg")].sort((a, b) => gap(a) - gap(b))[0].id = "victim";
+    }""")
+    click_on(page, "T10", "T13") if by == "taps" else drag(page, "T10", middle(hole(page, "T13")))
+    says(page, "Blue: press the dome")
+    has_the_real_pegs(page, sim)
+    home = middle(hole(page, "BH4"))
+    eventually(lambda: dist(middle(page.locator("#victim .peg-body")), home) < 2)
+
+
+@pytest.mark.main
+def test_a_peg_stays_in_the_hand_over_a_reload_and_a_tap_on_it_puts_it_back(sim, visit):
+    sim.do("position red=T10,T11,T9 blue=")
+    page = visit(sim)
+    click_on(page, "T10")
+    expect(page.locator(".peg.held")).to_have_count(1)
+    page.reload()
+    expect(page.locator("#hand")).to_have_text("A red peg is in your hand.")
+    page.wait_for_timeout(400)
+    page.mouse.click(*middle(page.locator(".held .peg-body")))
+    expect(page.locator(".peg.held")).to_have_count(0)
+    assert drawn(page)[0].keys() >= {"T9", "T10", "T11"}
 
 
 @pytest.mark.main
@@ -56,7 +91,7 @@ def test_a_click_while_a_computers_peg_is_in_the_air_makes_no_fifth(sim, visit):
     page = visit(sim)
     sim.stops_mid_air = True
     sim.do("position red=T2 blue=T9 turn=blue; dice 3")
-    page.locator(".peg.held[data-colour=blue]").wait_for()
+    page.locator(".peg.carried[data-colour=blue]").wait_for()
     click_on(page, "T2")
     answered(page)
     has_the_real_pegs(page, sim)
@@ -82,7 +117,7 @@ def test_a_computers_free_entry_is_not_asked_for_and_helping_does_no_harm(sim, v
     sim.stops_mid_air = True
     sim.do("position red=T2 blue=; dice 1 2; press; release")
     says(page, "has a free entry. Its peg moves by itself")
-    page.locator(".peg.held").wait_for()
+    page.locator(".peg.carried").wait_for()
     sim.do("lift BH; place T7")
     sim.stops_mid_air = False
     says(page, "popped a 2")
@@ -127,18 +162,6 @@ def test_not_playing_is_heeded_while_pegs_are_carried_home(sim, visit):
     has_the_real_pegs(page, sim)
 
 
-@pytest.mark.main
-def test_with_a_peg_from_home_in_the_hand_one_tab_reaches_start(sim, visit):
-    sim.do("position red= blue=; dice 6; pop")
-    page = visit(sim)
-    hole(page, "RH1").focus()
-    page.keyboard.press("Enter")
-    answered(page)
-    for key in ("Tab", "Enter"):
-        page.keyboard.press(key)
-    eventually(lambda: "T0" in sim.state["pegs"]["red"])
-
-
 def test_the_space_bar_in_a_replay_leaves_the_live_game_alone(sim, visit):
     sim.do("position red= blue=")
     page = visit(sim)
@@ -168,6 +191,6 @@ def test_a_peg_dragged_off_the_board_goes_to_the_tray_under_its_instructions(sim
     page = visit(sim)
     drag(page, "RH1", middle(page.locator(".tray")))
     sim.do("spill")
-    expect(page.locator(".slot")).to_have_count(16)
+    expect(page.locator("[data-tray]:not([hidden])")).to_have_count(4)
     has_the_real_pegs(page, sim)
     expect(page.locator(".caption")).to_be_in_viewport()

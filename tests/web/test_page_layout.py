@@ -4,15 +4,15 @@ import re
 from math import dist
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.tables import CLASSIC
-from tests.web.pages import NARROW, PHONE, middle, says, tab
+from tests.web.pages import NARROW, PHONE, expect, middle, more_settings, says, tab
 from tests.web.served import ServedSimulator
 from trouble_pi.game import starts
 from trouble_pi.game.game import Game
 from trouble_pi.rules import Rules
 from trouble_pi.web.insight import percentages
+from trouble_pi.words import LANGUAGES, catalogue
 
 pytestmark = pytest.mark.long
 
@@ -49,6 +49,46 @@ def test_on_a_small_screen_everything_is_within_reach(plain_sim, visit, viewport
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
+SIZES = [(320, 568), (375, 553), (375, 667), (390, 844), (768, 1024), (568, 320), (667, 331)]
+SIZES += [(844, 390), (1024, 768), (1366, 650), (1366, 768)]
+_OUT_OF_VIEW = """() => {
+    const parts = "#board, .caption, #headline, #waiting, #undo, #pause, .alerts > :not([hidden])";
+    const boxes = [...document.querySelectorAll(parts)].map((e) => [e, e.getBoundingClientRect()]);
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+    return boxes.filter(([one, box]) => !box.width || box.top < 0 || box.left < 0
+        || box.bottom > innerHeight || box.right > innerWidth
+        || boxes.some(([other, its]) => other !== one && meet(box, its))
+    ).map(([one]) => one.id || one.className);
+}"""
+
+
+@pytest.mark.parametrize("path", ["/", "/companion"])
+@pytest.mark.parametrize(
+    "language", [pytest.param(one, marks=[pytest.mark.main] * (one == "de")) for one in LANGUAGES]
+)
+def test_the_board_the_status_and_undo_are_in_view_together(plain_sim, visit, language, path):
+    """With the longest banner, a long name, and the longest status that has a lesson after it."""
+    entries = catalogue(language).items()
+    longest = (
+        max((one for name, one in entries if name.startswith(kind) and type(one) is str), key=len)
+        for kind in ("status.", "lesson.")
+    )
+    chosen = {"language": language, "names": {"red": "Alexandra"}, "players": {"blue": "tips"}}
+    plain_sim.post("/api/bench/settings", chosen | {"reminders": False})
+    plain_sim.do("position red=T2 blue= yellow=")
+    plain_sim.post("/api/bench/lost-peg", {"colour": "yellow"})
+    page = visit(plain_sim, path)
+    expect(page.locator("#magnet")).to_be_visible()
+    page.locator("#waiting").evaluate("(line, text) => (line.innerText = text)", " ".join(longest))
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        # The board takes its size at the next frame.
+        page.evaluate("new Promise((go) => setTimeout(() => requestAnimationFrame(go), 100))")
+        assert page.evaluate(_OUT_OF_VIEW) == [], (width, height)
+        assert page.locator("#board").bounding_box()["width"] >= 180, (width, height)
+
+
 def test_the_die_is_upright_for_the_viewer_whoever_popped(serve, visit):
     plain_sim = serve(ServedSimulator, wiring="ideal", config=CLASSIC)
     page = visit(plain_sim, viewport=PHONE)
@@ -79,7 +119,7 @@ def test_players_meet_no_jargon_until_they_ask(plain_sim, visit):
     expect(page.locator("#replay-title")).to_contain_text("Two colours each")
     assert not JARGON.search(page.locator("body").inner_text())
     page.keyboard.press("Escape")
-    tab(page, "Settings")
+    more_settings(page)
     page.get_by_label("Hole numbers").check()
     assert "(T5)" in page.locator("#waiting").inner_text()
     plain_sim.do("power off")

@@ -4,10 +4,9 @@ import re
 
 import pytest
 from aiohttp import web
-from playwright.sync_api import expect
 
 from tests.tables import configured
-from tests.web.pages import PHONE, answered, says, tab, tap_the_code
+from tests.web.pages import PHONE, answered, expect, more_settings, says, tab, tap_the_code
 from tests.web.served import ServedBoard
 from trouble_pi.web import pairing, server
 
@@ -20,8 +19,7 @@ def open_the_dialog(page):
 @pytest.mark.main
 def test_a_phone_pairs_by_the_homes_and_then_does_what_was_asked(board, visit):
     board.do("position red=T2 blue=; dice 3; pop; move T2 T5")
-    page = visit(board, viewport=PHONE, expected="403")
-    page.on("dialog", lambda question: question.accept())
+    page = visit(board, viewport=PHONE, expected="403", script="window.confirm = () => true")
     expect(page.locator("#editions input").first).to_be_disabled()
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#code-state")).to_have_text(re.compile(r"shows for \d+ s more"))
@@ -34,7 +32,7 @@ def test_a_phone_pairs_by_the_homes_and_then_does_what_was_asked(board, visit):
     tap_the_code(page, code)
     says(page, "The move is taken back")
     page.reload()
-    tab(page, "Settings")
+    more_settings(page)
     page.get_by_role("button", name="Revoke Mum (this one)").click()
     expect(page.get_by_role("button", name="Pair with the board")).to_be_visible()
 
@@ -47,7 +45,7 @@ def pair_by_the_dialog(page, board):
 
 
 def is_paired(page):
-    tab(page, "Settings")
+    more_settings(page)
     expect(page.get_by_role("button", name=re.compile("Revoke.*this one"))).to_be_visible()
 
 

@@ -4,12 +4,11 @@ from contextlib import closing
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from tests.tables import configured
 from tests.tools import need
 from tests.web import browsers
-from tests.web.pages import PHONE, eventually, paired_page, tab, tap_the_code
+from tests.web.pages import PHONE, eventually, expect, paired_page, tab, tap_the_code
 from tests.web.served import ServedBoard, ServedSimulator, ServedStandby
 from trouble_pi.store import backup
 

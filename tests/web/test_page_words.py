@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.web.pages import eventually, expect
 from tests.web.served import ServedStandby
 from trouble_pi.game.events import REGROUPINGS
 from trouble_pi.game.settings import PLAYERS
@@ -71,3 +72,26 @@ def test_the_browser_words_a_message_as_the_server_does(visit, board, name, give
 def test_a_name_that_looks_like_a_hole_is_shown_whole(visit, paired):
     paired.post("/api/settings", {"names": {"red": "Ann (T4)"}})
     assert "Ann (T4)" in visit(paired).locator("#players").inner_text()
+
+
+def test_the_styles_use_nothing_that_ios_15_lacks():
+    assert not re.findall(r"color-mix\(|@container|@starting-style|light-dark\(", SOURCE)
+
+
+@pytest.mark.main
+@pytest.mark.parametrize("tapped", ["#headline", "#speak"])
+def test_a_page_that_was_left_speaking_asks_for_the_tap_that_an_iphone_needs(board, visit, tapped):
+    like_an_iphone = """{
+        let [allowed, said] = [false, (window.said = [])];
+        const speak = ({ text }) => (allowed ||= window.event?.type === "click") && said.push(text);
+        Object.defineProperty(window, "speechSynthesis", { value: { speak, cancel() {} } });
+        window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+        localStorage.setItem("trouble-pi.speak", "true");
+    }"""
+    board.do("position red=T2 green=T9; wait 2500")
+    page = visit(board, script=like_an_iphone)
+    expect(page.locator("#muted")).to_be_visible()
+    page.locator(tapped).click()
+    expect(page.locator("#muted")).to_be_hidden()
+    board.do("dice 3; pop; wait 500")
+    eventually(lambda: "popped a 3" in " ".join(page.evaluate("said")))

@@ -6,10 +6,9 @@ from math import dist
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from tests.tables import Table, board_file, configured
-from tests.web.pages import LAPTOP, PHONE, drag, hole, labelled, middle, says
+from tests.web.pages import LAPTOP, PHONE, drag, expect, hole, labelled, middle, says
 from tests.web.served import ServedSimulator, ServedWatch
 
 
@@ -92,8 +91,8 @@ def test_on_a_small_board_the_pages_offer_only_what_it_can_do(serve, visit, tmp_
     expect(page.locator("#warning")).to_contain_text("needs the classic board")
     page.get_by_label("Who plays blue").select_option("Expert computer")
     expect(page.locator("#no-expert")).to_contain_text("falls back on tips")
-    expect(page.locator("#house-rules")).to_contain_text("Bump bonus")
-    expect(page.locator("#house-rules")).not_to_contain_text("Two colours")
+    expect(page.locator("#switches")).to_contain_text("Bump bonus")
+    expect(page.locator("#switches")).not_to_contain_text("Two colours")
     page.get_by_role("tab", name="Bench").click()
     expect(page.locator("#matrix span")).to_have_count(16)
     page.get_by_role("tab", name="History").click()
@@ -131,27 +130,11 @@ def test_a_colour_joins_loses_a_peg_and_leaves_by_the_page_and_the_script_replay
         page.get_by_role("tab", name="Game").click()
         page.get_by_role("button", name=button).click()
         expect(
-            page.locator(".target:not(.slot)").and_(
-                page.get_by_label(re.compile("^\\w+, \\w+ peg"))
-            )
+            page.locator("[data-hole]").and_(page.get_by_label(re.compile("^\\w+, \\w+ peg")))
         ).to_have_count(pegs)
     expect(page.locator("#magnet")).to_contain_text("A green peg is missing")
     expect(page.get_by_role("button", name="Blue joins")).to_be_visible()
     Table("gpio")(sim.get("/api/bench/script").text.replace(";", ","))("expect lost green")
-
-
-@pytest.mark.main
-def test_a_turn_is_played_by_keyboard(sim, visit):
-    sim.do("position red=T8 green=; dice 1")
-    page = visit(sim)
-    page.keyboard.press("Space")
-    labelled(page, "T8", "red peg, can move")
-    while page.evaluate("document.activeElement.dataset.hole") != "T8":
-        page.keyboard.press("Tab")
-    for key in ("Enter", "ArrowRight", "Enter"):
-        page.keyboard.press(key)
-    says(page, "Green: press the dome")
-    assert "T9" in sim.state["pegs"]["red"]
 
 
 def test_holding_the_space_bar_holds_the_dome(sim, visit):
@@ -183,12 +166,12 @@ def test_a_wrong_move_is_lit_and_then_corrected(sim, visit):
     assert "T5" in sim.state["pegs"]["red"]
 
 
-def test_a_bump_takes_three_taps_on_a_phone(sim, visit):
+def test_a_bump_takes_two_taps_on_a_phone(sim, visit):
     sim.do("position red=T2 green=T5; dice 3")
     page = visit(sim, viewport=PHONE, has_touch=True)
     page.locator("#dome").tap()
     labelled(page, "T5", "green peg, can be bumped")
-    for name in ("T2", "T5", "GH4"):
+    for name in ("T2", "T5"):
         hole(page, name).tap()
     expect(page.locator("#log li").first).to_contain_text("bumps Green HOME")
 
@@ -199,7 +182,7 @@ def test_several_pegs_can_lie_in_the_tray_and_come_back_in_any_order(sim, visit)
     for name in ("RH1", "GH1", "BH1"):
         drag(page, name, tray)
         expect(hole(page, name)).to_have_attribute("aria-label", re.compile("empty"))
-    expect(page.locator(".slot")).to_have_count(3)
+    expect(page.locator("[data-tray]:visible")).to_have_count(3)
     for colour in ("green", "red", "blue"):
         page.get_by_label(f"A {colour} peg in the tray").click()
         hole(page, f"{colour[0].upper()}H1").click()
@@ -251,8 +234,11 @@ def test_a_hostile_name_stays_text_everywhere(sim, visit):
     expect(page.locator("#headline")).to_have_text(f"{name} wins!")
     page.get_by_role("tab", name="History").click()
     page.get_by_role("button", name="Replay game 1").click()
-    for place in ("waiting", "log", "games", "standings", "replay-players", "replay-line"):
+    for place in ("waiting", "log", "games", "replay-players", "replay-line"):
         expect(page.locator(f"#{place}")).to_contain_text(name)
+    sim.post("/api/bench/leave")
+    sim.do("auto on")
+    expect(page.locator("#standings")).to_contain_text(name)
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 

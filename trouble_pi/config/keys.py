@@ -58,9 +58,10 @@ _SEAT = Key(
 
 
 def _switch(name: str, switch: Switch) -> Key:
-    default, about = switch.values[0], Message(f"switch.{name}.help")
+    default = switch.values[0]
     if isinstance(default, bool):
-        return flag(default, about)
+        return flag(default, Message(f"switch.{name}.help"))
+    about = Message(f"switch.{name}.means.{default}")
     if switch.counts:
         return Key(int | str, default, about, f'"{default}", or a number of pegs')
     return choice(default, about, map(str, switch.values))

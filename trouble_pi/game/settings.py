@@ -19,6 +19,8 @@ from .game import Game
 
 PLAYERS = (PERSON, *KINDS)
 MIX_LIMIT = 8
+OWN = ""
+"""Among the rules that can be chosen, the family's own that have no name."""
 T = TypeVar("T")
 BRIGHTNESS_STEPS = (20, 40, 60, 80, 100)
 
@@ -49,6 +51,8 @@ class Settings:
     """As `{"red.goal": "2"}`. They belong to a player, so they outlast a change of edition."""
     mixes: Mapping[str, str] = field(default_factory=dict)
     """The family's own rules, by name."""
+    own_rules: str = ""
+    """Those with no name, kept for as long as others are chosen."""
     own_players: tuple[str, ...] = ()
     """The makers' players that the configuration names. No other code can take a seat."""
 
@@ -70,7 +74,7 @@ class Settings:
             raise RulesError(f"language must be one of {', '.join((AUTO, *LANGUAGES))}")
         if len(self.mixes) > MIX_LIMIT:
             raise RulesError(Message("refusal.too_many_mixes", limit=MIX_LIMIT))
-        _ = self.rules, self.seated, self.mixes and self.games
+        _ = self.rules, self.seated, (self.mixes or self.own_rules) and self.games
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -79,33 +83,36 @@ class Settings:
 
     @cached_property
     def rules(self) -> Rules:
-        """Stepping through the editions at the dome sets aside what one has no use for."""
+        """A handicap rests while the edition has no use for it."""
         return Rules.fitting(self.edition, {**self.house_rules, **self.handicaps}, self.board)
 
     @cached_property
     def games(self) -> dict[str, Rules]:
-        """What there is to choose from: each edition, and then each mix."""
+        """What there is to choose from: each edition, each mix, and any `OWN` rules."""
         board = self.board
-        editions = {name: Rules.of(name, board=board) for name in editions_for(board)}
-        return editions | {name: Rules.parse(text, board) for name, text in self.mixes.items()}
+        games = {name: Rules.of(name, board=board) for name in editions_for(board)}
+        games |= {name: Rules.parse(text, board) for name, text in self.mixes.items()}
+        for rules in (Rules.parse(self.own_rules, board), replace(self.rules, handicaps=())):
+            if rules not in games.values():
+                games[OWN] = rules
+        return games
 
     @cached_property
     def chosen(self) -> str:
-        """The mix that the rules are, handicaps apart; or else their edition."""
+        """Which of `games` the rules are, handicaps apart."""
         plain = replace(self.rules, handicaps=())
-        return next((name for name in self.mixes if self.games[name] == plain), plain.edition)
+        return next(name for name, rules in self.games.items() if rules == plain)
 
     @cached_property
     def seated(self) -> Seated:
         return _seated(self.board, self.names, self.players)
 
     def choosing(self, name: str) -> "Settings":
-        """One of `games`. House rules go from one edition to the next, but a mix's are its own."""
+        """One of `games`, exactly as it is."""
         if name not in self.games:
             raise RulesError(Message("refusal.no_such_mix", name=name[:30]))
-        rules, of_a_mix = self.games[name], self.mixes.keys() & {name, self.chosen}
-        house_rules = rules.house_rules if of_a_mix else self.house_rules
-        return replace(self, edition=rules.edition, house_rules=house_rules)
+        rules, own = self.games[name], str(self.games.get(OWN, ""))
+        return replace(self, edition=rules.edition, house_rules=rules.house_rules, own_rules=own)
 
     def reprinted(self, board: Board) -> "Settings":
         """On the same holes in other colours. Who plays a colour goes where that colour goes."""

@@ -81,6 +81,7 @@ class Playing:
         self._on_trial: dict[Move, float] = {}
         """Entries that HOME did not bear out, and until when each one's peg must stay."""
         self.missing = game.missing
+        self.paused = False
 
     @property
     def game(self) -> Game:
@@ -96,7 +97,11 @@ class Playing:
         self._settings = settings
         self.awaited = replace(self.awaited, change_mind=settings.change_mind)
         if reseat and seated:
+            players, changed_at = self.game.players, self.changed_at
             self.record(seated)
+            if self.game.players == players:
+                # A new name is no reason for a computer to wait longer.
+                self.changed_at = changed_at
 
     def record(self, *events: Event) -> None:
         """RulesError says why one is impossible, before it is stored."""
@@ -175,10 +180,18 @@ class Playing:
         self._guidance.at_rest(awaited, self._reeds)
         waiting, self._press_waiting = self._press_waiting, False
         if awaited.pop_is_due:
-            if self.game.is_computer(self.game.position.turn):
+            if self._pops_by_itself:
                 waiting = not computers_wait and self._reeds.now >= self._computer_pops_at
             if waiting:
                 self._pop()
+
+    def pause(self, paused: bool) -> None:
+        if paused != self.paused:
+            self.paused, self.changed_at = paused, self._reeds.now
+
+    @property
+    def _pops_by_itself(self) -> bool:
+        return self.game.is_computer(self.game.position.turn) and not self.paused
 
     @property
     def _computer_pops_at(self) -> float:
@@ -219,7 +232,7 @@ class Playing:
 
     def _can_pop(self) -> bool:
         awaited, reeds = self.awaited, self._reeds
-        if not awaited.pop_is_due or self.game.is_computer(self.game.position.turn):
+        if not awaited.pop_is_due or self._pops_by_itself:
             return False
         return awaited.lets_pop(reeds)
 
@@ -285,6 +298,7 @@ class Playing:
             moves=awaited.moves,
             asking=self._asking,
             can_undo=awaited.can_undo and not game.popped_by_computer,
+            paused=self.paused,
             returning=awaited.returning,
             to_confirm=awaited.to_confirm(reeds) is not None,
             victim_in_hand=bool(awaited.made_but_for_home(reeds)) and not awaited.made(reeds),
@@ -299,5 +313,5 @@ class Playing:
         if awaited.rolling:
             lands = self._popped_at + ROLL_MS
             yield lands if reeds.now < lands else reeds.now + _SAVE_POLL_MS
-        elif awaited.pop_is_due and self.game.is_computer(self.game.position.turn):
+        elif awaited.pop_is_due and self._pops_by_itself:
             yield self._computer_pops_at

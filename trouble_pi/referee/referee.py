@@ -278,6 +278,12 @@ class Referee:
         self._stage.record(TakenBack(undo=True))
         self._touch()
 
+    def pause(self, paused: bool) -> None:
+        if not isinstance(self._stage, Playing):
+            raise RulesError(Message("refusal.no_game"))
+        self._stage.pause(paused)
+        self._touch()
+
     def regroup(self, event: Regrouped) -> None:
         if not isinstance(self._stage, Playing):
             raise RulesError(Message("refusal.no_game"))

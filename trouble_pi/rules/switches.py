@@ -228,6 +228,11 @@ class Rules:
         return self.edition == "headache"
 
     @property
+    def is_a_race(self) -> bool:
+        """Whether it is won in FINISH."""
+        return not self.headache
+
+    @property
     def taking(self) -> str:
         """The game's own word for landing on a rival."""
         return "capture" if self.headache else "bump"

@@ -44,10 +44,11 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Only those given, as `{"red.goal": 2}`. None takes one away."""
     mixes: dict[str, str | None] | UnsetType = UNSET
     """Likewise, the rules to keep under each name."""
+    own_rules: str | UnsetType = UNSET
     switches: Mapping[str, str | bool | int] | UnsetType = UNSET
     """House rules to change, leaving the others."""
     choose: str | UnsetType = UNSET
-    """An edition or a mix, as the dome would choose it."""
+    """One of `Settings.games`, as the dome would choose it."""
 
     def applied_to(self, settings: Settings) -> Settings:
         given: dict[str, Any] = {k: v for k, v in structs.asdict(self).items() if v is not UNSET}
@@ -63,6 +64,8 @@ class ChangeSettings(Struct, frozen=True, forbid_unknown_fields=True):
             given |= _rule_changes(settings, given)
             given.pop("switches", None)
             given.pop("teach", None)
+            if "every_handicap" in given:
+                given["handicaps"] = _read_handicaps(given.pop("every_handicap"), board)
             if given.get("first") is not None:
                 given["first"] = board.seat(given["first"])
             for key in given.keys() & {"players", "names"}:
@@ -79,6 +82,14 @@ class Reconfigure(ChangeSettings, frozen=True):
     idle_minutes: float | UnsetType = UNSET
     board: Board | UnsetType = UNSET
     """Another printing of the same holes."""
+    every_handicap: dict[str, Value] | UnsetType = UNSET
+    """Even those that the edition has no use for."""
+
+
+class Pause(Struct, frozen=True, forbid_unknown_fields=True):
+    """While they are paused, computers pop only when the dome is pressed."""
+
+    paused: bool
 
 
 class Undo(Struct, frozen=True):
@@ -159,6 +170,7 @@ class Revoke(Struct, frozen=True):
 
 Command = (
     ChangeSettings
+    | Pause
     | Undo
     | Regroup
     | Leave
@@ -188,24 +200,30 @@ def _rule_changes(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any
     if "switches" in given:
         new = dict(read_switch(*pair) for pair in given["switches"].items())
         rules = Rules.of(rules.edition, rules.house_rules | new, settings.board)
-        old = changes.get("house_rules", settings.house_rules)
-        resting = {key: value for key, value in old.items() if key not in new}
-        changes["house_rules"] = rules.house_rules | resting
+        changes["house_rules"] = rules.house_rules
         handicaps = dict(rules.handicaps) | handicaps
     if "handicaps" in given or handicaps:
         changes["handicaps"] = _handicaps(settings.handicaps, handicaps, rules)
     if "mixes" in given:
         changes["mixes"] = _mixes(settings, given["mixes"])
+    if given.get("own_rules"):
+        changes["own_rules"] = str(_without_handicaps(given["own_rules"], settings.board))
     return changes
+
+
+def _read_handicaps(typed: Mapping[str, object], board: Board) -> dict[str, Value]:
+    for key in map(switch_named, typed):
+        if "." not in key:
+            raise RulesError(f"a handicap is for one colour; write it as red.{key}")
+        board.seat(key.partition(".")[0])
+    return dict(read_switch(key, value) for key, value in typed.items() if value is not None)
 
 
 def _handicaps(
     old: Mapping[str, Value], new: Mapping[str, object], rules: Rules
 ) -> dict[str, Value]:
     named = [switch_named(key) for key in new]
-    if plain := [key for key in named if "." not in key]:
-        raise RulesError(f"a handicap is for one colour; write it as red.{plain[0]}")
-    added = dict(read_switch(key, value) for key, value in new.items() if value is not None)
+    added = _read_handicaps(new, rules.board)
     Rules.of(rules.edition, rules.house_rules | added, rules.board)
     return {key: value for key, value in old.items() if key not in named} | added
 
@@ -220,13 +238,17 @@ def _mixes(settings: Settings, new: Mapping[str, str | None]) -> dict[str, str]:
             mixes.pop(name, None)
             continue
         _check_name(name)
-        rules = replace(Rules.parse(text, board), handicaps=())
+        rules = _without_handicaps(text, board)
         if not rules.house_rules:
             raise RulesError(Message("refusal.mix_is_edition", edition=_title(rules.edition)))
         if twin := next((old for old in mixes if old != name and mixes[old] == str(rules)), None):
             raise RulesError(Message("refusal.mix_exists", name=twin))
         mixes[name] = str(rules)
     return mixes
+
+
+def _without_handicaps(text: str, board: Board) -> Rules:
+    return replace(Rules.parse(text, board), handicaps=())
 
 
 def _check_name(name: str) -> None:

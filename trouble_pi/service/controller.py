@@ -116,6 +116,11 @@ class Controller:
         return self._log.warning
 
     @property
+    def writes(self) -> int:
+        """It grows whenever the store has changed."""
+        return self._journal.writes
+
+    @property
     def pairings(self) -> list[PairedDevice]:
         return self._remembered.pairings()
 
@@ -228,6 +233,8 @@ class Controller:
                 referee.configure(command.applied_to(referee.settings))
                 if command.teach is not UNSET:
                     referee.count_as_taught(frozenset(() if command.teach else Lesson))
+            case commands.Pause(paused):
+                referee.pause(paused)
             case commands.Undo(move):
                 self._undo(move)
             case commands.Regroup():

@@ -11,6 +11,8 @@ from ..boards import Board
 from ..common.bits import each, mask
 from ..common.errors import RulesError
 from ..game.settings import Settings, seats_before
+from ..rules import Rules
+from ..rules.switches import editions_for
 from ..store.journal import Journal
 from ..view import Lesson
 from .commands import PairedDevice
@@ -47,6 +49,16 @@ def kept_faulty(kept: Mapping[str, Any], board: Board, dead: int) -> int:
     return faulty & ~(was_dead & ~dead) | dead & ~was_dead
 
 
+def _with_unused_rules_kept(settings: Settings) -> Settings:
+    """A store may have house rules that its edition has no use for. They can still be chosen."""
+    if not settings.house_rules.items() <= settings.rules.switches.items():
+        for edition in editions_for(settings.board):
+            with suppress(RulesError):
+                own = Rules.of(edition, settings.house_rules, settings.board)
+                return replace(settings, own_rules=str(own))
+    return settings
+
+
 class Remembered:
     def __init__(self, journal: Journal, configured: Settings) -> None:
         self._journal = journal
@@ -75,8 +87,8 @@ class Remembered:
                 settings = replace(
                     settings, mixes={**settings.mixes, name: msgspec.convert(rules, str)}
                 )
-        self._recalled = settings
-        return settings
+        self._recalled = _with_unused_rules_kept(settings)
+        return self._recalled
 
     def _reseated(self, name: str, value: Any, order: Any) -> Any:
         """Seats are kept by number, so each follows its colour if their order has changed since."""

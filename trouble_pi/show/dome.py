@@ -7,7 +7,7 @@ from math import ceil, inf
 from ..common.bits import each, mask
 from ..game.events import PERSON
 from ..game.game import Game, Phase
-from ..game.settings import BRIGHTNESS_STEPS, Choice, Topic, handicap_steps
+from ..game.settings import BRIGHTNESS_STEPS, OWN, Choice, Topic, handicap_steps
 from ..rules.switches import ANOTHER_TURN
 from ..view import HOLD_MS, LONG_HOLD_MS, STALE_MS, Offer, OfferKind, View
 from .canvas import AMBER, ICE, RED, VIOLET, WHITE, Canvas, Colour, breath, bright, subdued
@@ -159,7 +159,7 @@ class DomeCanvas(Canvas):
                 return roll.symbol, popper, _SYMBOL_INKS[roll.symbol], _TELLS
             return "cross", popper, WHITE, _TELLS
         name = f"tries{game.tries_left}" if game.tries_left else "arrow"
-        if game.is_computer(turn):
+        if game.is_computer(turn) and not view.paused:
             name, asking = "robot", min(asking, _TELLS)
         return name, turn, bright(self._colours[turn]), asking
 
@@ -205,7 +205,7 @@ class DomeCanvas(Canvas):
                 share = settings.kinds.index(settings.players[seat]) / (len(settings.kinds) - 1)
                 name = "robot" if share else "person"
             case Topic.EDITION:
-                mixes = {mix: str(number) for number, mix in enumerate(settings.mixes, 1)}
+                mixes = {mix: str(number) for number, mix in enumerate([*settings.mixes, OWN], 1)}
                 name, share = mixes.get(settings.chosen, settings.chosen), 1
             case Topic.HANDICAP:
                 steps, step = handicap_steps(settings.rules, seat)

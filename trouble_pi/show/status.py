@@ -4,7 +4,7 @@ from ..boards import HOME
 from ..common.bits import each
 from ..game.events import PERSON, Entered, Moved
 from ..game.game import Game, Phase
-from ..game.settings import Choice, Topic
+from ..game.settings import OWN, Choice, Topic
 from ..rules import Rules
 from ..view import CueKind, Lesson, Offer, OfferKind, View
 from ..words import Message
@@ -97,6 +97,8 @@ def _choice(view: View, choice: Choice) -> list[Message]:
             return _say("choice.person", who=player)
         case Topic.PLAYER:
             return _say("choice.computer", who=player, kind=kind_label(settings.players[seat]))
+        case Topic.EDITION if settings.chosen == OWN:
+            return _say("choice.own")
         case Topic.EDITION if settings.chosen in settings.mixes:
             return _say("choice.mix", mix=settings.chosen)
         case Topic.EDITION:
@@ -196,7 +198,7 @@ def _turn(view: View, game: Game) -> list[Message]:
         return _say("counting_on")
     said = _since_the_pop(game)
     if game.is_computer(turn):
-        return said + _say("computer_pops", who=player)
+        return said + _say("paused" if view.paused else "computer_pops", who=player)
     said += _say("roll_off" if view.phase == Phase.ROLL_OFF else "pop", who=player)
     return said + _say(f"tries.{game.tries_left}") if game.tries_left else said
 

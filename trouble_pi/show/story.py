@@ -7,12 +7,13 @@ from ..game.game import Game, Phase
 from ..game.news import Played
 from ..players import KINDS
 from ..rules import Move, Rules
-from ..rules.switches import Value
+from ..rules.switches import SWITCHES, Value
 from ..view import DomeJudged, News, ReedJudged
 from ..words import Message
 
 Who = Message | str
 """A player: by their colour, or by the name that they gave."""
+_ALWAYS_SAID = ("entry", "finish", "goal")
 
 
 def who(game: Game, seat: int) -> Who:
@@ -80,6 +81,35 @@ def rule_names(rules: Rules) -> list[Message]:
             label = Message("switch.set_to", label=label, value=value_label(switch, value))
         names.append(label)
     return names
+
+
+def rule_sentence(switch: str, value: Value) -> Message:
+    """What a switch does at this value."""
+    if isinstance(value, bool):
+        label = Message(f"switch.{switch}.label")
+        return Message(f"switch.{switch}.help") if value else Message("switch.without", label=label)
+    if value.isdigit():
+        return Message(f"switch.{switch}.means.count", count=int(value))
+    return Message(f"switch.{switch}.means.{value}")
+
+
+def rules_in_words(rules: Rules, first: int | None) -> list[Message]:
+    """How a peg comes out and how the game is won, and then whatever differs from `classic`."""
+    said, switches = [], rules.switches
+    if not rules.is_a_race:
+        said.append(Message(f"edition.{rules.edition}.about"))
+    for name in dict.fromkeys((*_ALWAYS_SAID, *SWITCHES)):
+        usual = switches[name] == SWITCHES[name].values[0]
+        if name == "first" and first is not None:
+            player = Message(f"player.{rules.board.colours[first]}")
+            said.append(Message("status.choice.first", who=player))
+        elif not usual or (name in _ALWAYS_SAID and rules.is_a_race):
+            said.append(rule_sentence(name, switches[name]))
+    for key, value in rules.handicaps:
+        own, _, name = key.partition(".")
+        rule = rule_sentence(name, value)
+        said.append(Message("switch.only_for", colour=Message(f"colour.{own}"), rule=rule))
+    return said
 
 
 def line_for(news: News, board: Board) -> list[Message]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from ..boards import HOME, Board
@@ -76,6 +76,13 @@ def holes_meant(board: Board, word: str) -> list[int]:
         first = board.hole(f"{word}1")
         return next(list(each(home)) for home in board.home_holes if home >> first & 1)
     return [board.hole(word)]
+
+
+def check_move(board: Board, pegs: Container[int], source: str, target: str) -> None:
+    """Before anything is lifted, so that a move that is refused changes nothing."""
+    ends = holes_meant(board, target)
+    if all(hole in pegs for hole in ends) and not {*ends} & {*holes_meant(board, source)}:
+        raise Problem(f"{target.upper()} already has a peg in it; lift that first")
 
 
 def check(words: list[str], state: dict[str, Any], board: Board) -> None:

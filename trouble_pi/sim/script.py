@@ -19,7 +19,7 @@ from ..game.game import Game
 from ..game.settings import Settings
 from ..game.starts import from_red
 from ..rules import Rules
-from ..service.commands import Distrust, Reconfigure, Regroup, Undo
+from ..service.commands import Distrust, Pause, Reconfigure, Regroup, Undo
 from ..show.snapshot import as_json, snapshot
 from ..show.status import waiting_for
 from ..store.records import from_json
@@ -39,6 +39,8 @@ _PLAY_PATIENCE = 200
 USAGE = {
     "rules": "rules EDITION SWITCH=VALUE...",
     "mixes": "mixes RULES / RULES...",
+    "own": "own EDITION SWITCH=VALUE...",
+    "handicaps": "handicaps COLOUR.SWITCH=VALUE...",
     "position": "position COLOUR=HOLES... turn=COLOUR",
     "dice": "dice ROLL...",
     "seed": "seed NUMBER",
@@ -63,6 +65,7 @@ USAGE = {
     "seat": "seat COLOUR person|random|tips|expert",
     "set": "set NAME VALUE",
     "board": "board NAME=VALUE...",
+    "pause": "pause on|off",
     "undo": "undo",
     "leave": "leave",
     **{name: f"{name} COLOUR" for name in REGROUPINGS},
@@ -147,7 +150,7 @@ class Script:
         self._sim.tabletop.place(self._hole(hole, full=False), seat)
 
     def _do_move(self, source: str, target: str) -> None:
-        self._hole(target, full=False)
+        phrases.check_move(self._board, self._sim.tabletop.pegs, source, target)
         self._do_lift(source)
         self._sim.wait(300)
         self._do_place(target)
@@ -236,13 +239,14 @@ class Script:
         self._sim.take_up(self._sim.copy_of(events))
 
     def _do_dice(self, *words: str) -> None:
-        if words == ("none",):
-            self._sim.loaded.clear()
-            return
-        rolls = [phrases.roll(word) for word in " ".join(words).replace(",", " ").split()]
-        if not rolls or len(self._sim.loaded) + len(rolls) > DICE_LIMIT:
+        loaded, afresh = self._sim.loaded, words[:1] == ("none",)
+        listed = " ".join(words).removeprefix("none").replace(",", " ")
+        rolls = list(map(phrases.roll, listed.split()))
+        if not (rolls or afresh) or len(rolls) + (0 if afresh else len(loaded)) > DICE_LIMIT:
             raise Problem(f"expected rolls such as `6 3 4+shield`, {DICE_LIMIT:,} at most in all")
-        self._sim.loaded.extend(rolls)
+        if afresh:
+            loaded.clear()
+        loaded.extend(rolls)
 
     def _do_stick(self, hole: str, way: str) -> None:
         closed = phrases.one_of(way, ("open", "closed")) == "closed"
@@ -282,6 +286,13 @@ class Script:
         mixes = {str(number): text for number, text in enumerate(listed, 1)}
         self._configure(mixes=dict.fromkeys(self._settings.mixes))
         self._configure(mixes=mixes)
+
+    def _do_own(self, *words: str) -> None:
+        self._configure(own_rules=" ".join(phrases.items(" ".join(words))))
+
+    def _do_handicaps(self, *words: str) -> None:
+        pairs = (word.partition("=")[::2] for word in phrases.items(" ".join(words)))
+        self._configure(every_handicap={key: value or True for key, value in pairs})
 
     def _do_seat(self, colour: str, player: str) -> None:
         kinds = {kind.lower(): kind for kind in self._settings.kinds}
@@ -325,6 +336,9 @@ class Script:
             # As in a board file, a new board has no XX holes or warps unless they are given.
             board = replace(bare, title="custom")
         self._sim.use_board(replace(board, **changes))
+
+    def _do_pause(self, way: str) -> None:
+        self._sim.command(Pause(phrases.flag(way)))
 
     def _do_undo(self) -> None:
         self._sim.command(Undo())

@@ -123,6 +123,8 @@ class Journal:
         self._failure: Message | None = None
         self._stalled = False
         self.due = inf
+        self.writes = 0
+        """How many have been finished, counting restores."""
         self.kept: dict[str, Any] = {}
         """Small things that last over a restart. Change them with `keep`."""
         self.found = Found({})
@@ -299,6 +301,7 @@ class Journal:
                 if self._games[secret].closed:
                     del self._games[secret]
             return
+        self.writes += 1
         if news:
             self._take(news)
             self.found_since.append(news)

@@ -27,8 +27,9 @@ _NOT_PLAY = ("start", "seats", "hint", "leave", "resume", "gap")
 """Two copies of a game may differ in these events, and still have been played alike."""
 _LABELS = {
     "edition": "store.restore.rules",
-    "house_rules": "page.rules.house_rules",
-    "handicaps": "page.rules.handicaps",
+    "house_rules": "store.restore.house_rules",
+    "own_rules": "page.mix.own",
+    "handicaps": "store.restore.handicaps",
     "names": "store.restore.names",
     "players": "page.players.title",
     "mute": "page.settings.sound",

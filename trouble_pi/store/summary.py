@@ -128,6 +128,12 @@ class Standing(Struct):
     """Of each face."""
 
 
+class Standings(Struct):
+    players: list[Standing]
+    left_out: int
+    """How many games were set up or loaded at the bench, and so owe nothing to chance."""
+
+
 def _known_as(player: Player) -> Message | str:
     if player.kind == PERSON:
         return player.name or Message(f"player.{player.colour}")
@@ -136,13 +142,14 @@ def _known_as(player: Player) -> Message | str:
     return Message("computer.unnamed", kind=player.kind)
 
 
-def standings(summaries: Iterable[Summary]) -> list[Standing]:
+def standings(summaries: Iterable[Summary]) -> Standings:
     """Totals for each player, known by name or else by colour, those with most games first.
 
     Chance expects an equal share of each game's win and bumps, and a sixth of the rolls a face. A
     game is its last sitters', and counts once for a player however many seats they had.
     """
     totals: dict[str, Standing] = {}
+    left_out = 0
 
     def row_of(player: Player) -> Standing:
         name = _known_as(player)
@@ -151,6 +158,9 @@ def standings(summaries: Iterable[Summary]) -> list[Standing]:
         )
 
     for summary in summaries:
+        if summary.loaded:
+            left_out += 1
+            continue
         seats, everyone = summary.players, [*summary.players, *summary.earlier]
         winners = 0 if summary.won_before else sum(player.place == 1 for player in seats)
         for row in {id(row): row for row in map(row_of, seats)}.values() if winners else ():
@@ -167,4 +177,4 @@ def standings(summaries: Iterable[Summary]) -> list[Standing]:
             row.expected_bumps += bumps * share / len(seats)
             row.rolls = [a + b for a, b in zip(row.rolls, player.rolls, strict=True)]
             row.expected_rolls = sum(row.rolls) / 6
-    return sorted(totals.values(), key=lambda row: (-row.games, str(row.name)))
+    return Standings(sorted(totals.values(), key=lambda row: (-row.games, str(row.name))), left_out)

@@ -16,6 +16,7 @@ from ..service.commands import (
     Command,
     DeleteGame,
     Leave,
+    Pause,
     Regroup,
     Resume,
     Undo,
@@ -91,6 +92,7 @@ def routes(
 
     return [
         route("settings", lambda request: body_of(request, ChangeSettings)),
+        route("pause", lambda request: body_of(request, Pause)),
         route("undo", lambda request: body_of(request, Undo, b"{}")),
         route("leave", lambda request: body_of(request, Leave, b"{}")),
         *(route(kind, partial(regroup, kind)) for kind in REGROUPINGS),

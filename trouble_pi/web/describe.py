@@ -60,11 +60,6 @@ def _picture(config: Config) -> dict[str, Any]:
     }
 
 
-def _edition(rules: Rules) -> dict[str, Any]:
-    words = {part: Message(f"edition.{rules.edition}.{part}") for part in ("title", "about")}
-    return words | {"switches": rules.switches}
-
-
 def _worth_offering(name: str, board: Board) -> tuple[Value, ...]:
     switch = SWITCHES[name]
     if switch.counts:
@@ -75,10 +70,8 @@ def _worth_offering(name: str, board: Board) -> tuple[Value, ...]:
 def _switch(name: str, board: Board) -> dict[str, Any]:
     values = [value for value in _worth_offering(name, board) if isinstance(value, str)]
     return {
-        **{part: Message(f"switch.{name}.{part}") for part in ("label", "help")},
-        "choices": {value: story.value_label(name, value) for value in values},
-        "colours": SWITCHES[name].colours,
-        "counts": SWITCHES[name].counts,
+        "label": Message(f"switch.{name}.label"),
+        "choices": [(value, story.value_label(name, value)) for value in values],
         "handicap": SWITCHES[name].handicap,
     }
 
@@ -97,7 +90,7 @@ def kit(config: Config) -> dict[str, Any]:
         "no_expert": stand_in_note(HINTER, board),
         "gamma": config.look.gamma,
         "current_ma": config.look.current_ma,
-        "editions": {name: _edition(Rules.of(name, board=board)) for name in editions_for(board)},
+        "editions": editions_for(board),
         "switches": {name: _switch(name, board) for name in switches_for(board)},
         "players": config.settings.kinds,
         "languages": {one: catalogue(one)["language.name"] for one in LANGUAGES},
@@ -142,30 +135,35 @@ def _regroupings(game: Game) -> Iterator[tuple[str, str, int, Passage]]:
 
 
 @lru_cache(maxsize=2)
-def _barred(rules: Rules) -> dict[str, dict[str, object]]:
-    """For each switch and handicap, the values that would make no sense now, and why."""
-    board, found = rules.board, dict[str, dict[str, object]]()
+def _switches(rules: Rules) -> dict[str, dict[str, Any]]:
+    """Each switch and handicap: its value, what that does, and why another would make no sense."""
+    board, found = rules.board, {}
     handicaps = [f"{colour}.{name}" for colour in board.colours for name in HANDICAPS]
-    for name in (*switches_for(board), *handicaps):
-        for value in _worth_offering(name.rpartition(".")[2], board):
+    for key in (*switches_for(board), *handicaps):
+        name, barred = key.rpartition(".")[2], {}
+        for value in _worth_offering(name, board):
             try:
-                Rules.of(rules.edition, rules.house_rules | {name: value}, board)
+                Rules.of(rules.edition, rules.house_rules | {key: value}, board)
             except RulesError as error:
-                why = error.why if isinstance(error, Clash) else error.args[0]
-                found.setdefault(name, {})[str(value).lower()] = why
+                barred[str(value).lower()] = (
+                    error.why if isinstance(error, Clash) else error.args[0]
+                )
+        value = rules.switches.get(key, rules.switches[name])
+        # One that is off says what it would do.
+        means = story.rule_sentence(name, value or True)
+        found[key] = {"value": value, "means": means, "barred": barred}
     return found
 
 
 def _next_game(settings: Settings) -> dict[str, Any]:
-    rules = settings.rules
-    resting = (key for key, value in settings.house_rules.items() if rules.switches[key] != value)
+    rules, editions = settings.rules, editions_for(settings.board)
+    mixes = (pair for pair in settings.games.items() if pair[0] not in editions)
     return {
         "rules": str(rules),
         "chosen": settings.chosen,
-        "handicaps": dict(rules.handicaps),
-        "resting": [Message(f"switch.{key}.label") for key in resting],
-        "mixes": [(name, story.rule_names(settings.games[name])) for name in settings.mixes],
-        "barred": _barred(rules),
+        "summary": story.rules_in_words(rules, settings.first),
+        "mixes": [(name, story.rule_names(mix)) for name, mix in mixes],
+        "switches": _switches(rules),
     }
 
 
@@ -200,6 +198,7 @@ def table(scene: Scene) -> dict[str, Any]:
         },
         "next": _next_game(settings),
         "can_undo": view.can_undo,
+        "paused": view.paused,
         "regroupings": list(_regroupings(game)) if game else [],
         "settings": {
             "edition": settings.rules.edition,
@@ -216,5 +215,6 @@ def table(scene: Scene) -> dict[str, Any]:
             "voice": settings.voice,
             "language": settings.language,
             "reminders": settings.reminders,
+            "change_mind": settings.change_mind,
         },
     }

@@ -89,6 +89,7 @@ class Feed:
             or scene.log is not last.log
             or scene.speech != last.speech
             or scene.events is not last.events
+            or scene.writes != last.writes
             or scene.extra is not last.extra
         ):
             self._noticed = scene
@@ -120,6 +121,8 @@ class Feed:
         if last is None or scene.speech != last.speech:
             number, said = scene.speech
             self._post("speech", {"number": number, "text": passage(said, holes=False)})
+        if last is None or scene.writes != last.writes:
+            self.games_changed()
         if self._with_extra and scene.extra and (last is None or scene.extra is not last.extra):
             self._post(scene.extra["type"], scene.extra)
         self._post("facing", {"seat": scene.frame.facing})

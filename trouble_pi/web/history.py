@@ -139,8 +139,7 @@ class History:
         return reply(request, {"games": found[:PAGE], "more": len(found) > PAGE})
 
     async def _standings(self, request: web.Request) -> web.Response:
-        players = await self._work(request, lambda: standings(self.every_game()))
-        return reply(request, {"players": players})
+        return reply(request, await self._work(request, lambda: standings(self.every_game())))
 
     async def _lengths(self, request: web.Request) -> web.Response:
         """How long each edition and mix takes, for as many as are at the board."""

@@ -22,6 +22,7 @@ class Scene(NamedTuple):
     view: View
     log: tuple[LogLine, ...]
     warning: Said
+    writes: int
     pixels: bytes
     tone: int
     speech: Utterance
@@ -37,7 +38,7 @@ class Scene(NamedTuple):
     @classmethod
     def of(cls, it: Controller, time_ms: float) -> "Scene":
         frame, events = it.frame, it.publisher.recent
-        told = (it.view, it.log, it.warning)
+        told = (it.view, it.log, it.warning, it.writes)
         return cls(*told, frame.pixels, frame.tone, it.speech, it.spoken, frame, events, time_ms)
 
     @property

@@ -54,8 +54,15 @@ def remark(
 class Autoplay:
     """They look afresh whenever someone else touches a peg, so they never act on an old plan."""
 
-    def __init__(self, simulator: Simulator, do: Callable[[str], None], random: Random) -> None:
-        """`do` carries out one script line."""
+    def __init__(
+        self,
+        simulator: Simulator,
+        do: Callable[[str], None],
+        random: Random,
+        keep_still: Callable[[], bool],
+    ) -> None:
+        """`do` carries out one script line. They begin nothing new while `keep_still`."""
+        self._keep_still = keep_still
         self._sim = simulator
         self._do = do
         self._random = random
@@ -112,7 +119,7 @@ class Autoplay:
 
     def act(self, most_ms: int) -> int:
         """Do what is due. Returns how long must now pass, which is no more than `most_ms`."""
-        if not self._plan and not self._paused_ms:
+        if not (self._plan or self._paused_ms or self._keep_still()):
             self._plan += self._next()
         while self._plan and not self._paused_ms:
             try:

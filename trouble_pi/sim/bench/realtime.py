@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from math import inf
 from random import Random
@@ -21,13 +21,14 @@ from ...web.wording import passage
 from ...words import worded
 from .. import phrases
 from ..simulator import Simulator
+from .own_hand import GESTURES, LIFT_MS
 from .tools import LONGEST_MS, Tools
 
 T = TypeVar("T")
 _FRAME_S = 1 / 60
 _IDLE_S = 0.1
 _LONGEST_STEP_MS = 250
-_PRESS_MS, _RELEASE_MS, _LIFT_MS = 80, 60, 150
+_PRESS_MS, _RELEASE_MS = 80, 60
 _POLL_MS = 10
 _ROLL_POLLS = 1000
 
@@ -35,10 +36,10 @@ _ROLL_POLLS = 1000
 class Pacing:
     """A request's lines in real time, each no quicker than the board can see a hand."""
 
-    def __init__(self, simulator: Simulator, do: Callable[[list[str]], None]) -> None:
-        """`do` carries out the words of a line that takes no time."""
+    def __init__(self, simulator: Simulator, tools: Tools) -> None:
         self._sim = simulator
-        self._do = do
+        self._tools = tools
+        self._do = tools.act
         self._refusals = 0
         self.requests: list[tuple[float, Iterator[float], Future[None]]] = []
         """Each with when it can go on, and the pauses that it has yet to make."""
@@ -69,7 +70,7 @@ class Pacing:
             else:
                 done.set_result(None)
 
-    def _pauses(self, lines: Sequence[str]) -> Iterator[float]:
+    def _pauses(self, lines: Iterable[str]) -> Iterator[float]:
         waited = 0.0
         for line in lines:
             typed = line.partition("#")[0].split()
@@ -78,8 +79,12 @@ class Pacing:
                     pause = phrases.number(ms, "milliseconds", LONGEST_MS - waited)
                     waited += pause
                     yield pause
-                case ["move", _, target]:
-                    phrases.holes_meant(self._sim.view.board, target)
+                case [gesture, *place] if gesture in GESTURES:
+                    self._tools.hands.look_again()
+                    yield from self._pauses(self._tools.own_hand.lines(gesture, place))
+                case ["move", source, target]:
+                    tabletop = self._sim.tabletop
+                    phrases.check_move(tabletop.board, tabletop.pegs, source, target)
                     self._do(["lift", typed[1]])
                     colour = self._sim.view.board.colours[self._sim.tabletop.hand[-1]]
                     yield 300
@@ -93,7 +98,7 @@ class Pacing:
                     yield from self._release()
                 case ["place", hole, *_]:
                     holes = phrases.holes_meant(self._sim.view.board, hole)
-                    yield max(self._until(one, _LIFT_MS) for one in holes)
+                    yield max(self._until(one, LIFT_MS) for one in holes)
                     self._do(["place", *typed[1:]])
                 case words:
                     self._do([*words[:1], *typed[1:]])
@@ -145,7 +150,7 @@ class Bench:
         self._sim = simulator
         self._clock = now
         self._tools = Tools(simulator, random or Random())
-        self._pacing = Pacing(simulator, self._tools.act)
+        self._pacing = Pacing(simulator, self._tools)
         self._jobs: deque[Callable[[], None]] = deque()
         self._wake_up = threading.Event()
         self._serial = 0

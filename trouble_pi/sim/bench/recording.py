@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import starmap
 
 from ... import __version__
 from ...boards import Board
@@ -12,6 +13,8 @@ from ...game.events import Popped, Seated
 from ...game.game import Phase
 from ...game.news import Played
 from ...game.settings import Settings
+from ...rules.switches import written
+from ...service.commands import ChangeSettings
 from ...show.snapshot import as_json
 from ...store.records import Record, to_json
 from ...view import News, Signal, View
@@ -21,11 +24,20 @@ from ..script import FILE_LIMIT
 _ROLLS_A_LINE = 30
 _ROOM = FILE_LIMIT // 2
 _NEVER_SHOWN = "1"
+ON = {True: "on", False: "off"}
+
+
+def _rules_lines(settings: Settings) -> str:
+    """Together, since `rules` sets the handicaps too, but takes none that it has no use for."""
+    if settings.handicaps == dict(settings.rules.handicaps):
+        return f"rules {settings.rules}"
+    handicaps = " ".join(starmap(written, settings.handicaps.items()))
+    return f"rules {settings.rules}\nhandicaps {handicaps}"
 
 
 def settings_lines(settings: Settings) -> list[str]:
     """Everything but the names, which a bug report has no need of."""
-    board, on = settings.board, {True: "on", False: "off"}
+    board = settings.board
     xx = ",".join(board.names[hole] for hole in board.xx)
     warps = ",".join(f"{board.names[near]}-{board.names[far]}" for near, far in board.warps)
     size = f" track={board.track} pegs={board.pegs}" if board.shape != Board().shape else ""
@@ -34,17 +46,18 @@ def settings_lines(settings: Settings) -> list[str]:
     return [
         f"board colours={','.join(board.colours)}{size} xx={xx} warps={warps} "
         f"symbols={','.join(board.symbols)}",
-        f"rules {settings.rules}",
+        _rules_lines(settings),
         f"mixes {' / '.join(settings.mixes.values()) or 'none'}",
+        f"own {settings.own_rules or 'none'}",
         f"set first {'none' if settings.first is None else board.colours[settings.first]}",
-        f"set hints {on[settings.hints]}",
-        f"set change_mind {on[settings.change_mind]}",
+        f"set hints {ON[settings.hints]}",
+        f"set change_mind {ON[settings.change_mind]}",
         f"set brightness {settings.brightness}",
-        f"set mute {on[settings.mute]}",
+        f"set mute {ON[settings.mute]}",
         f"set volume {settings.volume}",
-        f"set voice {on[settings.voice]}",
+        f"set voice {ON[settings.voice]}",
         f"set language {settings.language}",
-        f"set reminders {on[settings.reminders]}",
+        f"set reminders {ON[settings.reminders]}",
         f"set idle_minutes {settings.idle_minutes:g}",
         *(f"seat {c} {player}" for c, player in zip(board.colours, settings.players, strict=True)),
     ]
@@ -52,6 +65,14 @@ def settings_lines(settings: Settings) -> list[str]:
 
 def changed_lines(before: Settings, after: Settings) -> list[str]:
     return [line for line in settings_lines(after) if line not in settings_lines(before)]
+
+
+def lines_for_change(change: ChangeSettings, before: Settings, after: Settings) -> list[str]:
+    """Never none, since even a new name wakes the board."""
+    lines = changed_lines(before, after)
+    if isinstance(change.teach, bool):
+        lines.append(f"set teach {ON[change.teach]}")
+    return lines or [f"set hints {ON[after.hints]}"]
 
 
 def record_line(record: Record) -> str:

@@ -11,7 +11,7 @@ from ...common.errors import Problem
 from ...game.news import Played
 from ...game.settings import Settings
 from ...referee.referee import check_resumable
-from ...service.commands import ChangeSettings, Command, Leave, Regroup, Resume, Undo
+from ...service.commands import ChangeSettings, Command, Leave, Pause, Regroup, Resume, Undo
 from ...show.story import line_for
 from ...store.records import Record
 from ...view import News, Signal
@@ -22,7 +22,8 @@ from ..hands import game_in_play
 from ..script import USAGE, Script
 from ..simulator import Simulator
 from .autoplay import Autoplay, remark, wrong_colours
-from .recording import Recording, changed_lines, record_line, written_roll
+from .own_hand import OwnHand
+from .recording import ON, Recording, changed_lines, lines_for_change, record_line, written_roll
 
 _TIMED = ("wait", "move", "pop")
 LONGEST_MS = 20_000
@@ -38,7 +39,8 @@ class Tools:
     def __init__(self, simulator: Simulator, random: Random) -> None:
         self._sim = simulator
         self._script = Script(simulator)
-        self.hands = Autoplay(simulator, self._do, random)
+        self.hands = Autoplay(simulator, self._do, random, lambda: bool(self.own_hand.held))
+        self.own_hand: OwnHand = OwnHand(simulator, lambda: self.hands.carried)
         unfinished = simulator.journal.found.unfinished if simulator.view.game else None
         self.recording = Recording(simulator.wiring, simulator.view, unfinished)
         self._positioned: tuple[object, ...] = ()
@@ -57,9 +59,10 @@ class Tools:
             self._resume(sim.journal.latest(command.record))
             return
         sim.command(command)
-        self._note(*changed_lines(before.settings, sim.view.settings))
-        if isinstance(command, ChangeSettings) and isinstance(command.teach, bool):
-            self._note(f"set teach {'on' if command.teach else 'off'}")
+        if isinstance(command, ChangeSettings):
+            self._note(*lines_for_change(command, before.settings, sim.view.settings))
+        elif isinstance(command, Pause):
+            self._note(f"pause {ON[command.paused]}")
         if sim.view.game is before.game:
             return
         if isinstance(command, Undo):
@@ -78,6 +81,7 @@ class Tools:
     def _game_changed(self) -> None:
         self.hands.play(False)
         self.hands.stop()
+        self.own_hand.let_go()
         self._sim.loaded.clear()
 
     def _resume(self, record: Record) -> None:
@@ -103,6 +107,7 @@ class Tools:
             self._do(" ".join(line))
             if command in ("lift", "place"):
                 self.hands.look_again()
+                self.own_hand.check()
             elif command in ("unplug", "plug"):
                 self._plugged = command == "plug"
             elif command == "dice":
@@ -129,6 +134,8 @@ class Tools:
             colour, _, way = rest.partition(" ")
             seat, sits = view.board.seat(colour), phrases.one_of(way, ("in", "out")) == "in"
             hands.tidy(hands.seats | {seat} if sits else hands.seats - {seat})
+        if command != "hold":
+            self.own_hand.let_go()
 
     def _set_position(self, line: list[str]) -> None:
         """Asked for twice, it is still one game."""
@@ -143,6 +150,7 @@ class Tools:
         self._finish_saving()
         self._do(" ".join(line))
         self.hands.stop()
+        self.own_hand.let_go()
         self._positioned = asked()
         if self._dice_in_use:
             self._dice_in_use = False
@@ -181,18 +189,25 @@ class Tools:
     def _hear(self, news: News) -> None:
         self.recording.hear(news, self._sim.view)
         self._dice_in_use |= news is Signal.ROLLING
-        if isinstance(news, Played) and news.after.over:
+        over = isinstance(news, Played) and news.after.over
+        if over:
             self._sim.loaded.clear()
+        if over or news is Signal.ROLLING:
+            self.own_hand.landing = None
         if line := line_for(news, self._sim.view.board):
             self._log(worded(line))
 
     def describe(self) -> dict[str, Any]:
         sim, tabletop = self._sim, self._sim.tabletop
         board, wrong = sim.view.board, wrong_colours(tabletop, sim.view)
+        held, source = self.own_hand.held or (None, None)
         return {
             "pegs": pegs(board, tabletop.pegs),
             "hand": [board.colours[seat] for seat in tabletop.off_the_board],
-            "carried": [board.colours[seat] for seat in self.hands.carried],
+            "held": None if held is None else board.colours[held],
+            "held_from": None if source is None else board.names[source],
+            "carried": [board.colours[seat] for seat in self.own_hand.in_the_air],
+            "tray": [board.colours[seat] for seat in self.own_hand.tray],
             "seats": [board.colours[seat] for seat in sorted(self.hands.seats)],
             "wrong": [board.names[hole] for hole in wrong],
             "remark": remark(tabletop, sim.view, wrong, self.hands.for_computer),

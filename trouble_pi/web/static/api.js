@@ -11,7 +11,13 @@ const PATIENCE_MS = 8000;
 const [SLOW_MS, SAVED_MS, UNSAVED_MS] = [2000, 1500, 8000];
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-export const deadline = () => AbortSignal.timeout(PATIENCE_MS);
+
+/** iOS 15 has no AbortSignal.timeout. */
+export function deadline() {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), PATIENCE_MS);
+  return controller.signal;
+}
 
 /** The board keeps a pairing in a cookie. This serves a browser that forbids them, or has none yet. */
 export const bearer = { token: recall("token") };

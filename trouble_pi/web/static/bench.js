@@ -4,6 +4,7 @@ import { $, html, once, preference, set, toast, write } from "./dom.js";
 
 export function showBench({ kit, live, send, board }) {
   $("as-built").disabled = !kit.lights.length;
+  $("no-lights").hidden = !$("as-built").disabled;
   preference($("as-built"), (on) => board.element.classList.toggle("as-built", on));
   const attempt = (line) => send(line).catch(toast).then(draw);
   let cells = [];
@@ -41,6 +42,7 @@ export function showBench({ kit, live, send, board }) {
     $("bounce").placeholder = `${bench.bounce_ms} milliseconds`;
     $("power").checked = table.state.power;
     $("cable").disabled = bench.wiring !== "pico";
+    $("no-cable").hidden = !$("cable").disabled;
     $("cable").checked = bench.plugged && bench.wiring === "pico";
     const line = ([ms, text]) =>
       html("li", {}, html("span", {}, (ms / 1000).toFixed(3)), html("span", {}, text));
@@ -61,12 +63,8 @@ export function showBench({ kit, live, send, board }) {
 
   for (const form of $("bench").querySelectorAll("[data-command]")) {
     form.onsubmit = once(async () => {
-      const [field, { command }] = [form.querySelector("input"), form.dataset];
-      const line = `${command} ${field.value}`;
-      // The rolls take the place of any that were loaded, so loading twice is loading once.
-      await (command === "dice" ? send("dice none", line) : send(line));
-      // The field lets go of the keyboard, so that the space bar is the dome again.
-      field.blur();
+      await send(`${form.dataset.command} ${form.querySelector("input").value}`);
+      $("dome").focus({ preventScroll: true });
     });
   }
   for (const button of $("bench").querySelectorAll("[data-do]")) {

@@ -123,11 +123,12 @@ export class BoardDrawing {
       const shape = { x: -size / 2, y: trayTop, width: size, height: depth, rx: depth / 2 };
       this.paper.append(svg("rect", { ...shape, class: "tray" }));
     }
-    this.pegs = new Pegs(kit, pegLayer, (slot) => {
-      const slots = Math.max(kit.seats.flatMap(({ home }) => home).length, this.pegs.inTray.length);
-      const pitch = (size - depth) / (slots - 1);
-      return { x: (depth - size) / 2 + slot * pitch, y: trayTop + depth / 2 };
-    });
+    this.pegs = new Pegs(unit, pegLayer);
+    /** Where so many pegs lie in the tray. */
+    this.slots = (count) => {
+      const pitch = (size - depth) / (Math.max(kit.seats.flatMap(({ home }) => home).length, count) - 1);
+      return Array.from({ length: count }, (_, n) => ({ x: (depth - size) / 2 + n * pitch, y: trayTop + depth / 2 }));
+    };
     this.lights = lit ? new Lights(kit, holeLights, domeLights) : null;
     element.style.setProperty("--unit", unit);
     element.style.setProperty("--shape", this.aspect);
@@ -141,26 +142,20 @@ export class BoardDrawing {
     this.paper.firstChild.replaceWith(printing(this.kit, board));
   }
 
-  /** From the pegs as the server names them, to a map by hole. */
-  byHole(pegs) {
-    return new Map(
-      Object.entries(pegs).map(([name, colour]) => [this.names.indexOf(name), colour]),
-    );
+  hole(name) {
+    return this.kit.holes[this.names.indexOf(name)];
   }
 
-  setPegs(pegs) {
-    this.pegs.update(this.byHole(pegs));
-    this.pegs.draw();
+  /** `pegs` has the colour in each full hole, by name. Any `loose` ones are as `Pegs.draw` takes them. */
+  setPegs(pegs, loose = []) {
+    const placed = Object.entries(pegs).map(([name, colour]) => ({ colour, place: this.hole(name) }));
+    this.pegs.draw([...placed, ...loose]);
   }
 
-  /** Ring the shielded peg, any reeds that the bench has stuck, and any pegs of the wrong colour. */
-  ring(shield, stuck = [], wrong = []) {
-    const around = (name, kind) =>
-      circle(this.kit.holes[this.names.indexOf(name)], 0.95 * this.kit.unit, { class: kind });
-    this.marks.replaceChildren(
-      ...stuck.map((name) => around(name, "stuck")),
-      ...wrong.map((name) => around(name, "wrong")),
-      ...(shield ? [around(shield, "shield")] : []),
-    );
+  /** Each key is a kind of ring, and has a hole's name, a list of them or null. */
+  ring(kinds) {
+    const around = ([kind, names]) =>
+      [names ?? []].flat().map((name) => circle(this.hole(name), 0.95 * this.kit.unit, { class: kind }));
+    this.marks.replaceChildren(...Object.entries(kinds).flatMap(around));
   }
 }

@@ -59,6 +59,19 @@ export function once(action) {
   };
 }
 
+/** When whatever has the focus goes, its list, panel or dialog takes it, or else `fallback`. */
+export function keepFocus(fallback) {
+  const usable = (element) => element.isConnected && !element.closest("[hidden], :disabled, dialog:not([open])");
+  let trail = [];
+  document.addEventListener("focusin", (event) => (trail = event.composedPath().filter((one) => one.matches)));
+  document.addEventListener("pointerdown", () => (trail = []));
+  new MutationObserver(() => {
+    if (!trail.length || usable(trail[0])) return;
+    const holder = trail.find((one) => one.matches(".list, [role=tabpanel], dialog") && usable(one));
+    (holder ? set(holder, { tabindex: -1 }) : fallback).focus({ preventScroll: true });
+  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["hidden", "disabled", "open"] });
+}
+
 let toastTimer;
 
 export function toast(error) {

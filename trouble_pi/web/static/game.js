@@ -99,11 +99,11 @@ export function showGame(page) {
 
   live.on("table", ({ table }) => {
     const { phase, commitment, secret, lost } = table.state;
-    $("new-game").disabled = phase === "setup";
+    $("new-game").hidden = ["setup", "over"].includes(phase);
+    $("again").hidden = phase !== "over";
     odds.hidden = phase === "setup" || Boolean(kit.no_expert) || lost.length > 0;
     const wanted = table.settings.hints || Object.values(table.kinds).includes("expert");
     tell($("no-expert"), wanted && kit.no_expert);
-    $("undo").disabled = !table.can_undo;
     $("rules").replaceChildren(...table.rule_names.map((name) => html("span", { class: "chip" }, name)));
     write($("commitment"), commitment);
     write($("secret"), secret ?? "");
@@ -113,8 +113,7 @@ export function showGame(page) {
     $("log").replaceChildren(...log.lines.map(({ text, plain }) => writeWithHoles(html("li"), text, plain)).reverse()),
   );
 
-  $("undo").onclick = once(() => command("undo", { move: live.latest.table.stamp }));
-  $("new-game").onclick = once(async () => {
+  $("new-game").onclick = $("again").onclick = once(async () => {
     const { phase, commitment } = live.latest.table.state;
     const playing = phase !== "over" && !simulator;
     if (playing && !confirm(say("page.game.confirm_new"))) return;

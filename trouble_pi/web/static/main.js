@@ -1,41 +1,21 @@
 // One page for both uses: the simulator at `/` under `trouble-pi sim`, and otherwise the companion.
 
+import { followAddress } from "./address.js";
 import { commander, deadline, get, Live, post, request, sleep } from "./api.js";
 import { showBench } from "./bench.js";
 import { BoardDrawing } from "./board.js";
-import { $, set, write } from "./dom.js";
+import { $, keepFocus, write } from "./dom.js";
 import { geometry, sharedPaints } from "./drawing.js";
 import { showGame } from "./game.js";
+import { makePlayable } from "./hand.js";
 import { showHistory } from "./history.js";
 import { showDevices } from "./pairing.js";
+import { loadReplay } from "./replay.js";
 import { showSettings } from "./settings.js";
 import { announce, playBuzzer } from "./sound.js";
 import { showStatus } from "./status.js";
-import { makePlayable } from "./touch.js";
 import { showUpkeep } from "./upkeep.js";
 import { locale, say } from "./words.js";
-
-function makeTabs() {
-  const tabs = [...document.querySelectorAll("[role=tab]")];
-  const choose = (chosen) => {
-    for (const tab of tabs) {
-      set(tab, { "aria-selected": tab === chosen, tabindex: tab === chosen ? 0 : -1 });
-      $(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
-    }
-    $(chosen.getAttribute("aria-controls")).dispatchEvent(new Event("shown"));
-  };
-  tabs.forEach((tab, n) => {
-    tab.onclick = () => choose(tab);
-    tab.onkeydown = ({ key }) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      if (!step) return;
-      const next = tabs.at((n + step) % tabs.length);
-      next.focus();
-      choose(next);
-    };
-  });
-  choose($(history.state?.tab) ?? tabs[0]);
-}
 
 async function theKit() {
   for (;;) {
@@ -76,12 +56,11 @@ live.on("link", async ({ link }) => {
   const now = await request("GET", "/api/kit", undefined, deadline()).catch((error) => error.standby);
   if (now && JSON.stringify(now) !== JSON.stringify(described)) location.reload();
 });
-// Everything is worded as it loads, so another language takes a fresh page, on the same tab.
+// Everything is worded as it loads, so another language takes a fresh page.
 live.on("table", ({ table }) => {
   const { dataset } = document.documentElement;
   if (table.settings.language === dataset.chosen) return;
   dataset.chosen = table.settings.language;
-  history.replaceState({ tab: document.querySelector("[role=tab][aria-selected=true]").id }, "");
   location.reload();
 });
 if (simulator) {
@@ -100,10 +79,17 @@ if (simulator) {
   showUpkeep(page, whenPaired);
   live.on("table", ({ table }) => {
     board.setPegs(table.pegs);
-    board.ring(table.state.shield);
+    board.ring({ shield: table.state.shield });
   });
 }
 for (const show of [showStatus, showGame, showSettings, showHistory, announce]) show(page);
-makeTabs();
-history.replaceState(null, "");
+followAddress(loadReplay);
+keepFocus($("dome") ?? $("status"));
+// The board takes the room that these leave.
+const withTheBoard = [...document.querySelectorAll(".caption, #status, .alerts")];
+const measurer = new ResizeObserver(() => {
+  const taken = withTheBoard.reduce((sum, part) => sum + part.offsetHeight, 0);
+  requestAnimationFrame(() => document.body.style.setProperty("--taken", `${taken}px`));
+});
+withTheBoard.forEach((part) => measurer.observe(part));
 live.connect(`${simulator ? "/api/bench/live" : "/api/live"}?language=${locale}`);

@@ -110,6 +110,7 @@ export function showDevices(page) {
   const pair = pairingDialog(page);
   let warned = false;
   let paired = false;
+  const allow = (allowed) => document.querySelectorAll(".choices").forEach((one) => (one.disabled = !allowed));
 
   async function revoke(id, device) {
     if (!confirm(say("page.devices.confirm_revoke", { device }))) return;
@@ -136,7 +137,8 @@ export function showDevices(page) {
     paired = $("unpaired").hidden = answer.paired;
     // That answer has put any token from this browser's storage into the cookie.
     if (paired) remember("token", "");
-    $("paired").hidden = $("choices").disabled = !paired;
+    $("paired").hidden = !paired;
+    allow(paired);
     $("pairings").replaceChildren(...answer.pairings.map(row));
     page.live.emit("paired", paired);
   }
@@ -147,7 +149,7 @@ export function showDevices(page) {
     return done;
   }
 
-  $("choices").disabled = true;
+  allow(false);
   $("pair").onclick = $("pair-for-upkeep").onclick = once(becomePaired);
   for (const panel of ["settings", "upkeep"]) $(panel).addEventListener("shown", refresh);
   page.live.on("link", ({ link }) => link.up && refresh());

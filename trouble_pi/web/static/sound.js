@@ -1,7 +1,7 @@
 // The simulated buzzer, and the board's sentences in the browser's voice.
 
 import { $, recall, remember, set } from "./dom.js";
-import { dialect } from "./words.js";
+import { dialect, say } from "./words.js";
 
 const LOUDNESS = 0.035;
 
@@ -31,7 +31,8 @@ export function playBuzzer({ live }) {
 
   // A browser lets a page make sound only after someone has touched it.
   function start() {
-    if (audio || navigator.userActivation?.isActive === false) return;
+    if (navigator.userActivation?.isActive === false) return;
+    if (audio) return audio.context.resume();
     const context = new AudioContext();
     const oscillator = new OscillatorNode(context, { type: "square" });
     const volume = new GainNode(context, { gain: 0 });
@@ -60,7 +61,17 @@ function speak(text) {
 
 export function announce({ live }) {
   if (!("speechSynthesis" in window)) return $("speak").remove();
-  const wanted = toggle("speak", false, (on) => speak(on && live.latest.speech?.text));
+  const wanted = toggle("speak", false, (on) => speak(on && (live.latest.speech?.text || say("page.speaking"))));
+  // An iPhone speaks only once something has been said during a tap, on this load of the page.
+  $("muted").hidden = !wanted();
+  function unmute(event) {
+    if ($("muted").hidden) return;
+    $("muted").hidden = true;
+    speak(live.latest.speech?.text || say("page.speaking"));
+    if (event.currentTarget === $("speak")) event.stopImmediatePropagation();
+  }
+  for (const part of [$("speak"), document.querySelector("main")])
+    for (const type of ["click", "keyup"]) part.addEventListener(type, unmute, true);
   // The first after joining may be long stale.
   let heard = null;
   live.on("link", () => (heard = null));

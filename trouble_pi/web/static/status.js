@@ -1,6 +1,6 @@
 // Whose turn it is, the die, what the board is waiting for, and anything that is wrong.
 
-import { $, html, set, svg, tell, write, writeWithHoles } from "./dom.js";
+import { $, html, once, set, svg, tell, toast, write, writeWithHoles } from "./dom.js";
 import { pegFace } from "./drawing.js";
 import { called, colourWord, Message, say } from "./words.js";
 
@@ -77,7 +77,28 @@ function banner(id, [named, plain]) {
   writeWithHoles($(id), named, plain).hidden = !named;
 }
 
-export function showStatus({ live }) {
+function showActions({ live, command }) {
+  live.on("table", ({ table }) => {
+    const playing = !["setup", "over"].includes(table.state.phase);
+    $("undo").hidden = !playing || !table.settings.change_mind;
+    $("pause").hidden = !playing || Object.values(table.teams).every((colour) => table.kinds[colour] === "person");
+    // Not `disabled`, so that it can still be asked why.
+    set($("undo"), { "aria-disabled": !table.can_undo, title: table.can_undo ? null : say("page.game.no_undo") });
+    set($("pause"), { "aria-pressed": table.paused });
+    write($("pause"), say(table.paused ? "page.game.paused" : "page.game.pause"));
+  });
+  // In the simulator, the keyboard goes back to the board.
+  const action = (name, body) => ($("dome")?.focus({ preventScroll: true }), command(name, body));
+  $("pause").onclick = once(() => action("pause", { paused: !live.latest.table.paused }));
+  $("undo").onclick = once(() => {
+    const { can_undo: possible, stamp } = live.latest.table;
+    return possible ? action("undo", { move: stamp }) : toast(new Error(say("page.game.no_undo")));
+  });
+}
+
+export function showStatus(page) {
+  const { live } = page;
+  showActions(page);
   live.on("table", ({ table }) => {
     const { phase, turn, places } = table.state;
     const [colour, label, dice] = faces(table);

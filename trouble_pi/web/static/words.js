@@ -44,6 +44,9 @@ export const say = (name, given, wanted) => pieces(name, given, wanted).join("")
 export const colourWord = (colour) => new Message(`colour.${colour}`);
 /** A colour's own name, or else that of whoever plays it. */
 export const called = (colour, name = "") => name || new Message(`player.${colour}`);
+/** A player in a stored game. */
+export const calledIn = ({ name, colour, kind }) =>
+  kind === "person" ? called(colour, name) : new Message("computer.named", { player: called(colour, name) });
 /** A maker's own player goes by the name that the configuration gives it. */
 export const kindLabel = (kind) => (`page.kind.${kind}` in catalogue ? say(`page.kind.${kind}`) : kind);
 /** A game from a newer release may have an edition that this one lacks. */
