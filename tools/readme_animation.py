@@ -30,7 +30,7 @@ FAINT = 6
 POSITION = "red=T4,RF3,RF4 blue=T2,BF2,BF3,BF4 yellow=T12,T17,YF4 green=T8,T23 turn=red"
 TURNS = [
     (6, ["RH1", "T0"]),
-    (4, ["T8", "GH3", "T4", "T8"]),
+    (4, ["T4", "T8"]),
     (5, ["T2", "BF1"]),
 ]
 _STEP_ANIMATIONS = """async (ms) => {
@@ -99,7 +99,7 @@ def film(browser):
             page.mouse.up()
             page.mouse.move(0, 0)
             counting = name == holes[-2] and name.startswith("T")
-            roll_film(COUNT_MS * (die + 1) if counting else 480)
+            roll_film(COUNT_MS * (die + 1) if counting else 640)
     roll_film(1280)
     assert sim.state["places"] == ["blue"], sim.state["waiting"]
     page.close()

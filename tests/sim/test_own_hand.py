@@ -46,6 +46,12 @@ def test_a_bump_is_two_taps(bench, position, die, source, target, bounce):
     assert "mistake" not in bench.table.news
 
 
+def test_nobody_is_told_to_carry_a_victim_that_will_go_by_itself(bench):
+    bench("position red=T2 blue=T5; dice 3; pop; tap T2; wait 100")
+    assert "goes HOME by itself" in str(seen(bench)["remark"])
+    assert seen(bench("tap T5; wait 300"))["remark"] is None
+
+
 def test_a_bump_can_be_taken_back_until_the_next_pop_and_no_longer(bench):
     bench("position red=T2 blue=T8; dice 6 1; pop; tap T2; tap T8; wait 300")
     bench.done(bench.bench.submit(Undo()))

@@ -114,8 +114,8 @@ def visit(browser, serve):
             errors.extend([] if re.search(expected, text) else [text])
 
         contexts.append(browser.new_context(viewport=viewport, **options))
-        page = contexts[-1].new_page()
-        page.add_init_script(f"{_FEW_FRAMES}; {_AS_IN_IOS_15}; {_SLOW_LINK}; {script}")
+        page, once_there = contexts[-1].new_page(), f"if (location.host) {{ {script} }}"
+        page.add_init_script(f"{_FEW_FRAMES}; {_AS_IN_IOS_15}; {_SLOW_LINK}; {once_there}")
         page.on("console", lambda line: line.type == "error" and note(line.text))
         page.on("pageerror", lambda error: note(error.stack))
         page.on("request", lambda sent: sent.url.startswith(served.url) or note(sent.url))

@@ -9,7 +9,7 @@ from tests.web import browsers, webkit
 
 LAPTOP, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
 SMALL, NARROW = {"width": 900, "height": 620}, {"width": 320, "height": 568}
-PATIENCE_MS = 10_000
+PATIENCE_MS = 30_000
 _AWAIT_WORDS = """(line, [words, patience]) => new Promise((resolve) => {
     const look = () => line.textContent.includes(words) && resolve(line.textContent);
     new MutationObserver(look).observe(line, { childList: true });

@@ -238,7 +238,12 @@ class Locator:
         return self.evaluate("one => one.getBoundingClientRect().toJSON()")
 
     def click(self, click_count=1):
-        self._page.mouse.click(*_until(lambda: self.evaluate(_AIM), bool), click_count)
+        def twice():
+            first = self.evaluate(_AIM)
+            self._page.wait_for_timeout(50)
+            return first == self.evaluate(_AIM) and first
+
+        self._page.mouse.click(*_until(twice, bool), click_count)
 
     def dblclick(self):
         self.click(2)

@@ -7,7 +7,7 @@ from random import Random
 from ...common.errors import Problem
 from ...game.game import Phase
 from ...show import story
-from ...view import View
+from ...view import CueKind, View
 from ...words import Message
 from .. import hands
 from ..hands import due_from_a_computer, game_in_play
@@ -36,7 +36,7 @@ def wrong_colours(tabletop: Tabletop, view: View) -> dict[int, int]:
 
 
 def remark(
-    tabletop: Tabletop, view: View, wrong: dict[int, int], for_computer: bool
+    tabletop: Tabletop, view: View, wrong: dict[int, int], for_computer: bool, holding: bool
 ) -> Message | None:
     """To be said in place of what the board is waiting for. `wrong` is `wrong_colours`."""
     game, board = view.game, view.board
@@ -48,6 +48,8 @@ def remark(
         return Message(
             "simulator.ringed", where=story.where(board, [hole]), found=found, wanted=wanted
         )
+    if holding and view.cued(CueKind.HOME) and tabletop.pegs.keys() & view.cued(CueKind.BUMP):
+        return Message("simulator.victim_goes")
     return None
 
 

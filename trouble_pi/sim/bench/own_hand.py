@@ -61,7 +61,7 @@ class OwnHand:
         self.held = self.landing = None
 
     def check(self) -> None:
-        """A `place` from a program may have used the peg that was held."""
+        """Another's `place` may have used the peg that was held."""
         if self.held and self.held.seat not in self._sim.tabletop.off_the_board:
             self.held = None
 

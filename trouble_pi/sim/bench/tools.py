@@ -107,7 +107,6 @@ class Tools:
             self._do(" ".join(line))
             if command in ("lift", "place"):
                 self.hands.look_again()
-                self.own_hand.check()
             elif command in ("unplug", "plug"):
                 self._plugged = command == "plug"
             elif command == "dice":
@@ -134,7 +133,7 @@ class Tools:
             colour, _, way = rest.partition(" ")
             seat, sits = view.board.seat(colour), phrases.one_of(way, ("in", "out")) == "in"
             hands.tidy(hands.seats | {seat} if sits else hands.seats - {seat})
-        if command != "hold":
+        if command != "hold" and (command != "auto" or hands.playing):
             self.own_hand.let_go()
 
     def _set_position(self, line: list[str]) -> None:
@@ -176,6 +175,7 @@ class Tools:
             self._log("The dice are loaded." if self._sim.loaded else "The dice are fair.")
         else:
             self._note(line)
+        self.own_hand.check()
         self.recording.look(self._sim.view)
 
     def _note(self, *lines: str) -> None:
@@ -210,7 +210,7 @@ class Tools:
             "tray": [board.colours[seat] for seat in self.own_hand.tray],
             "seats": [board.colours[seat] for seat in sorted(self.hands.seats)],
             "wrong": [board.names[hole] for hole in wrong],
-            "remark": remark(tabletop, sim.view, wrong, self.hands.for_computer),
+            "remark": remark(tabletop, sim.view, wrong, self.hands.for_computer, held is not None),
             "pressed": tabletop.pressed,
             "stuck": {board.names[hole]: closed for hole, closed in tabletop.stuck.items()},
             "grid": sim.config.hardware.sensors.grid,

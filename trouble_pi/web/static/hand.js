@@ -102,10 +102,10 @@ export function makePlayable(page) {
     const aimed = held && board.names.includes(dragged?.place) ? dragged.place : null;
     board.ring({ shield: table.state.shield, stuck: Object.keys(bench.stuck), wrong: bench.wrong, aimed });
     board.element.classList.toggle("pressed", bench.pressed);
-    const help = say(hasMouse ? "page.hand.by_mouse" : "page.hand.by_touch");
-    write($("hand"), held ? say("page.hand.holding", { colour: colourWord(held) }) : help);
+    write($("hand"), held ? say("page.hand.holding", { colour: colourWord(held) }) : "");
   }
 
+  write($("help"), say(hasMouse ? "page.hand.by_mouse" : "page.hand.by_touch"));
   live.on("table bench", draw);
   board.element.classList.add("playable");
   followPointer(page, hand, (over) => ((dragged = over), draw()));
