@@ -46,7 +46,8 @@ def labelled(page, name, label):
 
 
 def eventually(holds):
-    for _ in range(PATIENCE_MS // 20):
+    ends = time.monotonic() + PATIENCE_MS / 1000
+    while time.monotonic() < ends:
         if holds():
             return
         time.sleep(0.02)

@@ -211,12 +211,15 @@ class Monkey:
                 random.choice(buttons).dispatch_event("click")
         tab(page, "History")
         answered(page)
-        while page.is_visible("#more-games"):
-            page.click("#more-games")
-            answered(page)
         stored = sim.sim.controller.games.summaries(10**6, 10**6).result()
-        expected = [re.compile(f"^Game {game.number} ") for game in stored]
-        expect(page.locator("#games .notes")).to_have_text(expected)
+
+        def all_are_listed():
+            page.locator("#more-games").evaluate("more => more.hidden || more.click()")
+            answered(page)
+            notes = page.locator("#games .notes").all_text_contents()
+            return [int(one.split()[1]) for one in notes] == [game.number for game in stored]
+
+        eventually(all_are_listed)
 
 
 @pytest.mark.long

@@ -32,7 +32,7 @@ function invited({ table: { state, kinds }, bench }) {
 
 export function followKeys({ board, live }, hand) {
   const { kit, element, surface } = board;
-  const button = (place, radius) => circle(place, radius, { class: "target", role: "button", tabindex: 0 });
+  const button = (place, radius) => circle(place, radius, { class: "target", role: "button", tabindex: 0, pathLength: 8 });
   const dome = set(button(MIDDLE, kit.dome_radius), { id: "dome", "aria-label": say("page.hand.dome") });
   const holes = kit.holes.map((place) => button(place, kit.unit));
   const slots = kit.seats.map(() => button(MIDDLE, kit.unit));
