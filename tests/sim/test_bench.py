@@ -263,7 +263,14 @@ def test_a_name_that_is_left_out_of_the_script_holds_up_no_computer(bench):
 @pytest.mark.parametrize(
     "line",
     [
-        *("dice none 6 9", "dice none 6 none", "dice 6+fish", "bounce lots", "stick T99 open"),
+        *(
+            "dice none 6 9",
+            "dice none 6 none",
+            "dice none6",
+            "dice 6+fish",
+            "bounce lots",
+            "stick T99 open",
+        ),
         *("position red=T2 blue=T2", "position red=T3 turn=green", "move T2 T9", "move T2 T99"),
         *("place T9", "lift T4", "tap T99", "take tray pink", "put", "sit green in", "auto maybe"),
         *("hold 99999", "unplug"),

@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -92,6 +93,8 @@ def browser(tmp_path_factory):
     if not browsers.find():
         missing(f"{browsers.CHOSEN} is not installed: install it, or see docs/architecture.md")
     if browsers.CHOSEN == "webkit":
+        if not shutil.which("xvfb-run"):
+            missing("WebKit needs a screen: install xvfb")
         with webkit.Browser(browsers.find(), tmp_path_factory.mktemp("webkit")) as started:
             yield started
     else:

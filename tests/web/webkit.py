@@ -67,8 +67,9 @@ class Browser:
         with addresses.listen("127.0.0.1", 0) as spare:
             port = spare.getsockname()[1]
         self._url = f"http://127.0.0.1:{port}"
+        # The focus follows the pointer, which on so small a screen is always over the window.
         self._driver = subprocess.Popen(
-            ["xvfb-run", "-a", "-s", "-screen 0 1600x1200x24", driver, f"--port={port}"],
+            ["xvfb-run", "-a", "-s", "-screen 0 400x400x24", driver, f"--port={port}"],
             env=os.environ | own | {"WEBKIT_DISABLE_COMPOSITING_MODE": "1", "no_proxy": "*"},
             stderr=subprocess.DEVNULL,
             start_new_session=True,

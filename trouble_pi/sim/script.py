@@ -111,10 +111,13 @@ class Script:
             near = get_close_matches(command, USAGE, 1) or [f"one of {', '.join(USAGE)}"]
             raise Problem(f"{phrases.quoted(command)} is not a command; try {near[0]}")
         shape = USAGE[command].split()[1:]
-        if not any(part.endswith("...") for part in shape):
+        if any(part.endswith("...") for part in shape):
+            fits = bool(words)
+        else:
             words = " ".join(words).replace(",", " ").split()
-            if not sum("[" not in part for part in shape) <= len(words) <= len(shape):
-                raise Problem(f"expected `{USAGE[command]}`, found {phrases.quoted(code.strip())}")
+            fits = sum("[" not in part for part in shape) <= len(words) <= len(shape)
+        if not fits:
+            raise Problem(f"expected `{USAGE[command]}`, found {phrases.quoted(code.strip())}")
         try:
             if command in REGROUPINGS:
                 self._sim.once_landed(Regroup(command, words[0]))
@@ -239,9 +242,9 @@ class Script:
         self._sim.take_up(self._sim.copy_of(events))
 
     def _do_dice(self, *words: str) -> None:
-        loaded, afresh = self._sim.loaded, words[:1] == ("none",)
-        listed = " ".join(words).removeprefix("none").replace(",", " ")
-        rolls = list(map(phrases.roll, listed.split()))
+        loaded, listed = self._sim.loaded, " ".join(words).replace(",", " ").split()
+        afresh = listed[:1] == ["none"]
+        rolls = list(map(phrases.roll, listed[1:] if afresh else listed))
         if not (rolls or afresh) or len(rolls) + (0 if afresh else len(loaded)) > DICE_LIMIT:
             raise Problem(f"expected rolls such as `6 3 4+shield`, {DICE_LIMIT:,} at most in all")
         if afresh:
@@ -273,15 +276,11 @@ class Script:
     # What the companion can do
 
     def _do_rules(self, *words: str) -> None:
-        if not words:
-            raise Problem(f"expected `{USAGE['rules']}`, found no edition")
         rules = Rules.parse(" ".join(words), self._settings.board)
         handicaps = dict.fromkeys(self._settings.handicaps) | dict(rules.handicaps)
         self._configure(edition=rules.edition, house_rules=rules.house_rules, handicaps=handicaps)
 
     def _do_mixes(self, *words: str) -> None:
-        if not words:
-            raise Problem(f"expected `{USAGE['mixes']}` or `mixes none`, found no rules")
         listed = [] if words == ("none",) else " ".join(words).split("/")
         mixes = {str(number): text for number, text in enumerate(listed, 1)}
         self._configure(mixes=dict.fromkeys(self._settings.mixes))
