@@ -38,7 +38,6 @@ const page = { kit, live, board, simulator };
 
 write($("role"), say(`page.role.${role}`));
 document.title = `trouble-pi ${$("role").textContent}`;
-document.body.classList.add(role);
 document.body.append(sharedPaints());
 document.body.style.setProperty("--aspect", board.aspect);
 for (const element of document.querySelectorAll(`[data-only]:not([data-only=${role}])`))
@@ -64,7 +63,7 @@ live.on("table", ({ table }) => {
   location.reload();
 });
 if (simulator) {
-  page.send = async (...lines) => live.emit("bench", await post("/api/bench", { do: lines }));
+  page.send = async (line) => live.emit("bench", await post("/api/bench", { do: [line] }));
   page.command = commander("/api/bench", live);
   $("companion-link").hidden = !kit.companion;
   // A window of its own, since pairing needs both pages in view.
