@@ -46,13 +46,16 @@ def test_a_switch_that_is_tried_and_put_back_leaves_the_familys_own_rules_alone(
     assert change(table, choose=OWN).state["rules"] == "classic warp=true"
 
 
-def test_a_stored_house_rule_that_its_edition_has_no_use_for_can_still_be_chosen(table):
-    kept = {"edition": ["headache", "classic"], "house_rules": [{"finish": "any"}, {}]}
+@pytest.mark.parametrize(("mixes", "name"), [(0, "House rules"), (8, OWN)])
+def test_stored_house_rules_that_the_edition_has_no_use_for_can_still_be_chosen(table, mixes, name):
+    change(table, mixes={f"No. {n}": f"goal={n + 1}" for n in range(mixes)})
+    stored = {"finish": "any"} if mixes else {"finish": "any", "dots": True}
+    kept = {"edition": ["headache", "classic"], "house_rules": [stored, {}]}
     table.sim.journal.keep("settings", kept)
     table.sim.journal.flush(table.sim.now)
-    assert table("wait 100; power off; power on").state["rules"] == "headache"
+    assert table("wait 100; power off; power on").state["rules"].startswith("headache")
     change(table, choose="quick")("wait 100; power off; power on")
-    assert change(table, choose=OWN).state["rules"] == "classic finish=any"
+    assert change(table, choose=name).view.rules.house_rules == stored
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,8 @@ from ..rules import Rules
 from ..rules.switches import editions_for
 from ..store.journal import Journal
 from ..view import Lesson
-from .commands import PairedDevice
+from ..words import Message, worded
+from .commands import ChangeSettings, PairedDevice
 
 PAIRINGS_LIMIT = 16
 _FAULTY, _WAS_DEAD = "faulty", "configured faulty"
@@ -50,12 +51,19 @@ def kept_faulty(kept: Mapping[str, Any], board: Board, dead: int) -> int:
 
 
 def _with_unused_rules_kept(settings: Settings) -> Settings:
-    """A store may have house rules that its edition has no use for. They can still be chosen."""
-    if not settings.house_rules.items() <= settings.rules.switches.items():
-        for edition in editions_for(settings.board):
+    """A store may have house rules that its edition has no use for. They become a mix."""
+    if settings.house_rules.items() <= settings.rules.switches.items():
+        return settings
+    name = worded([Message("store.restore.house_rules")], settings.language)
+    for edition in editions_for(settings.board):
+        with suppress(RulesError):
+            whole = str(Rules.of(edition, settings.house_rules, settings.board))
+            settings = replace(settings, house_rules=settings.rules.house_rules, own_rules=whole)
+            # If the mix is refused, they are still among the choices, with no name.
             with suppress(RulesError):
-                own = Rules.of(edition, settings.house_rules, settings.board)
-                return replace(settings, own_rules=str(own))
+                if name not in settings.mixes:
+                    return ChangeSettings(mixes={name: whole}).applied_to(settings)
+            break
     return settings
 
 
