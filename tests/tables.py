@@ -4,10 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import msgspec
+
 from trouble_pi import config
 from trouble_pi.sim import hands
 from trouble_pi.sim.script import Script, state_of
 from trouble_pi.sim.simulator import Simulator
+from trouble_pi.store.summary import standings
 
 CLASSIC = config.load(board="classic")
 """The first kit, whose 5×5 die and wiring a table has unless it is given others."""
@@ -66,6 +69,11 @@ class Table:
 
     def play_to_the_end(self):
         return self.play_until(lambda view: view.phase == "over")
+
+
+def as_if_fair(summaries):
+    """The standings, with the games that were set up for a test counted in."""
+    return standings(msgspec.structs.replace(one, loaded=False) for one in summaries)
 
 
 def glyph(name):

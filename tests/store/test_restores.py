@@ -9,7 +9,6 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-import msgspec
 import pytest
 
 from tests.store.backups import (
@@ -23,14 +22,14 @@ from tests.store.backups import (
     spoil,
 )
 from tests.store.test_other_versions import rewrite
-from tests.tables import configured
+from tests.tables import as_if_fair, configured
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
 from trouble_pi.game import dice
 from trouble_pi.service.commands import ChangeSettings, Regroup, Resume
 from trouble_pi.store import backup, database, folders, records, restore, verify
 from trouble_pi.store.archive import Archive
-from trouble_pi.store.summary import standings, summarise
+from trouble_pi.store.summary import summarise
 
 
 def played(games):
@@ -207,11 +206,6 @@ def test_damage_under_a_running_board_is_named_with_its_cure(make_table, origina
     assert command("restore", saved, original) == 2 and "stop the board" in capsys.readouterr().err
 
 
-def as_if_fair(summaries):
-    """The standings, with the games that were set up for a test counted in."""
-    return standings(msgspec.structs.replace(one, loaded=False) for one in summaries).players
-
-
 def test_an_unfinished_game_from_another_board_goes_on_as_a_new_one(
     make_table, original, tmp_path, capsys
 ):
@@ -222,12 +216,12 @@ def test_an_unfinished_game_from_another_board_goes_on_as_a_new_one(
     assert command("restore", tmp_path / "b.zip", new) == 0
     table, game = make_table(data_dir=new, seed=2), theirs.view.game
     record = table.sim.controller.games.record(3).result()
-    before = as_if_fair(game.summary for game in held(new))
+    before = as_if_fair(game.summary for game in held(new)).players
     table.sim.take_up(record)
     table.sim.command(Resume(record))
     ours = table("power off; power on; wait 500").view.game
     assert (ours.position, ours.names) == (game.position, game.names)
-    assert as_if_fair(table.sim.controller.games.summaries(9, 9).result()) == before != []
+    assert as_if_fair(table.sim.controller.games.summaries(9, 9).result()).players == before != []
     table.play_to_the_end().sim.close()
     *_, kept, continued = held(new)
     assert (kept.number, continued.number, kept.replayed().events) == (3, 4, record.events)
@@ -242,7 +236,7 @@ def test_a_win_from_before_a_game_went_on_elsewhere_counts_once(make_table):
     table = make_table()(f"rules play_on=true; {NEARLY_WON} green=T1")
     record = table.play_until(lambda view: view.game.places).sim.journal.held()[0]
     both = map(summarise, (record, record.continued(bytes(32))))
-    assert sum(row.wins for row in as_if_fair(both)) == 1
+    assert sum(row.wins for row in as_if_fair(both).players) == 1
 
 
 def test_games_without_secrets_outlast_a_rescue(make_table, saved, tmp_path):

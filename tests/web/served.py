@@ -183,6 +183,9 @@ class ServedSimulator(Served):
         assert answer.status == 200, answer.text
         return answer.json
 
+    def set_up_games(self, count):
+        self.do(";".join(f"position red=T{n} blue=" for n in range(1, count + 1)))
+
     @property
     def state(self):
         return self.get("/api/state").json

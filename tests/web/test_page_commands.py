@@ -128,7 +128,7 @@ def test_a_double_tap_revokes_one_device_and_only_after_asking(board, visit):
 
 @pytest.mark.main
 def test_a_double_tap_lists_loads_and_sets_once(plain_sim, visit):
-    plain_sim.do(";".join(f"position red=T{n} blue=" for n in range(1, 23)))
+    plain_sim.set_up_games(22)
     page = visit(plain_sim)
     page.evaluate("lag = () => 50")
     tab(page, "History")

@@ -1,13 +1,10 @@
 """A game's facts belong to the game."""
 
-from functools import partial
-
-import msgspec
 import pytest
 
+from tests import tables
 from tests.web.pages import expect, tab
 from trouble_pi.service.commands import ChangeSettings
-from trouble_pi.store.summary import standings
 from trouble_pi.web import history
 
 BUMP = "position red=T2 blue=T5; dice 3; pop; move T5 BH; move T2 T5"
@@ -16,9 +13,7 @@ WIN = "position red=T27,RF2,RF3,RF4 blue= yellow= green=; dice 1; pop; move T27 
 
 @pytest.fixture
 def as_if_fair(monkeypatch):
-    """Games that are set up for a test count in the standings."""
-    fair = partial(msgspec.structs.replace, loaded=False)
-    monkeypatch.setattr(history, "standings", lambda games: standings(map(fair, games)))
+    monkeypatch.setattr(history, "standings", tables.as_if_fair)
 
 
 def change(sim, **changes):

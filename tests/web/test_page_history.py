@@ -7,10 +7,6 @@ from tests.web.pages import answered, eventually, expect, tab
 WIN = "position red=T27,RF2,RF3,RF4 blue=; dice 1; pop; move T27 RF1"
 
 
-def set_up(sim, count):
-    sim.do(";".join(f"position red=T{n} blue=" for n in range(1, count + 1)))
-
-
 def lists(page, numbers):
     listed = "all => all.map((one) => parseInt(one.textContent.slice(5)))"
     eventually(lambda: page.locator("#games .notes").evaluate_all(listed) == list(numbers))
@@ -23,7 +19,7 @@ def test_games_played_since_history_was_last_open_can_all_be_reached(plain_sim, 
     tab(page, "History")
     lists(page, [1])
     tab(page, "Game")
-    set_up(plain_sim, 13)
+    plain_sim.set_up_games(13)
     tab(page, "History")
     lists(page, range(14, 4, -1))
     page.get_by_role("button", name="Older games").click()
@@ -51,7 +47,7 @@ def test_against_chance_follows_every_pop_and_leaves_out_a_rigged_win(plain_sim,
 
 @pytest.mark.main
 def test_back_closes_a_replay_and_both_it_and_a_tab_survive_a_reload(plain_sim, visit):
-    set_up(plain_sim, 2)
+    plain_sim.set_up_games(2)
     page = visit(plain_sim)
     tab(page, "Settings")
     page.reload()
@@ -86,7 +82,7 @@ def test_an_address_that_leads_nowhere_leaves_a_working_page(
 
 
 def test_a_replay_that_was_opened_by_its_address_closes_without_leaving(plain_sim, visit):
-    set_up(plain_sim, 1)
+    plain_sim.set_up_games(1)
     page = visit(plain_sim, "/companion#/history/1")
     page.get_by_role("button", name="Close").click()
     lists(page, [1])

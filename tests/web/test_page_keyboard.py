@@ -81,7 +81,7 @@ def test_tab_chooses_the_peg_and_the_arrows_make_mistakes(serve, visit):
 
 @pytest.mark.main
 def test_the_focus_outlasts_whatever_had_it(plain_sim, visit):
-    plain_sim.do(";".join(f"position red=T{n} blue=" for n in range(1, 13)))
+    plain_sim.set_up_games(12)
     page = visit(plain_sim, "/#/history", script="window.confirm = () => true")
     for name, then in (("Older games", "history"), ("Delete game 3", "games")):
         page.get_by_role("button", name=name).focus()

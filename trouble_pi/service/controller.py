@@ -117,7 +117,7 @@ class Controller:
 
     @property
     def writes(self) -> int:
-        """It grows whenever the store has changed."""
+        """It grows as play and settings are stored, but not when a game is deleted."""
         return self._journal.writes
 
     @property

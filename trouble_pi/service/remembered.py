@@ -50,20 +50,24 @@ def kept_faulty(kept: Mapping[str, Any], board: Board, dead: int) -> int:
     return faulty & ~(was_dead & ~dead) | dead & ~was_dead
 
 
-def _with_unused_rules_kept(settings: Settings) -> Settings:
-    """A store may have house rules that its edition has no use for. They become a mix."""
-    if settings.house_rules.items() <= settings.rules.switches.items():
-        return settings
-    name = worded([Message("store.restore.house_rules")], settings.language)
+def _on_an_edition_that_takes_them(settings: Settings) -> Rules | None:
     for edition in editions_for(settings.board):
         with suppress(RulesError):
-            whole = str(Rules.of(edition, settings.house_rules, settings.board))
-            settings = replace(settings, house_rules=settings.rules.house_rules, own_rules=whole)
-            # If the mix is refused, they are still among the choices, with no name.
-            with suppress(RulesError):
-                if name not in settings.mixes:
-                    return ChangeSettings(mixes={name: whole}).applied_to(settings)
-            break
+            return Rules.of(edition, settings.house_rules, settings.board)
+    return None
+
+
+def _with_unused_rules_kept(settings: Settings) -> Settings:
+    """A store may have house rules that its edition has no use for. They become a mix."""
+    all_used = settings.house_rules.items() <= settings.rules.switches.items()
+    if all_used or not (whole := _on_an_edition_that_takes_them(settings)):
+        return settings
+    settings = replace(settings, house_rules=settings.rules.house_rules, own_rules=str(whole))
+    name = worded([Message("store.restore.house_rules")], settings.language)
+    # If the mix is refused, they are still among the choices, with no name.
+    with suppress(RulesError):
+        if name not in settings.mixes:
+            return ChangeSettings(mixes={name: str(whole)}).applied_to(settings)
     return settings
 
 

@@ -277,8 +277,11 @@ class Script:
 
     def _do_rules(self, *words: str) -> None:
         rules = Rules.parse(" ".join(words), self._settings.board)
-        handicaps = dict.fromkeys(self._settings.handicaps) | dict(rules.handicaps)
-        self._configure(edition=rules.edition, house_rules=rules.house_rules, handicaps=handicaps)
+        self._configure(
+            edition=rules.edition,
+            house_rules=rules.house_rules,
+            every_handicap=dict(rules.handicaps),
+        )
 
     def _do_mixes(self, *words: str) -> None:
         listed = [] if words == ("none",) else " ".join(words).split("/")

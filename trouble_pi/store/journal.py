@@ -124,7 +124,7 @@ class Journal:
         self._stalled = False
         self.due = inf
         self.writes = 0
-        """How many have been finished, counting restores."""
+        """How many have been finished, counting each reading after a restore."""
         self.kept: dict[str, Any] = {}
         """Small things that last over a restart. Change them with `keep`."""
         self.found = Found({})

@@ -1,6 +1,8 @@
 // What is on show has an address: a tab, as `#/settings`, or a replay, as `#/history/12`.
 
+import { get } from "./api.js";
 import { $, set, toast } from "./dom.js";
+import { showReplay } from "./replay.js";
 
 /** With `replacing`, Back does not return to the present address. */
 export function go(address, replacing = false) {
@@ -17,8 +19,7 @@ function leaveReplay() {
   history.back();
 }
 
-/** `replay(number)` loads a game, and resolves with a function that shows it. */
-export function followAddress(replay) {
+export function followAddress() {
   const tabs = [...document.querySelectorAll("[role=tab]")];
   const panelOf = (tab) => $(tab.getAttribute("aria-controls"));
   const parts = () => location.hash.split("/").slice(1);
@@ -35,8 +36,12 @@ export function followAddress(replay) {
     }
     if (fresh) panel.dispatchEvent(new Event("shown"));
     if (!number) return;
-    const open = await replay(number).catch((error) => () => (toast(error), go("history", true)));
-    if (wantedReplay() === number) open();
+    const replay = await get(`/api/games/${number}/replay`).catch((error) => error);
+    if (wantedReplay() !== number) return;
+    if (replay instanceof Error) {
+      toast(replay);
+      go("history", true);
+    } else showReplay(replay);
   }
 
   tabs.forEach((tab, n) => {

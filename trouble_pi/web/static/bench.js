@@ -1,6 +1,6 @@
 // The Bench panel: the raw matrix, the current, faults to plant, and the event log.
 
-import { $, html, once, preference, set, toast, write } from "./dom.js";
+import { $, focus, html, once, preference, set, toast, write } from "./dom.js";
 
 export function showBench({ kit, live, send, board }) {
   $("as-built").disabled = !kit.lights.length;
@@ -64,7 +64,7 @@ export function showBench({ kit, live, send, board }) {
   for (const form of $("bench").querySelectorAll("[data-command]")) {
     form.onsubmit = once(async () => {
       await send(`${form.dataset.command} ${form.querySelector("input").value}`);
-      $("dome").focus({ preventScroll: true });
+      focus($("dome"));
     });
   }
   for (const button of $("bench").querySelectorAll("[data-do]")) {

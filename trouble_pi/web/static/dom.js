@@ -59,6 +59,9 @@ export function once(action) {
   };
 }
 
+/** Without scrolling to it. */
+export const focus = (element) => element?.focus({ preventScroll: true });
+
 /** When whatever has the focus goes, its list, panel or dialog takes it, or else `fallback`. */
 export function keepFocus(fallback) {
   const usable = (element) => element.isConnected && !element.closest("[hidden], :disabled, dialog:not([open])");
@@ -68,7 +71,7 @@ export function keepFocus(fallback) {
   new MutationObserver(() => {
     if (!trail.length || usable(trail[0])) return;
     const holder = trail.find((one) => one.matches(".list, [role=tabpanel], dialog") && usable(one));
-    (holder ? set(holder, { tabindex: -1 }) : fallback).focus({ preventScroll: true });
+    focus(holder ? set(holder, { tabindex: -1 }) : fallback);
   }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["hidden", "disabled", "open"] });
 }
 

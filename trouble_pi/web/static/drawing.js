@@ -16,6 +16,12 @@ const MARKS = {
 };
 
 export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+/** The index of the least of these, or -1 if it is not under `limit`. */
+export function least(costs, limit = Infinity) {
+  const lowest = Math.min(...costs);
+  return lowest < limit ? costs.indexOf(lowest) : -1;
+}
+
 export const circle = ({ x, y }, r, attributes) =>
   svg("circle", { cx: x, cy: y, r, ...attributes });
 

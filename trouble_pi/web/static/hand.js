@@ -2,7 +2,7 @@
 // take or put. What the hand then holds is decided in sim/bench/own_hand.py, and is drawn here.
 
 import { $, toast, write } from "./dom.js";
-import { distance, MIDDLE } from "./drawing.js";
+import { distance, least, MIDDLE } from "./drawing.js";
 import { followKeys } from "./keys.js";
 import { colourWord, say } from "./words.js";
 
@@ -36,10 +36,7 @@ function followPointer({ board, live }, { act, dome }, drag) {
 
   /** A hole's name; or off the board, the tray and any colour that lies there. */
   function placeAt(point) {
-    const nearest = (places) => {
-      const gaps = places.map((place) => distance(place, point));
-      return gaps.findIndex((gap) => gap === Math.min(...gaps, 1.5 * kit.unit));
-    };
+    const nearest = (places) => least(places.map((place) => distance(place, point)), 1.5 * kit.unit);
     if (Math.max(Math.abs(point.x), Math.abs(point.y)) < kit.size / 2) return board.names[nearest(kit.holes)];
     const tray = live.latest.bench?.tray ?? [];
     return `tray ${tray[nearest(board.slots(tray.length))] ?? ""}`;
@@ -58,13 +55,14 @@ function followPointer({ board, live }, { act, dome }, drag) {
   element.addEventListener("pointermove", (event) => {
     if (grip?.id !== event.pointerId || !grip.place) return;
     const point = pointOf(event);
+    const place = placeAt(point);
     if (grip.gesture === "tap") {
       // A finger that slips a little is still tapping.
-      if (placeAt(point) === grip.place || distance(point, grip.point) < 0.5 * kit.unit) return;
+      if (place === grip.place || distance(point, grip.point) < 0.5 * kit.unit) return;
       act(`take ${grip.place}`);
       grip.gesture = "put";
     }
-    drag({ point, place: placeAt(point) });
+    drag({ point, place });
   });
 
   async function letGo(event) {

@@ -1,7 +1,7 @@
 // The simulated board by keyboard, and for a screen reader.
 
-import { $, set } from "./dom.js";
-import { circle, MIDDLE } from "./drawing.js";
+import { focus, set } from "./dom.js";
+import { circle, least, MIDDLE } from "./drawing.js";
 import { colourWord, say } from "./words.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -15,7 +15,7 @@ function holeTowards(holes, { cx, cy }, [dx, dy]) {
     const ahead = across * dx + down * dy;
     return ahead > 1 ? ahead + 1.5 * Math.abs(across * dy - down * dx) : Infinity;
   });
-  return costs.findIndex((cost) => cost < Infinity && cost === Math.min(...costs));
+  return least(costs);
 }
 
 /** The holes that the board asks this hand to go to. A HOME counts once. */
@@ -36,7 +36,6 @@ export function followKeys({ board, live }, hand) {
   const dome = set(button(MIDDLE, kit.dome_radius), { id: "dome", "aria-label": say("page.hand.dome") });
   const holes = kit.holes.map((place) => button(place, kit.unit));
   const slots = kit.seats.map(() => button(MIDDLE, kit.unit));
-  const focus = (target) => target?.focus({ preventScroll: true });
   const firstStop = () => holes.find((hole) => hole.tabIndex === 0);
   let stops = [];
 
@@ -50,8 +49,9 @@ export function followKeys({ board, live }, hand) {
       const label = [name, holds, cue && say(`page.cue.${cue}`)].filter(Boolean).join(", ");
       set(holes[n], { "aria-label": label, tabindex: stops.includes(name) ? 0 : -1, "data-hole": name });
     });
+    const places = board.slots(bench.tray.length);
     table.board.colours.forEach((colour, n) => {
-      const place = board.slots(bench.tray.length)[bench.tray.indexOf(colour)];
+      const place = places[bench.tray.indexOf(colour)];
       const label = say("page.hand.in_tray", { colour: colourWord(colour) });
       set(slots[n], { cx: place?.x, cy: place?.y, hidden: place ? null : "", "aria-label": label, "data-tray": colour });
     });
@@ -82,5 +82,5 @@ export function followKeys({ board, live }, hand) {
   // A control that kept the focus after a click would take the space bar from the dome.
   for (const [type, controls] of [["click", "button, a, summary, [role=switch], [type=radio]"], ["change", "select"]])
     document.addEventListener(type, ({ target }) => target.closest(`body:not(.keyboard) :is(${controls})`)?.blur());
-  set(surface, { "aria-describedby": $("keys").id }).append(dome, ...holes, ...slots);
+  set(surface, { "aria-describedby": "keys" }).append(dome, ...holes, ...slots);
 }

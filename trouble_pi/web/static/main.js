@@ -10,7 +10,6 @@ import { showGame } from "./game.js";
 import { makePlayable } from "./hand.js";
 import { showHistory } from "./history.js";
 import { showDevices } from "./pairing.js";
-import { loadReplay } from "./replay.js";
 import { showSettings } from "./settings.js";
 import { announce, playBuzzer } from "./sound.js";
 import { showStatus } from "./status.js";
@@ -82,7 +81,7 @@ if (simulator) {
   });
 }
 for (const show of [showStatus, showGame, showSettings, showHistory, announce]) show(page);
-followAddress(loadReplay);
+followAddress();
 keepFocus($("dome") ?? $("status"));
 // The board takes the room that these leave.
 const withTheBoard = [...document.querySelectorAll(".caption, #status, .alerts")];

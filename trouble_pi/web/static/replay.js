@@ -1,6 +1,5 @@
 // A stored game, move by move, under a chart of the chances.
 
-import { get } from "./api.js";
 import { BoardDrawing } from "./board.js";
 import { $, html, set, svg, write, writeWithHoles } from "./dom.js";
 import { badge, geometry, pegFace } from "./drawing.js";
@@ -63,7 +62,7 @@ function pause() {
   write($("play"), say("page.replay.play"));
 }
 
-function open({ game, drawing, board: printed, rules, moments }) {
+export function showReplay({ game, drawing, board: printed, rules, moments }) {
   const board = new BoardDrawing($("replay-board"), geometry(drawing), { lit: false });
   // No chances are known on a board without a network, or once a peg is lost.
   const judged = moments.every(({ chances }) => Object.keys(chances).length > 0);
@@ -118,6 +117,3 @@ function open({ game, drawing, board: printed, rules, moments }) {
   $("replay").onclose = pause;
   $("replay").showModal();
 }
-
-/** Resolves with a function that opens it. */
-export const loadReplay = (number) => get(`/api/games/${number}/replay`).then((replay) => () => open(replay));

@@ -8,6 +8,17 @@ import { colourWord, say } from "./words.js";
 /** The name of the rules that have none. */
 const OWN = "";
 
+/** The switches in the open fold must not move under a finger as what is above them grows. */
+function aboveTheFold(draw) {
+  const [fold, panel] = [$("more"), $("settings")];
+  if (panel.hidden || !fold.open) return draw();
+  const top = fold.offsetTop;
+  draw();
+  if (fold.getBoundingClientRect().top > innerHeight / 2) return;
+  const scroller = panel.scrollHeight > panel.clientHeight ? panel : window;
+  scroller.scrollBy(0, fold.offsetTop - top);
+}
+
 function showCards({ kit, live, command }, bind) {
   const radios = () => [...$("editions").querySelectorAll("input")];
   let [listed, measured] = [];
@@ -60,7 +71,7 @@ function showCards({ kit, live, command }, bind) {
     set: (chosen) => radios().forEach((radio) => (radio.checked = radio.value === chosen)),
   });
   show(live.latest);
-  live.on("table", show);
+  live.on("table", (latest) => aboveTheFold(() => show(latest)));
   bind($("editions"), ({ next }) => next.chosen, (choose) => ({ choose }));
   $("settings").addEventListener("shown", measure);
   $("mix-name").maxLength = kit.name_limit;
@@ -102,16 +113,8 @@ function switchRow({ live }, bind, [name, { label, choices }], colour) {
 }
 
 export function showRules(page, bind, colours) {
-  const { kit, live } = page;
-  // The cards and the summary are above the switches, which must not move under a finger as those grow.
-  let top;
-  live.on("table", () => (top = $("more").offsetTop));
+  const { kit } = page;
   showCards(page, bind);
-  live.on("table", () => {
-    if (!$("switches").closest("[open]") || $("more").getBoundingClientRect().top > innerHeight / 2) return;
-    const scroller = $("settings").scrollHeight > $("settings").clientHeight ? $("settings") : window;
-    scroller.scrollBy(0, $("more").offsetTop - top);
-  });
 
   const all = Object.entries(kit.switches);
   const rows = [

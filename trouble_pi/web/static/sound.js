@@ -61,13 +61,14 @@ function speak(text) {
 
 export function announce({ live }) {
   if (!("speechSynthesis" in window)) return $("speak").remove();
-  const wanted = toggle("speak", false, (on) => speak(on && (live.latest.speech?.text || say("page.speaking"))));
+  const opening = () => live.latest.speech?.text || say("page.speaking");
+  const wanted = toggle("speak", false, (on) => speak(on && opening()));
   // An iPhone speaks only once something has been said during a tap, on this load of the page.
   $("muted").hidden = !wanted();
   function unmute(event) {
     if ($("muted").hidden) return;
     $("muted").hidden = true;
-    speak(live.latest.speech?.text || say("page.speaking"));
+    speak(opening());
     if (event.currentTarget === $("speak")) event.stopImmediatePropagation();
   }
   for (const part of [$("speak"), document.querySelector("main")])

@@ -1,6 +1,6 @@
 // Whose turn it is, the die, what the board is waiting for, and anything that is wrong.
 
-import { $, html, once, set, svg, tell, toast, write, writeWithHoles } from "./dom.js";
+import { $, focus, html, once, set, svg, tell, toast, write, writeWithHoles } from "./dom.js";
 import { pegFace } from "./drawing.js";
 import { called, colourWord, Message, say } from "./words.js";
 
@@ -88,7 +88,10 @@ function showActions({ live, command }) {
     write($("pause"), say(table.paused ? "page.game.paused" : "page.game.pause"));
   });
   // In the simulator, the keyboard goes back to the board.
-  const action = (name, body) => ($("dome")?.focus({ preventScroll: true }), command(name, body));
+  function action(name, body) {
+    focus($("dome"));
+    return command(name, body);
+  }
   $("pause").onclick = once(() => action("pause", { paused: !live.latest.table.paused }));
   $("undo").onclick = once(() => {
     const { can_undo: possible, stamp } = live.latest.table;

@@ -1,7 +1,7 @@
 // The Upkeep panel: the checks, backups, restarting and the log.
 
 import { get, post, send, sleep } from "./api.js";
-import { $, html, once, write } from "./dom.js";
+import { $, focus, html, once, write } from "./dom.js";
 import { capital, locale, say, when } from "./words.js";
 
 const API = "/api/upkeep";
@@ -106,7 +106,7 @@ export function showUpkeep({ kit, live }, whenPaired) {
       report("backup-news", error.message, true);
     }
     $("backups").disabled = false;
-    if (document.activeElement === document.body) focused.focus({ preventScroll: true });
+    if (document.activeElement === document.body) focus(focused);
   }
 
   async function restore(file) {
