@@ -5,7 +5,17 @@ import re
 import pytest
 
 from tests.tables import configured
-from tests.web.pages import PHONE, drag, expect, hole, middle, more_settings, says
+from tests.web.pages import (
+    LAPTOP,
+    PHONE,
+    drag,
+    eventually,
+    expect,
+    hole,
+    middle,
+    more_settings,
+    says,
+)
 from tests.web.served import ServedSimulator
 from trouble_pi.rules.switches import EDITIONS
 from trouble_pi.words import catalogue
@@ -55,12 +65,9 @@ def test_a_family_saves_a_mix_and_a_handicap_and_is_offered_nothing_senseless(si
 def test_a_card_gives_just_its_rules_and_the_familys_own_are_a_card_too(plain_sim, visit):
     page = visit(plain_sim, viewport=PHONE)
     more_settings(page)
-    switch, summary = page.get_by_role("switch", name="Play on"), page.locator("#summary")
-    switch.evaluate("one => one.scrollIntoView({ block: 'center' })")
-    before = middle(switch)
-    switch.click()
+    summary = page.locator("#summary")
+    page.get_by_role("switch", name="Play on").click()
     expect(summary).to_contain_text("the others race for places")
-    assert middle(switch) == pytest.approx(before, abs=1), "it moved under the finger"
     for title, rules, words in (
         ("Warp", "warp", "A warp carries"),
         ("Your own", "classic play_on=true", "race for places"),
@@ -68,6 +75,25 @@ def test_a_card_gives_just_its_rules_and_the_familys_own_are_a_card_too(plain_si
         card(page, title).click()
         expect(summary).to_contain_text(words)
         assert plain_sim.state["rules"] == rules
+
+
+@pytest.mark.main
+@pytest.mark.parametrize("viewport", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_a_switch_stays_under_the_finger_whatever_comes_and_goes_above_it(
+    plain_sim, visit, viewport
+):
+    page = visit(plain_sim, viewport=viewport)
+    more_settings(page)
+    expect(page.locator("#lengths")).not_to_be_empty()
+    switch = page.get_by_role("switch", name=re.compile("^Teams"))
+    cards = page.locator("#editions .mix")
+    switch.evaluate("one => one.scrollIntoView({ block: 'center' })")
+    before = pytest.approx(middle(switch), abs=1)
+    for own_cards in (1, 0):
+        switch.click()
+        expect(cards).to_have_count(own_cards)
+        expect(page.locator(".edition:last-child .length")).to_contain_text("minutes")
+        eventually(lambda: middle(switch) == before)
 
 
 def test_two_dice_are_both_shown_and_the_spent_one_fades(sim, visit):

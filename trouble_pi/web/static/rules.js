@@ -8,17 +8,6 @@ import { colourWord, say } from "./words.js";
 /** The name of the rules that have none. */
 const OWN = "";
 
-/** The switches in the open fold must not move under a finger as what is above them grows. */
-function aboveTheFold(draw) {
-  const [fold, panel] = [$("more"), $("settings")];
-  if (panel.hidden || !fold.open) return draw();
-  const top = fold.offsetTop;
-  draw();
-  if (fold.getBoundingClientRect().top > innerHeight / 2) return;
-  const scroller = panel.scrollHeight > panel.clientHeight ? panel : window;
-  scroller.scrollBy(0, fold.offsetTop - top);
-}
-
 function showCards({ kit, live, command }, bind) {
   const radios = () => [...$("editions").querySelectorAll("input")];
   let [listed, measured] = [];
@@ -71,7 +60,7 @@ function showCards({ kit, live, command }, bind) {
     set: (chosen) => radios().forEach((radio) => (radio.checked = radio.value === chosen)),
   });
   show(live.latest);
-  live.on("table", (latest) => aboveTheFold(() => show(latest)));
+  live.on("table", show);
   bind($("editions"), ({ next }) => next.chosen, (choose) => ({ choose }));
   $("settings").addEventListener("shown", measure);
   $("mix-name").maxLength = kit.name_limit;

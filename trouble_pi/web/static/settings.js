@@ -36,6 +36,30 @@ const binder = ({ live, command }) => (control, read, changes) => {
   return control;
 };
 
+/** What was last touched stays under the finger as things above it come and go. Safari has no scroll anchoring. */
+function holdStill(panel) {
+  let [touched, was] = [];
+
+  function place() {
+    const { top } = touched.getBoundingClientRect();
+    return { onScreen: Math.round(top), inPanel: top - panel.getBoundingClientRect().top + panel.scrollTop };
+  }
+
+  function settle() {
+    if (!touched?.offsetParent) return void (touched = null);
+    const { onScreen, inPanel } = place();
+    const pushed = Math.abs(inPanel - was.inPanel) >= 1 && was.onScreen > 0 && was.onScreen < innerHeight;
+    if (pushed) (panel.scrollHeight > panel.clientHeight ? panel : window).scrollBy(0, onScreen - was.onScreen);
+    was = place();
+  }
+
+  for (const kind of ["pointerdown", "keydown"])
+    panel.addEventListener(kind, ({ target }) => ((touched = target), (was = place())));
+  addEventListener("scroll", settle, { capture: true });
+  const resized = new ResizeObserver(settle);
+  for (const part of panel.children) resized.observe(part);
+}
+
 function seat(kit, bind, colour) {
   const name = html("input", {
     placeholder: called(colour),
@@ -81,6 +105,7 @@ export function showSettings(page) {
     const differs = (colour) => table.names[colour] !== names[colour] || table.kinds[colour] !== players[colour];
     $("own-players").hidden = table.state.phase === "over" || !Object.keys(table.teams).some(differs);
   });
+  holdStill($("settings"));
   $("teach").onclick = once(() => page.command("settings", { teach: true }));
   preference($("hole-numbers"), (on) => document.body.classList.toggle("numbered", on));
 }
