@@ -100,6 +100,14 @@ def test_the_settings_can_be_left_as_they_are(other, saved, capsys):
     assert len(held(other.folder)) == 5 and "Settings" not in capsys.readouterr().out
 
 
+def test_a_running_board_hears_of_a_restore_that_only_adds_games(other, saved):
+    repacked(saved, index(choices={}))
+    writes = other("wait 1100").sim.controller.writes
+    assert command("restore", saved, other.folder) == 0
+    assert len(held(other.folder)) == 5
+    assert other("wait 1100").sim.controller.writes > writes
+
+
 def test_a_setting_made_just_as_the_board_sees_a_restore_stands(other):
     folders.note_a_restore(other.folder)
     other.sim.journal.keep("mixes", {"Late": "quick goal=2"})

@@ -111,6 +111,7 @@ def carry_out(
         }
         if chosen := _choices(ask(Archive.choices), theirs_now, done):
             ask(lambda archive: archive.write([], chosen))
+        if chosen or done.new:
             folders.note_a_restore(folder)
         ask(Archive.checkpoint)
     except (Problem, OSError) as error:
