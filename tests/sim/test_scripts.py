@@ -64,6 +64,14 @@ def test_a_script_reads_the_same_however_it_was_saved(run, data):
     assert (len(state["pixels"]), len(state["dome_pixels"])) == (60, 64)
 
 
+@pytest.mark.parametrize(
+    "typed", ["red.goal=2 blue.head_start", "RED.goal = 2, blue.head_start = true"]
+)
+def test_handicaps_are_typed_as_rules_are(run, typed):
+    status, out, _ = run(f"handicaps {typed}\nshow")
+    assert (status, json.loads(out)["rules"]) == (0, "classic blue.head_start=true red.goal=2")
+
+
 def test_a_failed_expectation_gives_the_line_and_both_values(run):
     status, out, err = run("position red=T1 blue=\n\nexpect pegs red T2, T3")
     assert (status, out) == (1, "")

@@ -193,17 +193,11 @@ class Rules:
 
     @classmethod
     def parse(cls, text: str, board: Board | None = None) -> "Rules":
-        """Read `hasbro finish=easy bump_bonus`, where a switch that stands alone is turned on.
-
-        The edition may be left out, for the board's first.
-        """
-        words = "=".join(part.strip() for part in text.split("=")).replace(",", " ").split()
+        """Read `hasbro finish=easy bump_bonus`. With no edition, it is the board's first."""
+        words = words_of(text)
         named = words and _stands_for_an_edition(words[0])
         edition = words.pop(0) if named else editions_for(board or Board())[0]
-        parts = (word.partition("=") for word in words)
-        return cls.of(
-            edition, {name: value if sign else "true" for name, sign, value in parts}, board
-        )
+        return cls.of(edition, switches_in(words), board)
 
     @property
     def switches(self) -> dict[str, Value]:
@@ -337,6 +331,16 @@ def editions_for(board: Board) -> tuple[str, ...]:
 
 
 # Reading what was typed
+
+
+def words_of(text: str) -> list[str]:
+    return "=".join(part.strip() for part in text.split("=")).replace(",", " ").split()
+
+
+def switches_in(words: list[str]) -> dict[str, Value]:
+    """As they were typed. A switch that stands alone is turned on."""
+    parts = (word.partition("=") for word in words)
+    return {name: value if sign else "true" for name, sign, value in parts}
 
 
 def _stands_for_an_edition(word: str) -> bool:

@@ -18,7 +18,7 @@ from ..game.events import REGROUPINGS
 from ..game.game import Game
 from ..game.settings import Settings
 from ..game.starts import from_red
-from ..rules import Rules
+from ..rules.switches import Rules, switches_in, words_of
 from ..service.commands import Distrust, Pause, Reconfigure, Regroup, Undo
 from ..show.snapshot import as_json, snapshot
 from ..show.status import waiting_for
@@ -293,8 +293,8 @@ class Script:
         self._configure(own_rules=" ".join(phrases.items(" ".join(words))))
 
     def _do_handicaps(self, *words: str) -> None:
-        pairs = (word.partition("=")[::2] for word in phrases.items(" ".join(words)))
-        self._configure(every_handicap={key: value or True for key, value in pairs})
+        listed = [] if words == ("none",) else words_of(" ".join(words))
+        self._configure(every_handicap=switches_in(listed))
 
     def _do_seat(self, colour: str, player: str) -> None:
         kinds = {kind.lower(): kind for kind in self._settings.kinds}
