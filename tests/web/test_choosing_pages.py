@@ -9,7 +9,6 @@ from tests.web.pages import (
     LAPTOP,
     PHONE,
     drag,
-    eventually,
     expect,
     hole,
     middle,
@@ -93,7 +92,21 @@ def test_a_switch_stays_under_the_finger_whatever_comes_and_goes_above_it(
         switch.click()
         expect(cards).to_have_count(own_cards)
         expect(page.locator(".edition:last-child .length")).to_contain_text("minutes")
-        eventually(lambda: middle(switch) == before)
+        assert middle(switch) == before
+
+
+def test_scrolling_on_from_a_switch_before_the_board_answers_moves_nothing_else(plain_sim, visit):
+    page = visit(plain_sim, viewport=PHONE)
+    more_settings(page)
+    expect(page.locator("#lengths")).not_to_be_empty()
+    page.evaluate("void (gate = new Promise((go) => (window.open_gate = go)))")
+    page.get_by_role("switch", name="Double Trouble").click()
+    far_below = page.locator("#teach")
+    far_below.evaluate("one => one.scrollIntoView({ block: 'center' })")
+    before = middle(far_below)
+    page.evaluate("open_gate()")
+    expect(page.locator(".mix .length")).to_contain_text("minutes")
+    assert middle(far_below) == pytest.approx(before, abs=1)
 
 
 def test_two_dice_are_both_shown_and_the_spent_one_fades(sim, visit):

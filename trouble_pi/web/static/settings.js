@@ -42,22 +42,22 @@ function holdStill(panel) {
 
   function place() {
     const { top } = touched.getBoundingClientRect();
-    return { onScreen: Math.round(top), inPanel: top - panel.getBoundingClientRect().top + panel.scrollTop };
+    return { onScreen: Math.round(top), inPanel: Math.round(top - panel.getBoundingClientRect().top + panel.scrollTop) };
   }
 
   function settle() {
     if (!touched?.offsetParent) return void (touched = null);
     const { onScreen, inPanel } = place();
-    const pushed = Math.abs(inPanel - was.inPanel) >= 1 && was.onScreen > 0 && was.onScreen < innerHeight;
-    if (pushed) (panel.scrollHeight > panel.clientHeight ? panel : window).scrollBy(0, onScreen - was.onScreen);
+    // When a page gets shorter, the browser may already have scrolled it some of the way.
+    const pushed = inPanel < was.inPanel ? onScreen - was.onScreen : inPanel - was.inPanel;
+    if (pushed && was.onScreen < innerHeight) (panel.scrollHeight > panel.clientHeight ? panel : window).scrollBy(0, pushed);
     was = place();
   }
 
   for (const kind of ["pointerdown", "keydown"])
     panel.addEventListener(kind, ({ target }) => ((touched = target), (was = place())));
-  addEventListener("scroll", settle, { capture: true });
-  const resized = new ResizeObserver(settle);
-  for (const part of panel.children) resized.observe(part);
+  for (const kind of ["scroll", "resize"]) addEventListener(kind, () => touched && (was = place()), { capture: true });
+  new MutationObserver(settle).observe(panel, { subtree: true, childList: true, attributeFilter: ["hidden"] });
 }
 
 function seat(kit, bind, colour) {
