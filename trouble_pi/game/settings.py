@@ -92,7 +92,7 @@ class Settings:
         board = self.board
         games = {name: Rules.of(name, board=board) for name in editions_for(board)}
         games |= {name: Rules.parse(text, board) for name, text in self.mixes.items()}
-        for rules in (Rules.parse(self.own_rules, board), replace(self.rules, handicaps=())):
+        for rules in (Rules.parse(self.own_rules, board), self.rules.without_handicaps):
             if rules not in games.values():
                 games[OWN] = rules
         return games
@@ -100,7 +100,7 @@ class Settings:
     @cached_property
     def chosen(self) -> str:
         """Which of `games` the rules are, handicaps apart."""
-        plain = replace(self.rules, handicaps=())
+        plain = self.rules.without_handicaps
         return next(name for name, rules in self.games.items() if rules == plain)
 
     @cached_property
@@ -210,7 +210,7 @@ def _after(current: T, values: Sequence[T]) -> T:
 @lru_cache(maxsize=4)
 def handicap_steps(rules: Rules, seat: int) -> tuple[list[dict[str, Value]], int]:
     """From no help up: a head start, and then a peg fewer each. Also how many a seat has had."""
-    colour, plain = rules.board.colours[seat], replace(rules, handicaps=())
+    colour, plain = rules.board.colours[seat], rules.without_handicaps
 
     def with_goal(goal: int) -> Rules:
         more: dict[str, Value] = {f"{colour}.head_start": True, f"{colour}.goal": str(goal)}

@@ -278,16 +278,17 @@ class Referee:
         self._stage.record(TakenBack(undo=True))
         self._touch()
 
-    def pause(self, paused: bool) -> None:
+    def _playing(self) -> Playing:
         if not isinstance(self._stage, Playing):
             raise RulesError(Message("refusal.no_game"))
-        self._stage.pause(paused)
+        return self._stage
+
+    def pause(self, paused: bool) -> None:
+        self._playing().pause(paused)
         self._touch()
 
     def regroup(self, event: Regrouped) -> None:
-        if not isinstance(self._stage, Playing):
-            raise RulesError(Message("refusal.no_game"))
-        stage = self._landed(self._stage)
+        stage = self._landed(self._playing())
         self._record(stage, stage.game.event_when_asked(event))
         self._touch()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -209,6 +209,10 @@ class Rules:
         """The switches that differ from the edition's, for everyone."""
         plain = _DEFAULTS | EDITIONS[self.edition]
         return {name: getattr(self, name) for name in plain if getattr(self, name) != plain[name]}
+
+    @property
+    def without_handicaps(self) -> "Rules":
+        return replace(self, handicaps=())
 
     def __str__(self) -> str:
         changes = (*self.house_rules.items(), *self.handicaps)

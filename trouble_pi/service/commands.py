@@ -207,7 +207,9 @@ def _rule_changes(settings: Settings, given: Mapping[str, Any]) -> dict[str, Any
     if "mixes" in given:
         changes["mixes"] = _mixes(settings, given["mixes"])
     if given.get("own_rules"):
-        changes["own_rules"] = str(_without_handicaps(given["own_rules"], settings.board))
+        changes["own_rules"] = str(
+            Rules.parse(given["own_rules"], settings.board).without_handicaps
+        )
     return changes
 
 
@@ -238,17 +240,13 @@ def _mixes(settings: Settings, new: Mapping[str, str | None]) -> dict[str, str]:
             mixes.pop(name, None)
             continue
         _check_name(name)
-        rules = _without_handicaps(text, board)
+        rules = Rules.parse(text, board).without_handicaps
         if not rules.house_rules:
             raise RulesError(Message("refusal.mix_is_edition", edition=_title(rules.edition)))
         if twin := next((old for old in mixes if old != name and mixes[old] == str(rules)), None):
             raise RulesError(Message("refusal.mix_exists", name=twin))
         mixes[name] = str(rules)
     return mixes
-
-
-def _without_handicaps(text: str, board: Board) -> Rules:
-    return replace(Rules.parse(text, board), handicaps=())
 
 
 def _check_name(name: str) -> None:

@@ -137,7 +137,7 @@ def _regroupings(game: Game) -> Iterator[tuple[str, str, int, Passage]]:
 @lru_cache(maxsize=2)
 def _switches(rules: Rules) -> dict[str, dict[str, Any]]:
     """Each switch and handicap: its value, what that does, and why another would make no sense."""
-    board, found = rules.board, {}
+    board, switches, found = rules.board, rules.switches, {}
     handicaps = [f"{colour}.{name}" for colour in board.colours for name in HANDICAPS]
     for key in (*switches_for(board), *handicaps):
         name, barred = key.rpartition(".")[2], {}
@@ -148,10 +148,10 @@ def _switches(rules: Rules) -> dict[str, dict[str, Any]]:
                 barred[str(value).lower()] = (
                     error.why if isinstance(error, Clash) else error.args[0]
                 )
-        value = rules.switches.get(key, rules.switches[name])
+        now = switches.get(key, switches[name])
         # One that is off says what it would do.
-        means = story.rule_sentence(name, value or True)
-        found[key] = {"value": value, "means": means, "barred": barred}
+        means = story.rule_sentence(name, now or True)
+        found[key] = {"value": now, "means": means, "barred": barred}
     return found
 
 
