@@ -39,7 +39,10 @@ def test_only_one_peg_of_the_poppers_own_may_be_in_the_hand(table, lines):
 def test_a_peg_in_the_hand_that_cannot_move_is_asked_for_after_the_pop(table):
     table("position red=T26,T6 blue=;lift T26;wait 500")
     assert table.state["waiting"] == "Red: press the dome."
-    assert table("dice 6;pop").state["waiting"] == "Put a red peg back in the bright hole (T26)."
+    assert table("dice 6;pop").state["waiting"] == (
+        "Red cannot move that peg: FINISH needs the exact number. "
+        "Put a red peg back in the bright hole (T26)."
+    )
 
 
 def test_a_held_peg_coming_home_is_no_bump(table):

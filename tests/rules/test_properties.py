@@ -37,6 +37,10 @@ def walked_round(book, state, die):
     return entries or {(seat, hole, end) for hole in out for end in ends(hole, die) - barred}
 
 
+def setting(rules, seat, name):
+    return dict(rules.handicaps).get(f"{rules.board.colours[seat]}.{name}", getattr(rules, name))
+
+
 def walked(book, state, die):
     """The legal moves found the slow way, by walking each peg hole by hole."""
     rules, found = book.rules, set()
@@ -52,9 +56,9 @@ def walked(book, state, die):
     for seat in seats:
         lane = [track + pegs * seat + depth for depth in range(pegs)]
         route = [(track // colours * seat + step) % track for step in range(track)] + lane
-        out = list(each(state.pegs[seat]))
+        out, finish = list(each(state.pegs[seat])), setting(rules, seat, "finish")
         if (
-            (die == 6 or (die, rules.entry) == (1, "one-or-six"))
+            (die == 6 or (die, setting(rules, seat, "entry")) == (1, "one-or-six"))
             and len(out) < pegs
             and route[0] not in barred
         ):
@@ -63,10 +67,10 @@ def walked(book, state, die):
             ahead = route[route.index(hole) + 1 :]
             counted = ahead[die - 1] if die <= len(ahead) else None
             free = [h for h in ahead if h in lane and h not in barred]
-            if hole in lane and rules.finish == "any":
+            if hole in lane and finish == "any":
                 continue
             if die == 1 and rules.one == "free-entry":
-                can_overshoot = rules.finish == "any" or (rules.finish == "easy" and pegs < 6)
+                can_overshoot = finish == "any" or (finish == "easy" and pegs < 6)
                 if not can_overshoot and counted == lane[0] and counted in free:
                     found.add((seat, hole, counted))
             elif counted is not None and counted not in lane:
@@ -74,7 +78,7 @@ def walked(book, state, die):
                     found.add((seat, hole, far.get(counted, counted)))
             elif counted in free:
                 found.add((seat, hole, counted))
-            elif free and (rules.finish == "any" or (rules.finish == "easy" and counted is None)):
+            elif free and (finish == "any" or (finish == "easy" and counted is None)):
                 found.add((seat, hole, free[-1]))
     return found
 
@@ -149,7 +153,7 @@ def check_a_game(rules, random):
         if rules.edition == "headache":
             assert won == (state.captured.count(seat) < board.pegs)
         elif won:
-            goal = dict(rules.handicaps).get(f"{board.colours[seat]}.goal", rules.goal)
+            goal = setting(rules, seat, "goal")
             needed = board.pegs if goal == "all" else min(int(goal), board.pegs)
             assert (state.pegs[seat] & board.finish_holes[seat]).bit_count() >= needed
 

@@ -21,7 +21,7 @@ OTHERS = {"blue": "", "yellow": "", "green": ""}
         ("classic", {"red": "T27 RF3"}, 3, "own_peg"),
         ("hasbro", {"red": "T5"}, 1, "free_entry"),
         ("teams", {"red": "T5", "yellow": "T8"}, 3, "partner"),
-        ("two_colours", {"red": "T10", "yellow": "T13 YF3 YF4"}, 3, "own_peg"),
+        ("two_colours", {"red": "", "yellow": "T13 YF3 YF4"}, 3, "own_peg"),
         ("two_colours", {"red": "T8", "yellow": "T13"}, 5, "other_colour"),
         ("headache", {"red": "", "blue": "T3"}, 3, "safe_hole"),
     ],

@@ -72,8 +72,8 @@ def test_stored_house_rules_that_the_edition_has_no_use_for_can_still_be_chosen(
             3,
             "A 6 brings a peg out. A number that is too big still gets a peg into FINISH. "
             "2 pegs in FINISH win. Green goes first. A bump earns another turn. "
-            "Begin with one peg on START. Only for blue: 1 peg in FINISH wins. "
-            "Only for red: Head start is off.",
+            "Begin with one peg on START. Only for red: Head start is off. "
+            "Only for blue: 1 peg in FINISH wins.",
         ),
         ("headache", None, "Go round and round, capturing. The last colour left wins."),
     ],

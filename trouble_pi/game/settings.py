@@ -240,8 +240,8 @@ def stepped(settings: Settings, choice: Choice) -> Settings:
             return settings.choosing(_after(settings.chosen, list(settings.games)))
         case Topic.HANDICAP:
             steps, step = handicap_steps(settings.rules, seat)
-            own = f"{settings.board.colours[seat]}."
-            others = {k: v for k, v in settings.handicaps.items() if not k.startswith(own)}
+            own = [f"{settings.board.colours[seat]}.{name}" for name in ("head_start", "goal")]
+            others = {key: value for key, value in settings.handicaps.items() if key not in own}
             return replace(settings, handicaps=others | steps[(step + 1) % len(steps)])
         case Topic.BRIGHTNESS:
             brighter = [step for step in BRIGHTNESS_STEPS if step > settings.brightness]

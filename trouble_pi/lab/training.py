@@ -10,7 +10,7 @@ from copy import deepcopy
 from random import Random
 
 from ..players.expert import DUELS, FAMILY, GENERAL, HANDICAP, Expert, network_name, shipped
-from ..players.features import ALL_FEATURES, TRAINED_ON, family_rules
+from ..players.features import ALL_FEATURES, TRAINED_ON, family_rules, nearest_known
 from ..players.network import UNITS, Network
 from ..rules import Rulebook, Rules
 from ..rules.switches import EDITIONS, SWITCHES
@@ -95,9 +95,9 @@ def _rules_for(name: str, dice: Random) -> Rules:
         switches = {
             n: dice.choice(SWITCHES[n].values) for n in _PLAIN_SWITCHES if dice.random() < 1 / 3
         }
-        return Rules.of(dice.choice(_PLAIN_EDITIONS), switches)
+        return nearest_known(Rules.fitting(dice.choice(_PLAIN_EDITIONS), switches, TRAINED_ON))
     while name == FAMILY:
-        rules = random_rules(dice, TRAINED_ON, 1 / 3)
+        rules = nearest_known(random_rules(dice, TRAINED_ON, 1 / 3))
         # Families add a rule or two to the classic game more often than to any other.
         if dice.random() < 0.4:
             rules = Rules.fitting("classic", rules.house_rules, TRAINED_ON)

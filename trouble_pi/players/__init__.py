@@ -7,6 +7,7 @@ from ..boards import Board
 from ..rules import NOBODY, Move, Position, Rulebook, Rules
 from ..words import Message
 from .expert import expert_for, has_network, take_entries
+from .features import nearest_known
 from .tips import Tips
 
 KINDS = ("random", "tips", "expert")
@@ -42,15 +43,19 @@ def choose(kind: str, book: Rulebook, position: Position, seed: int) -> Move:
     return chooser(kind, book, Random(seed))(position, book.moves(position))
 
 
+def can_judge(rules: Rules) -> bool:
+    """Whether a network knows this board, and all that sets one colour apart from the others."""
+    return has_network(rules.board) and nearest_known(rules).handicaps == rules.handicaps
+
+
 def chances(book: Rulebook, position: Position) -> dict[int, float]:
     """Each player's chance of winning from between pops, if free entries are taken.
 
-    Partners have the same. Until somebody has won, it is empty on a board for which the expert has
-    no network.
+    Partners have the same. Until somebody has won, it is empty unless the expert `can_judge`.
     """
     if position.places:
         return {player: float(book.place(position, player) == 1) for player in book.players}
-    if not has_network(book.rules.board):
+    if not can_judge(book.rules):
         return {}
     by_seat = expert_for(book).chances(take_entries(book, position)[0])
     return {player: by_seat[book.rules.side(player)] for player in book.players}

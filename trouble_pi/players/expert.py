@@ -9,7 +9,15 @@ from typing import NamedTuple
 from ..boards import Board
 from ..rules import Move, Position, Rulebook, Rules
 from ..rules.switches import EDITIONS
-from .features import SEATS, SWITCHED, TRAINED_ON, FamilyFeatures, Features, family_rules
+from .features import (
+    SEATS,
+    SWITCHED,
+    TRAINED_ON,
+    FamilyFeatures,
+    Features,
+    family_rules,
+    nearest_known,
+)
 from .network import Network
 from .tips import FACES, NO_MOVE
 
@@ -50,7 +58,7 @@ def network_name(rules: Rules) -> str:
     """The first edition that plays as these rules do, since it has a network of its own."""
     if len(set(map(rules.goal_of, rules.board.seats))) > 1:
         return HANDICAP
-    play = _play_of(rules)
+    play = _play_of(nearest_known(rules))
     alike = (edition for edition in EDITIONS if _play_of(Rules.of(edition)) == play)
     return next(alike, FAMILY if any(family_rules(rules)) else GENERAL)
 

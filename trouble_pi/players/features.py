@@ -31,6 +31,9 @@ SWITCHED = (
 )
 """The switch settings that change what a good move is."""
 
+_ALSO_KNOWN = ("tries", "entry", "teams", "two_dice")
+_KNOWN_FOR_ONE_COLOUR = ("goal", "head_start")
+
 _RACING = len(SWITCHED)
 _SHARED = _RACING + len(SEATS) - 1
 
@@ -50,6 +53,18 @@ _PEG, _STOCK, _SHIELD, _EXPOSED, _TURN, _EARNED, _ABSENT, _BLOCK = accumulate(
     )
 )
 FEATURES = _SHARED + len(SEATS) * _BLOCK
+
+
+def nearest_known(rules: Rules) -> Rules:
+    """Without the switches and handicaps that no network is told of."""
+    known = {
+        key: value
+        for key, value in rules.switches.items()
+        if (key, value) in SWITCHED
+        or key in _ALSO_KNOWN
+        or key.rpartition(".")[2] in _KNOWN_FOR_ONE_COLOUR
+    }
+    return Rules.of(rules.edition, Rules().switches | known, rules.board)
 
 
 def absent(seat: int) -> int:
@@ -79,7 +94,7 @@ class Features:
     """Describes positions in which these players are still racing."""
 
     def __init__(self, book: Rulebook, racing: tuple[int, ...]) -> None:
-        rules = book.rules
+        rules = nearest_known(book.rules)
         seats = [seat for player in racing for seat in book.rules.seats_of(player)]
         always = [n for n, (name, value) in enumerate(SWITCHED) if getattr(rules, name) == value]
         always.append(_RACING + len(racing) - 2)

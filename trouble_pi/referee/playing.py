@@ -1,8 +1,9 @@
 """A game in progress: when a press pops, and when pegs have made a move."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import starmap
 from math import inf
 
 from ..boards import HOME
@@ -12,7 +13,7 @@ from ..game.news import Played
 from ..game.settings import Settings
 from ..players import HINTER
 from ..rules import Move
-from ..view import ROLL_MS, News, Offer, Signal, View
+from ..view import ROLL_MS, Cue, CueKind, News, Offer, Signal, View
 from . import offers
 from .guidance import DOUBT_MS, Guidance
 from .offers import Offers
@@ -286,13 +287,14 @@ class Playing:
 
     def look(self, reeds: Reeds, settings: Settings) -> View:
         awaited, game = self.awaited, self.game
+        cues = self._guidance.cues(awaited, reeds)
         return View(
             settings=settings,
             phase=Phase.ROLLING if awaited.rolling else game.phase,
             commitment=game.commitment,
             seats=game.book.seats,
             turn=game.position.turn,
-            cues=self._guidance.cues(awaited, reeds),
+            cues=cues,
             in_place=awaited.lets_pop(reeds),
             game=game,
             moves=awaited.moves,
@@ -303,9 +305,22 @@ class Playing:
             to_confirm=awaited.to_confirm(reeds) is not None,
             victim_in_hand=bool(awaited.made_but_for_home(reeds)) and not awaited.made(reeds),
             to_lift=awaited.to_lift(reeds),
+            held_back=self._held_back(reeds, cues),
             missing=self.missing,
             lost=game.book.lost,
         )
+
+    def _held_back(self, reeds: Reeds, cues: Mapping[int, Cue]) -> str | None:
+        """Not for a HOME peg that was in a hand already, nor for more than a peg and its victim."""
+        lifted = [
+            (cue.seat, HOME if hole in reeds.board.home_of else hole)
+            for hole, cue in cues.items()
+            if cue.kind == CueKind.RESTORE and cue.seat is not None
+            if hole not in reeds.board.home_of or reeds.gained(cue.seat) < 0
+        ]
+        if self.awaited.rolling or len(set(lifted)) > 2:
+            return None
+        return next(filter(None, starmap(self.game.holding_back, lifted)), None)
 
     def wake_times(self, reeds: Reeds) -> Iterator[float]:
         awaited = self.awaited

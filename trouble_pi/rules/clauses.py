@@ -1,14 +1,15 @@
 """Each rule, as a small function. A game's switches pick theirs once, when it starts.
 
-A rule proposes moves, bars holes, narrows the choice, earns another pop or ends a side's race. One
-that bars a move or earns a pop is its own reason: the catalogue words it under the function's name.
+A rule forfeits a pop, proposes moves, bars holes, narrows the choice, earns another pop or ends a
+side's race. One that stops a move or earns a pop is its own reason: the catalogue words it under
+the function's name.
 """
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from ..boards import HOME
-from ..common.bits import mask
+from ..common.bits import each, mask
 from .position import Move, Position
 from .switches import Rules
 
@@ -21,6 +22,15 @@ TRIES = 3
 
 def _picked(*rules: tuple[T, object]) -> tuple[T, ...]:
     return tuple(rule for rule, is_on in rules if is_on)
+
+
+# Whether a pop is not played at all, and ends the turn
+
+Forfeit = Callable[[Position], bool]
+
+
+def forfeits(rules: Rules) -> tuple[Forfeit, ...]:
+    return ()
 
 
 # Where a number could take a peg, with nothing in its way
@@ -42,14 +52,19 @@ def proposals(rules: Rules, seat: int, hole: int, die: int) -> Iterator[Proposal
     return into_finish(rules, seat, hole, depth)
 
 
-def why_none_proposed(rules: Rules, dice: tuple[int, ...], coming_out: bool) -> str:
+def why_none_proposed(rules: Rules, seat: int, hole: int, dice: tuple[int, ...]) -> str:
+    board, own = rules.board, rules.own[seat]
     if gives_free_entries(rules, dice):
         return "free_entry"
-    return f"entry.{rules.entry}" if coming_out else "exact_finish"
+    if hole == HOME:
+        return f"entry.{own['entry']}"
+    if hole >= board.track and (own["finish"] == "any" or hole == board.finish(seat, board.lane)):
+        return "finished"
+    return "exact_finish"
 
 
 def coming_out(rules: Rules, seat: int, die: int) -> Iterator[Proposal]:
-    if die == 6 or (die == 1 and rules.entry == "one-or-six"):
+    if die == 6 or (die == 1 and rules.own[seat]["entry"] == "one-or-six"):
         yield Move.on(rules.board, seat, HOME, rules.board.start(seat)), 0
 
 
@@ -64,15 +79,24 @@ def along_the_track(rules: Rules, seat: int, hole: int, die: int) -> Iterator[Pr
 
 def into_finish(rules: Rules, seat: int, hole: int, depth: int) -> Iterator[Proposal]:
     """To the hole that is counted; or where the count need not be exact, the deepest free one."""
-    board = rules.board
-    if rules.finish == "any" and hole >= board.track:
+    board, finish = rules.board, rules.own[seat]["finish"]
+    if finish == "any" and hole >= board.track:
         return
     depths = [depth] if depth <= board.lane else []
-    if rules.finish == "any" or (rules.finish == "easy" and depth > board.lane):
+    if finish == "any" or (finish == "easy" and depth > board.lane):
         depths += [deep for deep in range(board.lane, 0, -1) if deep != depth]
     ahead = [end for deep in depths if (end := board.finish(seat, deep)) > hole]
     for sooner, end in enumerate(ahead):
         yield Move.on(board, seat, hole, end), mask(ahead[:sooner])
+
+
+def way_into_finish(rules: Rules, move: Move, dice: tuple[int, ...]) -> list[int]:
+    """The holes that such a move is counted along, from where its peg starts."""
+    board = rules.board
+    route = [(board.start(move.seat) + step) % board.track for step in range(board.track)]
+    route += each(board.finish_holes[move.seat])
+    first, last = route.index(move.from_hole), route.index(move.to_hole)
+    return route[first : last + 1]
 
 
 def gives_free_entries(rules: Rules, dice: tuple[int, ...]) -> bool:
@@ -82,8 +106,8 @@ def gives_free_entries(rules: Rules, dice: tuple[int, ...]) -> bool:
 
 def last_step_on_a_one(rules: Rules, seat: int, hole: int) -> Iterator[Proposal]:
     """The last peg may need a 1, unless it can overshoot the lane. So that one move survives."""
-    board = rules.board
-    needed = rules.finish == "exact" or (rules.finish == "easy" and board.pegs >= 6)
+    board, finish = rules.board, rules.own[seat]["finish"]
+    needed = finish == "exact" or (finish == "easy" and board.pegs >= 6)
     if needed and hole != HOME and board.progress(seat, hole) == board.track - 1:
         yield from into_finish(rules, seat, hole, 1)
 
@@ -143,12 +167,16 @@ def a_peg_for_each_die(book: "Rulebook", position: Position, moves: list[Move]) 
     return [move for move in dict.fromkeys(moves) if not move.leaves & position.moved]
 
 
-def entries_first(book: "Rulebook", position: Position, moves: list[Move]) -> list[Move]:
+def must_enter(book: "Rulebook", position: Position, moves: list[Move]) -> list[Move]:
     return [move for move in moves if move.from_hole == HOME] or moves
 
 
 def narrowings(rules: Rules) -> tuple[Narrowing, ...]:
-    return _picked((a_peg_for_each_die, rules.two_dice), (entries_first, rules.headache))
+    """Each narrows what those before it have left."""
+    return _picked(
+        (a_peg_for_each_die, rules.two_dice),
+        (must_enter, rules.headache),
+    )
 
 
 # Whether a move, or a pop that had none, earns another pop
@@ -197,7 +225,7 @@ def bonuses(rules: Rules) -> tuple[Bonus, ...]:
         (red_dot, rules.headache),
         (capture if rules.headache else bump, rules.bump_bonus),
         (double if rules.two_dice else six, not rules.headache),
-        (another_try, rules.tries == "three"),
+        (another_try, any(rules.three_tries)),
     )
 
 

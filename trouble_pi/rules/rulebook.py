@@ -54,6 +54,7 @@ class Rulebook:
         self.bumpable = board.track_holes & ~rules.safe_holes if bumps else 0
         """The holes from which a peg can be sent HOME."""
         self.proposed = {seat: _table(rules, seat) for seat in seats}
+        self._forfeits = clauses.forfeits(rules)
         self._bars = clauses.bars(rules)
         self._narrowings = clauses.narrowings(rules)
         self._bonuses = clauses.bonuses(rules)
@@ -127,7 +128,8 @@ class Rulebook:
 
     def tries_left(self, position: Position) -> int:
         """Of three to get out, for whoever is to pop. It is 0 where a miss is just a miss."""
-        if self.rules.tries != "three" or position.turn == NOBODY or self._on_the_track(position):
+        turn = position.turn
+        if turn == NOBODY or not self.rules.three_tries[turn] or self._on_the_track(position):
             return 0
         return max(TRIES - position.missed, 1)
 
@@ -152,6 +154,17 @@ class Rulebook:
 
     def moves(self, position: Position) -> list[Move]:
         """For the dice that are left."""
+        if self._forfeits and self._forfeit(position):
+            return []
+        found = self._unbarred(position)
+        for narrow in self._narrowings:
+            found = narrow(self, position, found)
+        return found
+
+    def _forfeit(self, position: Position) -> str | None:
+        return next((rule.__name__ for rule in self._forfeits if rule(position)), None)
+
+    def _unbarred(self, position: Position) -> list[Move]:
         found: list[Move] = []
         for die in position.dice:
             for seat in self.movers(position):
@@ -165,8 +178,6 @@ class Rulebook:
                     tried += proposed[peg.bit_length() - 1]
                 if tried:
                     found += self._allowed(position, seat, tried)
-        for narrow in self._narrowings:
-            found = narrow(self, position, found)
         return found
 
     def entries(self, position: Position) -> list[Move]:
@@ -196,35 +207,44 @@ class Rulebook:
             self._bumping[key] = dataclasses.replace(move, bumps=bumps, victims=victims)
         return self._bumping[key]
 
-    def why_no_move(self, position: Position) -> str:
-        """The name of the rule that leaves a pop with none."""
-        seats, landings = self.movers(position), {}
-        for seat in seats:
-            holes = list(each(position.pegs[seat]))
-            if self.waiting(position, seat):
-                holes.append(HOME)
-            tables = [self.proposed[seat][die] for die in position.dice]
-            tried = [move for table in tables for hole in holes for move, _ in table[hole]]
-            landings[seat] = lands_of(tried)
-        track = self.rules.board.track_holes
-        needs_an_entry = (
-            not self._on_the_track(position)
-            and any(self.waiting(position, seat) for seat in seats)
-            and not any(holes & track for holes in landings.values())
-        )
-        if not (needs_an_entry or clauses.gives_free_entries(self.rules, position.dice)):
-            for bar in self._bars:
-                if any(bar(self, position, seat) & holes for seat, holes in landings.items()):
-                    return bar.__name__
-        return clauses.why_none_proposed(self.rules, position.dice, needs_an_entry)
+    def holding_back(self, position: Position, seat: int, hole: int) -> str | None:
+        """The name of the rule that leaves this peg of the popper's with no move, if one does."""
+
+        def has_one(moves: list[Move]) -> bool:
+            return any((move.seat, move.from_hole) == (seat, hole) for move in moves)
+
+        if forfeit := self._forfeit(position):
+            return forfeit
+        if has_one(moves := self._unbarred(position)):
+            for narrow in self._narrowings:
+                if not has_one(moves := narrow(self, position, moves)):
+                    return narrow.__name__
+            return None
+        for bar in self._bars:
+            if bar(self, position, seat) & self._landings(position, seat, hole):
+                return bar.__name__
+        return clauses.why_none_proposed(self.rules, seat, hole, position.dice)
+
+    def _landings(self, position: Position, seat: int, hole: int) -> int:
+        return lands_of(move for die in position.dice for move, _ in self.proposed[seat][die][hole])
+
+    def why_no_move(self, position: Position) -> str | None:
+        """For a pop with none: what holds back the peg that a player would think of first."""
+
+        def rank(peg: tuple[int, int]) -> tuple[bool, ...]:
+            _, hole = peg
+            return hole >= self.rules.board.track, not self._landings(position, *peg), hole == HOME
+
+        seats = self.movers(position)
+        pegs = [(seat, hole) for seat in seats for hole in each(position.pegs[seat])]
+        pegs += [(seat, HOME) for seat in seats if self.waiting(position, seat)]
+        return self.holding_back(position, *min(pegs, key=rank))
 
     def way(self, position: Position, move: Move) -> list[int]:
         """The holes that a legal move is counted along, from where its peg starts."""
         board, seat, first = self.rules.board, move.seat, move.from_hole
         if move.to_hole >= board.track:
-            route = [(board.start(seat) + step) % board.track for step in range(board.track)]
-            route += each(board.finish_holes[seat])
-            return route[route.index(first) : route.index(move.to_hole) + 1]
+            return clauses.way_into_finish(self.rules, move, position.dice)
         home = []
         if first == HOME:
             home, first = list(each(board.home_holes[seat])), board.start(seat)
@@ -236,6 +256,8 @@ class Rulebook:
 
     def play(self, position: Position, move: Move | None) -> Position:
         """After one of a pop's legal moves, or None if it has none."""
+        if self._forfeits and self._forfeit(position):
+            return self._missed(position, None)
         again = position.again if position.moved else None
         for bonus in self._bonuses:
             if bonus(self, position, move):

@@ -1,6 +1,6 @@
 """Which rules a game is played by: an edition, and the switches that are set on top of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
@@ -57,7 +57,7 @@ _CLASHES = (
     *((name, "headache", "not_a_race") for name in ("two_colours", "teams", "play_on")),
     *((name, "headache", "red_dot") for name in ("power_die", "two_dice")),
 )
-"""Mixes that make no sense, and why. A name stands for that switch at any but its default."""
+"""Mixes that make no sense, and why. A name alone stands for any value but its default."""
 
 
 class Clash(RulesError):
@@ -75,8 +75,9 @@ class Switch(NamedTuple):
     """How many colours the board must have for it to be changed."""
     counts: bool = False
     """Whether any number of pegs is a value too."""
-    handicap: bool = False
-    """Whether it can be set for one colour, as `red.goal`."""
+    handicap: Mapping[Value, int] | None = None
+    """If it can be set for one colour, as `red.goal`: the percentage of games that such a colour
+    wins with each value, among four `tips` players of `classic`."""
 
 
 def _switch(*choices: str, **traits: Any) -> Any:
@@ -115,7 +116,7 @@ class Rules:
     edition: str = "classic"
     one: str = _switch("move", "free-entry")
     sixes: str = _switch("unlimited", "once")
-    finish: str = _switch("exact", "easy", "any")
+    finish: str = _switch("exact", "easy", "any", handicap={"easy": 29, "any": 34})
     first: str = _switch("roll-off", "chosen")
     double_trouble: bool = _switch()
     warp: bool = _switch()
@@ -124,10 +125,10 @@ class Rules:
     play_on: bool = _switch()
     power_die: bool = _switch()
     dots: bool = _switch()
-    tries: str = _switch("one", "three")
-    entry: str = _switch("six", "one-or-six")
-    head_start: bool = _switch(handicap=True)
-    goal: str = _switch("all", "1", "2", "3", counts=True, handicap=True)
+    tries: str = _switch("one", "three", handicap={"three": 48})
+    entry: str = _switch("six", "one-or-six", handicap={"one-or-six": 48})
+    head_start: bool = _switch(handicap={True: 31})
+    goal: str = _switch("all", "1", "2", "3", counts=True, handicap={"1": 95, "2": 77, "3": 53})
     teams: bool = _switch(colours=4)
     two_dice: bool = _switch()
     handicaps: tuple[tuple[str, Value], ...] = ()
@@ -142,7 +143,10 @@ class Rules:
                     f"{name} needs {SWITCHES[name].colours} colours, and the {board.title} "
                     f"board has {len(board.colours)}; leave it out"
                 )
-        chosen = {name.rpartition(".")[2]: written(name, value) for name, value in changed.items()}
+        chosen = {}
+        for key, value in changed.items():
+            name = key.rpartition(".")[2]
+            chosen[name] = chosen[written(name, value)] = written(key, value)
         if self.headache:
             chosen["headache"] = "the headache edition"
         for one, other, why in _CLASHES:
@@ -252,10 +256,6 @@ class Rules:
         safe = board.forks or (*map(board.start, board.seats), *board.xx)
         return mask(safe) if self.headache else 0
 
-    def is_lucky(self, dice: Sequence[int]) -> bool:
-        """Whether such a roll earns another pop, as a rule."""
-        return dice[0] == dice[1] if len(dice) == 2 else dice[0] == 6 and not self.headache
-
     # Who is on whose side
 
     @property
@@ -284,13 +284,27 @@ class Rules:
 
     # What can differ for one colour
 
-    def _for_seat(self, name: str, seat: int) -> Value:
-        own = dict(self.handicaps).get(f"{self.board.colours[seat]}.{name}")
-        return getattr(self, name) if own is None else own
+    @cached_property
+    def own(self) -> tuple[dict[str, Value], ...]:
+        """For each seat, the switches that its pegs play by."""
+        every = self.switches
+        return tuple(
+            {name: every.get(f"{colour}.{name}", every[name]) for name in SWITCHES}
+            for colour in self.board.colours
+        )
+
+    def seats_with(self, name: str, value: Value = True) -> list[int]:
+        return [seat for seat in self.board.seats if self.own[seat][name] == value]
+
+    @cached_property
+    def three_tries(self) -> tuple[bool, ...]:
+        """For each player. One who pops for two colours has the handicap of either."""
+        tries = ({self.own[seat]["tries"] for seat in self.seats_of(n)} for n in self.board.seats)
+        return tuple((own - {self.tries} or own) == {"three"} for own in tries)
 
     def goal_of(self, seat: int) -> int:
         """How many pegs a seat needs in FINISH, if it has lost none."""
-        goal = self._for_seat("goal", seat)
+        goal = self.own[seat]["goal"]
         return self.board.pegs if goal == "all" else min(int(goal), self.board.pegs)
 
     def with_goals_at_most(self, most: int) -> "Rules":
@@ -307,7 +321,7 @@ class Rules:
     def head_starts(self) -> tuple[int, ...]:
         """For each seat, its START as a set if it begins with a peg there."""
         return tuple(
-            1 << self.board.start(seat) if self._for_seat("head_start", seat) else 0
+            1 << self.board.start(seat) if self.own[seat]["head_start"] else 0
             for seat in self.board.seats
         )
 
@@ -368,10 +382,10 @@ def switch_named(typed_name: str) -> str:
     if name not in SWITCHES or (dot and colour not in COLOURS):
         raise RulesError(
             f"{typed_name[:20]!r} is not a switch; use {', '.join(SWITCHES)}, or for one colour "
-            f"{' or '.join(f'red.{name}' for name in HANDICAPS)}"
+            f"{', '.join(f'red.{name}' for name in HANDICAPS)}"
         )
     if dot and name not in HANDICAPS:
-        raise RulesError(f"{name} cannot be set for one colour; only {' and '.join(HANDICAPS)} can")
+        raise RulesError(f"{name} cannot be set for one colour; only {', '.join(HANDICAPS)} can")
     return key
 
 

@@ -49,7 +49,8 @@ class Speaker:
     def see(self, now: float, view: View) -> None:
         was, self._view = self._view, view
         self._stale |= any(getattr(view, part) != getattr(was, part) for part in _OUTDATING)
-        holding = view.cued(CueKind.RESTORE) and not (view.cued(CueKind.REMOVE) or view.offer)
+        urgent = view.cued(CueKind.REMOVE) or view.offer or view.held_back
+        holding = view.cued(CueKind.RESTORE) and not urgent
         self.due = now + (_PATIENT_MS if holding or view.blind else _STILL_MS)
         if view.phase == Phase.ROLLING and self._stale:
             self._untold.clear()

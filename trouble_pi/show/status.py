@@ -5,10 +5,20 @@ from ..common.bits import each
 from ..game.events import PERSON, Entered, Moved
 from ..game.game import Game, Phase
 from ..game.settings import OWN, Choice, Topic
-from ..rules import Rules
 from ..view import CueKind, Lesson, Offer, OfferKind, View
 from ..words import Message
-from .story import colour, from_to, kind_label, rolled, victims, where, who, who_wins, why_no_move
+from .story import (
+    colour,
+    from_to,
+    handicaps_in_words,
+    kind_label,
+    rolled,
+    victims,
+    where,
+    who,
+    who_wins,
+    why_no_move,
+)
 
 
 def _say(name: str, **arguments: object) -> list[Message]:
@@ -52,7 +62,12 @@ def _next_step(view: View) -> list[Message]:
         return _setup(view)
     if view.turn is None:
         return [who_wins(game), *_say("another_game")]
-    return _errand(view, game) or _bump(view) or _mistakes(view, game) or _turn(view, game)
+    if errand := _errand(view, game) or _bump(view):
+        return errand
+    mistakes = _mistakes(view, game)
+    # With no move and no mistake, the turn's own status gives the reason.
+    reason = _held_back(view, game) if mistakes or game.to_move else []
+    return reason + (mistakes or _turn(view, game))
 
 
 # Offers
@@ -104,24 +119,14 @@ def _choice(view: View, choice: Choice) -> list[Message]:
         case Topic.EDITION:
             return _say("choice.edition", edition=Message(f"edition.{settings.chosen}.title"))
         case Topic.HANDICAP:
-            return _handicap(settings.rules, seat, player)
+            own = handicaps_in_words(settings.rules, seat)
+            return own or _say("choice.no_handicap", who=player)
         case Topic.BRIGHTNESS:
             return _say("choice.brightness", percent=settings.brightness)
         case Topic.SOUND:
             return _say("choice.sound_off" if settings.mute else "choice.sound_on")
         case Topic.HINTS:
             return _say("choice.hints_on" if settings.hints else "choice.hints_off")
-
-
-def _handicap(rules: Rules, seat: int, player: Message) -> list[Message]:
-    own, prefix, said = dict(rules.handicaps), rules.board.colours[seat], []
-    if f"{prefix}.head_start" in own:
-        said += _say(
-            "choice.head_start" if rules.head_starts[seat] else "choice.no_head_start", who=player
-        )
-    if f"{prefix}.goal" in own:
-        said += _say("choice.goal", who=player, count=rules.goal_of(seat))
-    return said or _say("choice.no_handicap", who=player)
 
 
 def _setup(view: View) -> list[Message]:
@@ -164,6 +169,12 @@ def _bump(view: View) -> list[Message]:
     if view.victim_in_hand and not view.cued(CueKind.REMOVE):
         return _say(f"{view.rules.taking}.cry") + _say("victim_in_hand")
     return []
+
+
+def _held_back(view: View, game: Game) -> list[Message]:
+    if view.held_back is None or game.popper is None:
+        return []
+    return _say("held_back", who=who(game, game.popper), why=Message(f"no_move.{view.held_back}"))
 
 
 def _mistakes(view: View, game: Game) -> list[Message]:

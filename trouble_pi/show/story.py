@@ -105,11 +105,15 @@ def rules_in_words(rules: Rules, first: int | None) -> list[Message]:
             said.append(Message("status.choice.first", who=player))
         elif not usual or (name in _ALWAYS_SAID and rules.is_a_race):
             said.append(rule_sentence(name, switches[name]))
-    for key, value in rules.handicaps:
-        own, _, name = key.partition(".")
-        rule = rule_sentence(name, value)
-        said.append(Message("switch.only_for", colour=Message(f"colour.{own}"), rule=rule))
-    return said
+    return said + [one for seat in rules.board.seats for one in handicaps_in_words(rules, seat)]
+
+
+def handicaps_in_words(rules: Rules, seat: int) -> list[Message]:
+    return [
+        Message("switch.only_for", colour=colour(rules.board, seat), rule=rule_sentence(name, own))
+        for name, own in rules.own[seat].items()
+        if own != getattr(rules, name)
+    ]
 
 
 def line_for(news: News, board: Board) -> list[Message]:

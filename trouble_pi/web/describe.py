@@ -72,7 +72,7 @@ def _switch(name: str, board: Board) -> dict[str, Any]:
     return {
         "label": Message(f"switch.{name}.label"),
         "choices": [(value, story.value_label(name, value)) for value in values],
-        "handicap": SWITCHES[name].handicap,
+        "handicap": bool(SWITCHES[name].handicap),
     }
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from .. import players
 from ..game.game import Game
-from ..players.expert import has_network
 from ..players.reasons import reason
 from ..rules import Rulebook, Rules
 
@@ -20,7 +19,7 @@ def chances(game: Game) -> dict[str, float]:
     if book.lost and not game.over:
         # The expert has never seen a colour play short.
         return {}
-    if game.contenders and has_network(game.board):
+    if game.contenders and players.can_judge(book.rules):
         shares = dict.fromkeys(book.players, 1 / len(set(map(book.rules.side, book.players))))
     else:
         shares = players.chances(book, game.position)

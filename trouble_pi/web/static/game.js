@@ -98,16 +98,18 @@ export function showGame(page) {
   showRegrouping(page);
 
   live.on("table", ({ table }) => {
-    const { phase, commitment, secret, lost } = table.state;
+    const { phase, commitment, secret } = table.state;
     $("new-game").hidden = ["setup", "over"].includes(phase);
     $("again").hidden = phase !== "over";
-    odds.hidden = phase === "setup" || Boolean(kit.no_expert) || lost.length > 0;
     const wanted = table.settings.hints || Object.values(table.kinds).includes("expert");
     tell($("no-expert"), wanted && kit.no_expert);
     $("rules").replaceChildren(...table.rule_names.map((name) => html("span", { class: "chip" }, name)));
     write($("commitment"), commitment);
     write($("secret"), secret ?? "");
     $("secret-label").hidden = $("secret").parentElement.hidden = !secret;
+  });
+  live.on("table insight", ({ table, insight }) => {
+    odds.hidden = table.state.phase === "setup" || Boolean(kit.no_expert) || !Object.keys(insight?.percentages ?? {}).length;
   });
   live.on("log", ({ log }) =>
     $("log").replaceChildren(...log.lines.map(({ text, plain }) => writeWithHoles(html("li"), text, plain)).reverse()),
