@@ -175,7 +175,7 @@ def narrowings(rules: Rules) -> tuple[Narrowing, ...]:
     """Each narrows what those before it have left."""
     return _picked(
         (a_peg_for_each_die, rules.two_dice),
-        (must_enter, rules.headache),
+        (must_enter, rules.must_enter or rules.headache),
     )
 
 

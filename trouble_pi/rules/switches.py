@@ -49,7 +49,7 @@ _CLASHES = (
     ("two_dice", "one", "one_ends_turn"),
     ("two_dice", "sixes", "double_earns"),
     ("two_dice", "power_die", "one_shield"),
-    *((name, "headache", "any_pop") for name in ("one", "entry", "tries")),
+    *((name, "headache", "any_pop") for name in ("one", "entry", "tries", "must_enter")),
     ("sixes", "headache", "six_earns_nothing"),
     *((name, "headache", "no_finish") for name in ("finish", "goal")),
     ("double_trouble", "headache", "xx_is_safe"),
@@ -131,6 +131,7 @@ class Rules:
     goal: str = _switch("all", "1", "2", "3", counts=True, handicap={"1": 95, "2": 77, "3": 53})
     teams: bool = _switch(colours=4)
     two_dice: bool = _switch()
+    must_enter: bool = _switch()
     handicaps: tuple[tuple[str, Value], ...] = ()
     """Switches that differ for one colour, as `("red.goal", "2")`."""
 
