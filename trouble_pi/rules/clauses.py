@@ -171,11 +171,17 @@ def must_enter(book: "Rulebook", position: Position, moves: list[Move]) -> list[
     return [move for move in moves if move.from_hole == HOME] or moves
 
 
+def clear_start(book: "Rulebook", position: Position, moves: list[Move]) -> list[Move]:
+    leaving = (move for move in moves if move.from_hole == book.rules.board.start(move.seat))
+    return [move for move in leaving if book.waiting(position, move.seat)] or moves
+
+
 def narrowings(rules: Rules) -> tuple[Narrowing, ...]:
     """Each narrows what those before it have left."""
     return _picked(
         (a_peg_for_each_die, rules.two_dice),
         (must_enter, rules.must_enter or rules.headache),
+        (clear_start, rules.clear_start),
     )
 
 

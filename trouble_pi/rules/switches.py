@@ -49,7 +49,10 @@ _CLASHES = (
     ("two_dice", "one", "one_ends_turn"),
     ("two_dice", "sixes", "double_earns"),
     ("two_dice", "power_die", "one_shield"),
-    *((name, "headache", "any_pop") for name in ("one", "entry", "tries", "must_enter")),
+    *(
+        (name, "headache", "any_pop")
+        for name in ("one", "entry", "tries", "must_enter", "clear_start")
+    ),
     ("sixes", "headache", "six_earns_nothing"),
     *((name, "headache", "no_finish") for name in ("finish", "goal")),
     ("double_trouble", "headache", "xx_is_safe"),
@@ -132,6 +135,7 @@ class Rules:
     teams: bool = _switch(colours=4)
     two_dice: bool = _switch()
     must_enter: bool = _switch()
+    clear_start: bool = _switch()
     handicaps: tuple[tuple[str, Value], ...] = ()
     """Switches that differ for one colour, as `("red.goal", "2")`."""
 
