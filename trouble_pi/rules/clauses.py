@@ -176,12 +176,17 @@ def clear_start(book: "Rulebook", position: Position, moves: list[Move]) -> list
     return [move for move in leaving if book.waiting(position, move.seat)] or moves
 
 
+def must_bump(book: "Rulebook", position: Position, moves: list[Move]) -> list[Move]:
+    return [move for move in moves if move.victims] or moves
+
+
 def narrowings(rules: Rules) -> tuple[Narrowing, ...]:
     """Each narrows what those before it have left."""
     return _picked(
         (a_peg_for_each_die, rules.two_dice),
         (must_enter, rules.must_enter or rules.headache),
         (clear_start, rules.clear_start),
+        (must_bump, rules.must_bump),
     )
 
 

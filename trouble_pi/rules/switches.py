@@ -136,6 +136,7 @@ class Rules:
     two_dice: bool = _switch()
     must_enter: bool = _switch()
     clear_start: bool = _switch()
+    must_bump: bool = _switch()
     handicaps: tuple[tuple[str, Value], ...] = ()
     """Switches that differ for one colour, as `("red.goal", "2")`."""
 
