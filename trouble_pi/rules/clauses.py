@@ -146,6 +146,10 @@ def safe_hole(book: "Rulebook", position: Position, seat: int) -> int:
     return sum(position.pegs) & book.rules.safe_holes
 
 
+def safe_start(book: "Rulebook", position: Position, seat: int) -> int:
+    return sum(position.pegs[other] & 1 << book.rules.board.start(other) for other in book.seats)
+
+
 def bars(rules: Rules) -> tuple[Bar, ...]:
     """Where several are in the way, the first is given as the reason."""
     return _picked(
@@ -154,6 +158,7 @@ def bars(rules: Rules) -> tuple[Bar, ...]:
         (other_colour, rules.two_colours),
         (partner, rules.teams),
         (safe_hole, rules.headache),
+        (safe_start, rules.safe_start),
     )
 
 

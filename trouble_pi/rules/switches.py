@@ -55,7 +55,7 @@ _CLASHES = (
     ),
     ("sixes", "headache", "six_earns_nothing"),
     *((name, "headache", "no_finish") for name in ("finish", "goal")),
-    ("double_trouble", "headache", "xx_is_safe"),
+    *((name, "headache", "safe_holes") for name in ("double_trouble", "safe_start")),
     ("warp", "headache", "warp_leads_nowhere"),
     *((name, "headache", "not_a_race") for name in ("two_colours", "teams", "play_on")),
     *((name, "headache", "red_dot") for name in ("power_die", "two_dice")),
@@ -137,6 +137,7 @@ class Rules:
     must_enter: bool = _switch()
     clear_start: bool = _switch()
     must_bump: bool = _switch()
+    safe_start: bool = _switch()
     handicaps: tuple[tuple[str, Value], ...] = ()
     """Switches that differ for one colour, as `("red.goal", "2")`."""
 
