@@ -150,6 +150,12 @@ def safe_start(book: "Rulebook", position: Position, seat: int) -> int:
     return sum(position.pegs[other] & 1 << book.rules.board.start(other) for other in book.seats)
 
 
+def never_bumped(book: "Rulebook", position: Position, seat: int) -> int:
+    return sum(
+        position.pegs[other] for other in book.seats if book.rules.own[other]["never_bumped"]
+    )
+
+
 def bars(rules: Rules) -> tuple[Bar, ...]:
     """Where several are in the way, the first is given as the reason."""
     return _picked(
@@ -159,6 +165,7 @@ def bars(rules: Rules) -> tuple[Bar, ...]:
         (partner, rules.teams),
         (safe_hole, rules.headache),
         (safe_start, rules.safe_start),
+        (never_bumped, rules.seats_with("never_bumped")),
     )
 
 

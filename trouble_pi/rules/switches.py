@@ -56,6 +56,7 @@ _CLASHES = (
     ("sixes", "headache", "six_earns_nothing"),
     *((name, "headache", "no_finish") for name in ("finish", "goal")),
     *((name, "headache", "safe_holes") for name in ("double_trouble", "safe_start")),
+    ("never_bumped", "headache", "never_out"),
     ("warp", "headache", "warp_leads_nowhere"),
     *((name, "headache", "not_a_race") for name in ("two_colours", "teams", "play_on")),
     *((name, "headache", "red_dot") for name in ("power_die", "two_dice")),
@@ -138,6 +139,7 @@ class Rules:
     clear_start: bool = _switch()
     must_bump: bool = _switch()
     safe_start: bool = _switch()
+    never_bumped: bool = _switch(handicap={True: 84})
     handicaps: tuple[tuple[str, Value], ...] = ()
     """Switches that differ for one colour, as `("red.goal", "2")`."""
 
