@@ -179,6 +179,15 @@ def a_peg_for_each_die(book: "Rulebook", position: Position, moves: list[Move]) 
     return [move for move in dict.fromkeys(moves) if not move.leaves & position.moved]
 
 
+def in_order(book: "Rulebook", position: Position, moves: list[Move]) -> list[Move]:
+    def passes_one(move: Move) -> bool:
+        inside = position.pegs[move.seat] & book.rules.board.finish_holes[move.seat]
+        return any(move.from_hole < hole < move.to_hole for hole in each(inside))
+
+    own = book.rules.own
+    return [m for m in moves if own[m.seat]["finish"] != "in-order" or not passes_one(m)]
+
+
 def must_enter(book: "Rulebook", position: Position, moves: list[Move]) -> list[Move]:
     return [move for move in moves if move.from_hole == HOME] or moves
 
@@ -196,6 +205,7 @@ def narrowings(rules: Rules) -> tuple[Narrowing, ...]:
     """Each narrows what those before it have left."""
     return _picked(
         (a_peg_for_each_die, rules.two_dice),
+        (in_order, rules.seats_with("finish", "in-order")),
         (must_enter, rules.must_enter or rules.headache),
         (clear_start, rules.clear_start),
         (must_bump, rules.must_bump),

@@ -120,7 +120,9 @@ class Rules:
     edition: str = "classic"
     one: str = _switch("move", "free-entry")
     sixes: str = _switch("unlimited", "once")
-    finish: str = _switch("exact", "easy", "any", handicap={"easy": 29, "any": 34})
+    finish: str = _switch(
+        "exact", "easy", "any", "in-order", handicap={"easy": 29, "any": 34, "in-order": 9}
+    )
     first: str = _switch("roll-off", "chosen")
     double_trouble: bool = _switch()
     warp: bool = _switch()
