@@ -60,7 +60,7 @@ def why_none_proposed(rules: Rules, seat: int, hole: int, dice: tuple[int, ...])
         return f"entry.{own['entry']}"
     if hole >= board.track and (own["finish"] == "any" or hole == board.finish(seat, board.lane)):
         return "finished"
-    return "exact_finish"
+    return "bounce" if own["finish"] == "bounce" else "exact_finish"
 
 
 def coming_out(rules: Rules, seat: int, die: int) -> Iterator[Proposal]:
@@ -82,7 +82,9 @@ def into_finish(rules: Rules, seat: int, hole: int, depth: int) -> Iterator[Prop
     board, finish = rules.board, rules.own[seat]["finish"]
     if finish == "any" and hole >= board.track:
         return
-    depths = [depth] if depth <= board.lane else []
+    if finish == "bounce" and depth > board.lane:
+        depth = 2 * board.lane - depth
+    depths = [depth] if 1 <= depth <= board.lane else []
     if finish == "any" or (finish == "easy" and depth > board.lane):
         depths += [deep for deep in range(board.lane, 0, -1) if deep != depth]
     ahead = [end for deep in depths if (end := board.finish(seat, deep)) > hole]
@@ -96,6 +98,8 @@ def way_into_finish(rules: Rules, move: Move, dice: tuple[int, ...]) -> list[int
     route = [(board.start(move.seat) + step) % board.track for step in range(board.track)]
     route += each(board.finish_holes[move.seat])
     first, last = route.index(move.from_hole), route.index(move.to_hole)
+    if rules.own[move.seat]["finish"] == "bounce" and last - first not in dice:
+        return route[first:] + route[last:-1][::-1]
     return route[first : last + 1]
 
 

@@ -121,7 +121,12 @@ class Rules:
     one: str = _switch("move", "free-entry")
     sixes: str = _switch("unlimited", "once")
     finish: str = _switch(
-        "exact", "easy", "any", "in-order", handicap={"easy": 29, "any": 34, "in-order": 9}
+        "exact",
+        "easy",
+        "any",
+        "in-order",
+        "bounce",
+        handicap={"easy": 29, "any": 34, "in-order": 9, "bounce": 25},
     )
     first: str = _switch("roll-off", "chosen")
     double_trouble: bool = _switch()
