@@ -29,8 +29,12 @@ def _picked(*rules: tuple[T, object]) -> tuple[T, ...]:
 Forfeit = Callable[[Position], bool]
 
 
+def third_six(position: Position) -> bool:
+    return position.dice == (6,) and position.again == "second_six"
+
+
 def forfeits(rules: Rules) -> tuple[Forfeit, ...]:
-    return ()
+    return _picked((third_six, rules.sixes == "third-forfeits"))
 
 
 # Where a number could take a peg, with nothing in its way
@@ -249,6 +253,10 @@ def six(book: "Rulebook", position: Position, move: Move | None) -> bool:
     return position.dice[0] == 6 and not (position.again == "six" and book.rules.sixes == "once")
 
 
+def second_six(book: "Rulebook", position: Position, move: Move | None) -> bool:
+    return position.dice == (6,) and position.again == "six"
+
+
 def another_try(book: "Rulebook", position: Position, move: Move | None) -> bool:
     missed = move is None and not gives_free_entries(book.rules, position.dice)
     return missed and book.tries_left(position) > 1
@@ -256,7 +264,10 @@ def another_try(book: "Rulebook", position: Position, move: Move | None) -> bool
 
 def bonuses(rules: Rules) -> tuple[Bonus, ...]:
     """They do not stack: the first that holds is the one that was earned."""
+    counts_sixes = rules.sixes == "third-forfeits"
     return _picked(
+        (second_six, counts_sixes),
+        (six, counts_sixes),
         (xx, rules.double_trouble),
         (again_symbol, rules.power_die),
         (red_dot, rules.headache),

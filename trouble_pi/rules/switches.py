@@ -119,7 +119,7 @@ class Rules:
     board: Board = field(default_factory=Board)
     edition: str = "classic"
     one: str = _switch("move", "free-entry")
-    sixes: str = _switch("unlimited", "once")
+    sixes: str = _switch("unlimited", "once", "third-forfeits")
     finish: str = _switch(
         "exact",
         "easy",
