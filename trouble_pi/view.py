@@ -53,6 +53,7 @@ class OfferKind(StrEnum):
     DROP_OUT = "drop-out"
     JOIN = "join"
     LOST_PEG = "lost-peg"
+    PASS = "pass"
 
 
 @dataclass(frozen=True)

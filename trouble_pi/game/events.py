@@ -117,6 +117,13 @@ class Entered(Event):
 
 
 @dataclass(frozen=True)
+class Passed(Event):
+    """The player makes none of the pop's moves."""
+
+    colour: str
+
+
+@dataclass(frozen=True)
 class TakenBack(Event):
     """The last move is withdrawn; or with a `colour`, that colour's free entry."""
 
@@ -175,6 +182,7 @@ STORED: dict[str, type[Event]] = {
     "pop": Popped,
     "move": Moved,
     "entry": Entered,
+    "pass": Passed,
     "withdraw": TakenBack,
     "hint": Hinted,
     "drop-out": DroppedOut,

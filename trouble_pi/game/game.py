@@ -31,6 +31,7 @@ from .events import (
     Joined,
     Left,
     Moved,
+    Passed,
     PegLost,
     PegMissing,
     Popped,
@@ -235,8 +236,12 @@ class Game:
         self.apply(roll)
         return roll.die
 
-    def play(self, move: Move) -> None:
-        if move not in self.moves:
+    def play(self, move: Move | None) -> None:
+        """None passes, where the rules allow that."""
+        if move is None and self.passing:
+            self.apply(self.passing)
+            return
+        if move is None or move not in self.moves:
             now = "use one of `moves`" if self.moves else "there is none to make"
             raise ValueError(f"{move!r:.200} is not a legal move; {now}")
         self.apply(self.event_for(move))
@@ -383,6 +388,12 @@ class Game:
             return Moved(move.colour, move.source, move.target, move.bumps)
         return Entered(move.colour, move.bumps)
 
+    @property
+    def passing(self) -> Passed | None:
+        """If the move that is due can be passed up."""
+        allowed = self.to_move and self.book.rules.may_pass
+        return Passed(self.board.colours[self.position.turn]) if allowed else None
+
     def taking_back(self, entry: Move) -> list[TakenBack]:
         """The events that withdraw an entry of this pop, with any move since; none if it stands."""
         if self.entered:
@@ -435,6 +446,8 @@ class Game:
                 board, seat = self.board, self.board.seat(colour)
                 home, start = board.name(HOME, seat), board.names[board.start(seat)]
                 self._enter(self._legal(colour, home, start, Phase.FREE_ENTRY, bumps))
+            case Passed(colour):
+                self._pass(self.board.seat(colour))
             case Hinted(colour, source, target):
                 self.hint = self._legal(colour, source, target, Phase.MOVE)
             case TakenBack(undo, None):
@@ -535,6 +548,14 @@ class Game:
         self.before = None if final else before
         explained = move.leaves | move.lands | sum(self.position.pegs)
         self.swept = sum(before.position.pegs) & ~explained
+
+    def _pass(self, seat: int) -> None:
+        """It is final, and so is the move of another die before it."""
+        if not self.passing or seat != self.position.turn:
+            raise RulesError(f"{self.board.colours[seat]} passed when that was not allowed")
+        self.last_move = self.made = self.before = self.hint = None
+        self.skipped, self.undone = (), False
+        self._go_to(self.book.passed(self.position))
 
     def _enter(self, entry: Move) -> None:
         if not self.entered:

@@ -103,9 +103,15 @@ def during_a_game(reeds: Reeds, awaited: Awaited, popped_at: float) -> Offers:
         gone, leave, perhaps_gone = leave, [], gone + perhaps_gone
     lost = _lost_pegs(reeds, awaited, popped_at)
     return Offers(
-        [*gone, *lost, *one_reed, *leave, *come, *several],
+        [*gone, *lost, *one_reed, *leave, *come, *several, *_passing(reeds, awaited)],
         [*far_fetched, *perhaps_gone, *perhaps_come],
     )
+
+
+def _passing(reeds: Reeds, awaited: Awaited) -> Iterator[Offer]:
+    game = awaited.game
+    if game.passing and awaited.in_place(reeds) and not game.popped_by_computer:
+        yield Offer(OfferKind.PASS, events=(game.passing,))
 
 
 def _for_a_peg(

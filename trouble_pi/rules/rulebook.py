@@ -275,6 +275,10 @@ class Rulebook:
                 return halfway
         return after if again else replace(after, turn=self._next(after))
 
+    def passed(self, position: Position) -> Position:
+        """It counts as a pop with no move, on the last of any tries."""
+        return self.play(replace(position, missed=TRIES), None)
+
     def _moving(self, position: Position, move: Move, again: str | None) -> Position:
         """With the pegs where it leaves them, and the turn not yet passed."""
         pegs, shield, captured = list(position.pegs), position.shield, position.captured

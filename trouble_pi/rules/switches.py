@@ -147,6 +147,7 @@ class Rules:
     must_bump: bool = _switch()
     safe_start: bool = _switch()
     never_bumped: bool = _switch(handicap={True: 84})
+    may_pass: bool = _switch()
     handicaps: tuple[tuple[str, Value], ...] = ()
     """Switches that differ for one colour, as `("red.goal", "2")`."""
 

@@ -9,7 +9,7 @@ from ..game.events import PERSON
 from ..game.game import Game, Phase
 from ..game.settings import BRIGHTNESS_STEPS, OWN, Choice, Topic, handicap_steps
 from ..rules.switches import ANOTHER_TURN
-from ..view import HOLD_MS, LONG_HOLD_MS, STALE_MS, Offer, OfferKind, View
+from ..view import HOLD_MS, LONG_HOLD_MS, STALE_MS, CueKind, Offer, OfferKind, View
 from .canvas import AMBER, ICE, RED, VIOLET, WHITE, Canvas, Colour, breath, bright, subdued
 from .displays import DieDisplay
 from .holes import CEILING
@@ -30,6 +30,7 @@ _OFFERS = {
     OfferKind.DROP_OUT: "minus",
     OfferKind.JOIN: "newcomer",
     OfferKind.LOST_PEG: "question",
+    OfferKind.PASS: "cross",
 }
 
 
@@ -236,7 +237,7 @@ class DomeCanvas(Canvas):
 _LAP_MS = 1500
 _ON_HOLES = 0.5
 """Of a picture's level, to stay fainter than the cues."""
-_INVITING = ("play", "arrow", "robot", "crown", "tick", "house", "power", "question")
+_INVITING = ("play", "arrow", "robot", "crown", "tick", "house", "power", "question", "cross")
 """Pictures that mean that a press will do something, unless they are dim."""
 
 
@@ -261,7 +262,7 @@ class PlainDomeCanvas(DomeCanvas):
 
     def _picture(self, name: str, seat: int, colour: Colour, level: float) -> None:
         view, board = self._view, self._view.board
-        if name == "cross" and view.roll:
+        if name == "cross" and view.roll and not view.offer:
             name, colour, level = str(view.roll.dice[-1]), WHITE, 0.4
         super()._picture(name, seat, colour, level)
         if name.startswith("tries"):
@@ -276,9 +277,10 @@ class PlainDomeCanvas(DomeCanvas):
             self._on_holes(board.track_holes, colour, _ON_HOLES * level)
         elif name == "shield":
             self._on_holes(board.home_holes[seat] | board.finish_holes[seat], colour, 0.5)
-        elif name in ("tick", "power", "house"):
+        elif name in ("tick", "power", "house", "cross"):
             # An offer, or a move to confirm. It is brief, and must show over the cues.
-            holes = {"house": sum(board.home_holes), "power": board.track_holes}
+            movable = mask(view.cued(CueKind.SOURCE))
+            holes = {"house": sum(board.home_holes), "power": board.track_holes, "cross": movable}
             self._holes.paint(
                 each(holes.get(name, 0 if view.offer else view.faulty)), AMBER, 0.7 * level
             )

@@ -147,6 +147,8 @@ def _played(played: Played) -> list[Message]:
             return [about("entry_taken_back", whose)]
         case events.TakenBack():
             return [Message("story.taken_back", who=who(after, after.position.turn))]
+        case events.Passed(whose):
+            return [about("passed", whose)]
         case events.Hinted(whose):
             return [about("hinted", whose)]
         case events.DroppedOut(whose):

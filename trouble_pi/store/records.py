@@ -15,7 +15,7 @@ from ..game.events import STORED, Begun, Event
 from ..game.game import Game
 from ..rules import Rules
 
-FORMAT, VERSION = "trouble-pi-game", 5
+FORMAT, VERSION = "trouble-pi-game", 6
 
 _UNSAID = Board()
 """What a record means by any key of the board that it leaves out."""
