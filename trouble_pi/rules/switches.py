@@ -37,8 +37,10 @@ EDITIONS: dict[str, dict[str, Any]] = {
     },
     "two-dice": {"two_dice": True, "goal": "2"},
     "headache": {},
+    "maedn": {"must_enter": True, "clear_start": True, "head_start": True},
+    "kimble": {"may_pass": True},
 }
-_ALIASES = {"frustration": "classic", "kimble": "classic"}
+_ALIASES = {"frustration": "classic"}
 _TRUTHS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 _COUNTS = [str(count) for count in range(1, HOLE_LIMIT // 4)]
 
@@ -358,11 +360,11 @@ def switches_for(board: Board) -> dict[str, Switch]:
 @lru_cache(maxsize=4)
 def editions_for(board: Board) -> tuple[str, ...]:
     """Those that can be played on this board. The first is its default."""
-    found = []
+    found = ["maedn"] if board.title == "maedn" and board.lane else []
     for edition in EDITIONS:
         with suppress(RulesError):
             found.append(Rules.of(edition, board=board).edition)
-    return tuple(found)
+    return tuple(dict.fromkeys(found))
 
 
 # Reading what was typed
