@@ -112,6 +112,10 @@ class View(Struct, frozen=True, kw_only=True):
     moves: tuple[Move, ...] = ()
     asking: str | None = None
     """The computer player that must choose a move, for its own seat or as a hint."""
+    seat_stamp: str = ""
+    """Names the moment that a wish from a seat on a phone is for."""
+    chosen: Move | None = None
+    """The move that such a seat has chosen."""
     secret: bytes | None = None
     can_undo: bool = False
     paused: bool = False

@@ -580,6 +580,14 @@ class Game:
             game.apply(game.event_for(entry))
         self.__dict__ = vars(game)
 
+    def check_turn(self, colour: str) -> None:
+        """RulesError says why a person cannot play for that colour now."""
+        seat = self._racing_seat(colour)
+        if self.is_computer(seat):
+            raise self._refusal("is_a_computer", seat)
+        if self.book.rules.player(seat) != self.position.turn:
+            raise self._refusal("out_of_turn", seat)
+
     def _racing_seat(self, colour: str) -> int:
         seat = self.board.seat(colour)
         if self.over:

@@ -231,7 +231,7 @@ class Awaited:
     returning: bool = False
     """Whether the pegs of an undone move have yet to be put back."""
     choice: Move | None = None
-    """The move that a computer seat has chosen."""
+    """The move that a computer, or a seat on a phone, has chosen."""
     rolling: Popped | None = None
     """A pop whose face is not yet shown."""
 
@@ -241,13 +241,14 @@ class Awaited:
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:
-        """Of a computer seat's moves, only the one that it chose."""
+        """Only the `choice`, if there is one. A computer's moves wait for that."""
         game = self.game
         if self.rolling:
             return ()
-        if game.to_move and game.is_computer(game.position.turn) and len(game.moves) > 1:
-            return (self.choice,) if self.choice else ()
-        return game.moves
+        if self.choice:
+            return (self.choice,)
+        thinking = game.to_move and game.is_computer(game.position.turn) and len(game.moves) > 1
+        return () if thinking else game.moves
 
     @cached_property
     def owed(self) -> tuple[Move, ...]:

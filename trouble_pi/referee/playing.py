@@ -7,6 +7,7 @@ from itertools import starmap
 from math import inf
 
 from ..boards import HOME
+from ..common.errors import RulesError
 from ..game.events import Entered, Event, Hinted, Moved, PegMissing, Popped, TakenBack
 from ..game.game import Game, Phase
 from ..game.news import Played
@@ -14,6 +15,7 @@ from ..game.settings import Settings
 from ..players import HINTER
 from ..rules import Move
 from ..view import ROLL_MS, Cue, CueKind, News, Offer, Signal, View
+from ..words import Message
 from . import offers
 from .guidance import DOUBT_MS, Guidance
 from .offers import Offers
@@ -83,6 +85,7 @@ class Playing:
         """Entries that HOME did not bear out, and until when each one's peg must stay."""
         self.missing = game.missing
         self.paused = False
+        self._granted = 0
 
     @property
     def game(self) -> Game:
@@ -240,7 +243,8 @@ class Playing:
     def _count_towards_hint(self) -> Press:
         game, now = self.game, self._reeds.now
         double, self._pressed_at = now - self._pressed_at <= DOUBLE_PRESS_MS, now
-        if double and self._settings.hints and not game.is_computer(game.position.turn):
+        theirs_to_choose = not (game.is_computer(game.position.turn) or self.awaited.choice)
+        if double and self._settings.hints and theirs_to_choose:
             self._wants_hint = game.hint is None
         return Press.TAKEN if self._wants_hint else Press.REFUSED
 
@@ -269,6 +273,47 @@ class Playing:
             self.record(Hinted(move.colour, move.source, move.target))
         else:
             self.awaited = replace(self.awaited, choice=move)
+
+    @property
+    def _seat_stamp(self) -> str:
+        """A wish is for one moment, and granting it ends that moment."""
+        return f"{self.game.stamp}-{self._granted}"
+
+    def grant(self, colour: str, wish: str, stamp: str | None, busy: bool) -> None:
+        """RulesError says why not."""
+        game = self.game
+        game.check_turn(colour)
+        wish = wish.upper() if "-" in wish else wish.lower()
+        if why := self._why_not(wish, stamp, busy):
+            raise RulesError(Message(f"refusal.{why}"))
+        self._granted += 1
+        if wish == "pop":
+            self._pop()
+        elif wish == "pass" and game.passing:
+            self.record(game.passing)
+        else:
+            choice = next(move for move in game.moves if move.name == wish)
+            self.awaited = replace(self.awaited, choice=choice)
+            self._outbox.news.append(Signal.REMINDER)
+
+    def _why_not(self, wish: str, stamp: str | None, busy: bool) -> str | None:
+        awaited, game, reeds = self.awaited, self.game, self._reeds
+        if awaited.rolling:
+            return "rolling"
+        if stamp not in (None, self._seat_stamp):
+            return "too_late"
+        if game.to_move == (wish == "pop"):
+            return "move_first" if game.to_move else "pop_first"
+        open_to_it = [move.name for move in game.moves] + (["pass"] if game.passing else [])
+        if game.to_move and wish not in open_to_it:
+            return "no_such_move"
+        unfinished = awaited.made(reeds) or awaited.made_but_for_home(reeds)
+        if busy or unfinished or awaited.to_confirm(reeds) or not awaited.in_place(reeds):
+            return "table_is_busy"
+        # A pop closes the free entries, and a phone cannot see hands reaching for them.
+        if game.phase == Phase.FREE_ENTRY and (awaited.owed or reeds.now < self._computer_pops_at):
+            return "entries_first"
+        return None
 
     def offers(self, reeds: Reeds) -> Offers:
         if self.awaited.rolling:
@@ -299,6 +344,8 @@ class Playing:
             game=game,
             moves=awaited.moves,
             asking=self._asking,
+            seat_stamp=self._seat_stamp,
+            chosen=None if game.popped_by_computer else awaited.choice,
             can_undo=awaited.can_undo and not game.popped_by_computer,
             paused=self.paused,
             returning=awaited.returning,

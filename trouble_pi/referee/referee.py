@@ -287,6 +287,12 @@ class Referee:
         self._playing().pause(paused)
         self._touch()
 
+    def grant(self, colour: str, wish: str, stamp: str | None) -> None:
+        """For a seat on a phone. Whatever the table is in the middle of comes first."""
+        busy = self._blind or self._offering.open is not None or self._dome.held_since is not None
+        self._playing().grant(colour, wish, stamp, busy)
+        self._touch()
+
     def regroup(self, event: Regrouped) -> None:
         stage = self._landed(self._playing())
         self._record(stage, stage.game.event_when_asked(event))

@@ -78,6 +78,11 @@ class Move:
         lands = 1 << to_hole if via is None else 1 << to_hole | 1 << via
         return cls(*names, (), seat, from_hole, to_hole, via, leaves, lands)
 
+    @property
+    def name(self) -> str:
+        """As scripts and phones write it. No two moves of one pop have the same."""
+        return f"{self.source}-{self.target}"
+
     def origins(self, board: Board) -> int:
         """The hole that it starts from, or those in HOME that it could."""
         return self.leaves or board.home_holes[self.seat]

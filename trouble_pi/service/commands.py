@@ -168,6 +168,23 @@ class Revoke(Struct, frozen=True):
     hash: str
 
 
+class Invite(Struct, frozen=True):
+    """A colour has one invitation at most, so this ends any other."""
+
+    colour: str
+    hash: str | None
+
+
+class Wish(Struct, frozen=True):
+    """What somebody who plays a colour from a phone would like to do on its turn."""
+
+    colour: str
+    do: str
+    """`pop`, `pass`, or a move such as `T2-T5`."""
+    stamp: str | None = None
+    """The view's `seat_stamp` as they saw it."""
+
+
 Command = (
     ChangeSettings
     | Pause
@@ -182,6 +199,8 @@ Command = (
     | ShowCode
     | Pair
     | Revoke
+    | Invite
+    | Wish
 )
 
 

@@ -124,6 +124,10 @@ class Controller:
     def pairings(self) -> list[PairedDevice]:
         return self._remembered.pairings()
 
+    @property
+    def invitations(self) -> dict[str, str]:
+        return self._remembered.invitations()
+
     def submit(self, command: Command) -> Future[None]:
         """Have the loop carry out a command at its next step. It is done once `view` shows it."""
         future: Future[None] = Future()
@@ -259,6 +263,10 @@ class Controller:
                 self._remembered.pair(device)
             case commands.Revoke(digest):
                 self._remembered.revoke(digest)
+            case commands.Invite(colour, digest):
+                self._remembered.invite(colour, digest)
+            case commands.Wish(colour, wish, stamp):
+                referee.grant(colour, wish, stamp)
             case _:
                 assert_never(command)
         self._tick()

@@ -1,4 +1,4 @@
-"""What lasts over a restart besides games: settings, lessons, faulty reeds and paired devices."""
+"""What lasts over a restart besides games: settings, lessons, faulty reeds and phones."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -149,3 +149,11 @@ class Remembered:
     def revoke(self, digest: str) -> None:
         others = [device for device in self.pairings() if device["hash"] != digest]
         self._journal.keep("pairings", others)
+
+    def invitations(self) -> dict[str, str]:
+        """The hash of each invited colour's token."""
+        return dict(self._journal.kept.get("invitations", {}))
+
+    def invite(self, colour: str, digest: str | None) -> None:
+        every = self.invitations() | {colour: digest}
+        self._journal.keep("invitations", {one: known for one, known in every.items() if known})

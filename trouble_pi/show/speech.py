@@ -165,7 +165,7 @@ def _directions(view: View) -> list[Message]:
     sources = mask(view.cued(CueKind.SOURCE))
     for move in others:
         if game and move.origins(board) & sources and game.hint in (None, move):
-            said += _open_move(game, move)
+            said += open_move(game, move)
     return said
 
 
@@ -176,7 +176,7 @@ def _can_move(board: Board, move: Move, source: int) -> Message:
     return Message("voice.can_move", colour=colour, source=place(board, source), hole=hole)
 
 
-def _open_move(game: Game, move: Move) -> list[Message]:
+def open_move(game: Game, move: Move) -> list[Message]:
     said = [_can_move(game.board, move, move.from_hole)]
     if move.victims:
         said.append(Message(f"voice.{game.book.rules.taking}", victims=story.victims(game, move)))

@@ -254,7 +254,8 @@ def _move(view: View, game: Game) -> list[Message]:
     if view.lifted and view.cued(CueKind.DESTINATION):
         said = _say("counting_on")
     else:
-        said = popped(game) + _say(f"{taking if onto_a_peg else 'move'}.{peg}")
+        chosen = _say("chosen", who=who(game, turn)) if view.chosen else popped(game)
+        said = chosen + _say(f"{taking if onto_a_peg else 'move'}.{peg}")
     for move in view.moves:
         if move.via is not None and move.via in view.cues:
             said += _say("warp", where=from_to(board.names[move.via], move.target))

@@ -201,16 +201,19 @@ def _pop(roll: Popped, before: Game, after: Game) -> list[Message]:
     return line
 
 
+def kind_of(board: Board, move: Move) -> str:
+    if move.from_hole == HOME:
+        return "comes_out"
+    if move.from_hole < board.track <= move.to_hole:
+        return "into_finish"
+    return "along" if move.via is None else "warps"
+
+
 def _move(played: Played) -> list[Message]:
     before, after, move = played.before, played.after, played.move
     assert move is not None
     mover, owner = who(before, before.mover(move)), who(before, move.seat)
-    if move.from_hole == HOME:
-        name = "comes_out"
-    elif move.from_hole < before.board.track <= move.to_hole:
-        name = "into_finish"
-    else:
-        name = "along" if move.via is None else "warps"
+    name = kind_of(before.board, move)
     whose, way = "own" if mover == owner else "partners", from_to(move.source, move.target)
     line = [Message(f"story.{whose}.{name}", who=mover, owner=owner, where=way)]
     if move.victims:

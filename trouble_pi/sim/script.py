@@ -19,7 +19,7 @@ from ..game.game import Game
 from ..game.settings import Settings
 from ..game.starts import from_red
 from ..rules.switches import Rules, switches_in, words_of
-from ..service.commands import Distrust, Pause, Reconfigure, Regroup, Undo
+from ..service.commands import Distrust, Pause, Reconfigure, Regroup, Undo, Wish
 from ..show.snapshot import as_json, snapshot
 from ..show.status import waiting_for
 from ..store.records import from_json
@@ -66,6 +66,7 @@ USAGE = {
     "set": "set NAME VALUE",
     "board": "board NAME=VALUE...",
     "pause": "pause on|off",
+    "phone": "phone COLOUR pop|pass|FROM-TO",
     "undo": "undo",
     "leave": "leave",
     **{name: f"{name} COLOUR" for name in REGROUPINGS},
@@ -341,6 +342,9 @@ class Script:
 
     def _do_pause(self, way: str) -> None:
         self._sim.command(Pause(phrases.flag(way)))
+
+    def _do_phone(self, colour: str, wish: str) -> None:
+        self._sim.command(Wish(colour, wish))
 
     def _do_undo(self) -> None:
         self._sim.command(Undo())

@@ -12,14 +12,15 @@ from ..common.bits import each
 from ..common.errors import RulesError
 from ..config import Config
 from ..game.events import NAME_LIMIT, REGROUPINGS
-from ..game.game import Game
+from ..game.game import Game, Phase
 from ..game.settings import Settings
 from ..players import HINTER, stand_in_note
-from ..rules import Rules
+from ..rules import Move, Rules
 from ..rules.switches import HANDICAPS, SWITCHES, Clash, Value, editions_for, switches_for
 from ..show import story
 from ..show.displays import Outline
 from ..show.snapshot import as_json
+from ..show.speech import open_move
 from ..show.status import waiting_for
 from ..view import View
 from ..words import LANGUAGES, Message, catalogue
@@ -69,10 +70,11 @@ def _worth_offering(name: str, board: Board) -> tuple[Value, ...]:
 
 def _switch(name: str, board: Board) -> dict[str, Any]:
     values = [value for value in _worth_offering(name, board) if isinstance(value, str)]
+    wins = (SWITCHES[name].handicap or {}).items()
     return {
         "label": Message(f"switch.{name}.label"),
         "choices": [(value, story.value_label(name, value)) for value in values],
-        "handicap": bool(SWITCHES[name].handicap),
+        "handicap": [(story.value_label(name, value), percent) for value, percent in wins],
     }
 
 
@@ -167,6 +169,32 @@ def _next_game(settings: Settings) -> dict[str, Any]:
     }
 
 
+def _choice(game: Game, move: Move) -> dict[str, Any]:
+    label = Message(f"page.seat.{story.kind_of(game.board, move)}")
+    if move.victims:
+        label = Message(f"page.seat.{game.book.rules.taking}", victims=story.victims(game, move))
+    where = passage(open_move(game, move))
+    return {
+        "name": move.name,
+        "from": move.source,
+        "to": move.target,
+        "label": label,
+        "where": where,
+    }
+
+
+def _seat(view: View) -> dict[str, Any]:
+    """What a seat on a phone needs, on its turn."""
+    game = view.game
+    return {
+        "stamp": view.seat_stamp,
+        "moves": [_choice(game, move) for move in game.moves] if game and game.to_move else [],
+        "chosen": view.chosen and view.chosen.name,
+        "may_pass": bool(game and game.passing),
+        "entering": [move.colour for move in view.moves if view.phase == Phase.FREE_ENTRY],
+    }
+
+
 def table(scene: Scene) -> dict[str, Any]:
     """The snapshot without what changes with every frame, and what else a page shows."""
     view, settings, game = scene.view, scene.view.settings, scene.view.game
@@ -187,6 +215,7 @@ def table(scene: Scene) -> dict[str, Any]:
         "names": dict(zip(board.colours, (game or settings).names, strict=True)),
         "kinds": dict(zip(board.colours, (game or settings).players, strict=True)),
         "stamp": game.stamp if game else None,
+        "seat": _seat(view),
         "ranks": {
             board.colours[player]: game.book.place(game.position, player)
             for player in (game.position.places if game else ())

@@ -108,13 +108,17 @@ class _TypedCode(Struct, forbid_unknown_fields=True):
     name: str = ""
 
 
-def _digest(token: str) -> str:
+def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def bearer(request: web.Request) -> str:
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
 
 
 def _cookie_name(request: web.Request) -> str:
     """Cookies ignore ports, so two boards on one host need a name each."""
-    return f"trouble-pi-{_digest(request.host)[:8]}"
+    return f"trouble-pi-{digest(request.host)[:8]}"
 
 
 def _with_cookie(request: web.Request, response: web.Response, token: str | None) -> web.Response:
@@ -148,13 +152,13 @@ class Pairing:
 
     def _token(self, request: web.Request) -> str | None:
         """The caller's, if it is paired."""
-        given = [request.headers.get("Authorization", "").removeprefix("Bearer ")]
+        given = [bearer(request)]
         if _OWN_PAGE in request.headers:
             # `request.cookies` keeps one of each name, and a sibling host can set another.
             cookies = request.headers.get("Cookie", "")
             given += re.findall(rf"{_cookie_name(request)}=([\w-]+)", cookies)
         known = {pairing["hash"] for pairing in self._source.controller.pairings}
-        return next((token for token in given if _digest(token) in known), None)
+        return next((token for token in given if digest(token) in known), None)
 
     def require(self, request: web.Request) -> None:
         if not self._token(request):
@@ -215,7 +219,7 @@ class Pairing:
         self._codes.answer(time.monotonic(), request.remote, answer.code)
         self._hide()
         token = secrets.token_urlsafe(32)
-        paired = Pair({"hash": _digest(token), "device": device, "since": timestamp()})
+        paired = Pair({"hash": digest(token), "device": device, "since": timestamp()})
         await outcome(self._source.submit(paired))
         response = reply(request, {"token": token} | await why_unsaved(self._source))
         return _with_cookie(request, response, token)
@@ -240,7 +244,7 @@ class Pairing:
                 "id": pairing["hash"][:_ID_LENGTH],
                 "device": pairing["device"],
                 "since": pairing["since"],
-                "own": pairing["hash"] == _digest(token),
+                "own": pairing["hash"] == digest(token),
             }
             for pairing in self._source.controller.pairings
             if token

@@ -15,7 +15,7 @@ from aiohttp.typedefs import Handler
 from ..common import workers
 from ..config import Config
 from ..words import ENGLISH, Message
-from . import changes, connections, describe, pages
+from . import changes, connections, describe, pages, seats
 from .feed import Feed
 from .history import History
 from .pairing import Pairing
@@ -26,6 +26,7 @@ from .wording import CHOSEN, passage, reply
 
 _COMPANION_FRAME_MS = 60
 _POLL_S = 0.25
+_PAGES = ("/", "/companion", "/seat")
 # A garbled request is its sender's trouble, and no reason for a traceback in the board's log.
 _logger = logging.getLogger("trouble_pi.web")
 _logger.addFilter(lambda line: not (line.exc_info and hasattr(line.exc_info[1], "code")))
@@ -78,7 +79,9 @@ class Site:
         )
         if config.companion:
             app.add_routes([web.get("/companion", index), web.get("/api/live", watching.join)])
-            app.add_routes(pairing.routes())
+            app.add_routes(
+                [*pairing.routes(), web.get("/seat", index), *seats.guests_routes(source)]
+            )
             self.add_changes("/api", pairing.require)
             app.add_routes(Upkeep(source, self._history, launch).routes(pairing.require))
         app.on_shutdown.append(self._close)
@@ -90,6 +93,7 @@ class Site:
 
     def add_changes(self, prefix: str, allow: Callable[[web.Request], None]) -> None:
         self.app.add_routes(changes.routes(prefix, self._source, self._history, allow))
+        self.app.add_routes(seats.hosts_routes(prefix, self._source, allow))
 
     async def _close(self, _: web.Application) -> None:
         for feed in self._feeds:
@@ -110,7 +114,7 @@ def standby_app(
         return reply(request, {"error": passage([reason]), "standby": True}, 503)
 
     app = new_app(names, lambda: language)
-    app.add_routes(web.get(path, explain) for path in ("/", "/companion"))
+    app.add_routes(web.get(path, explain) for path in _PAGES)
     app.router.add_route("*", "/api/{any:.*}", refuse)
     return app
 
@@ -119,7 +123,7 @@ def watch_app(config: Config, look: Callable[[], object]) -> web.Application:
     """`look` gives what is seen now, as JSON."""
     kit = describe.kit(config) | {"printing": describe.printing(config.settings.rules)}
     app = new_app(config.companion_names, lambda: ENGLISH)
-    app.add_routes(web.get(path, pages.page("watch.html")) for path in ("/", "/companion"))
+    app.add_routes(web.get(path, pages.page("watch.html")) for path in _PAGES)
     app.router.add_get("/api/kit", _json_of(lambda: kit))
     app.router.add_get("/api/watch", _json_of(look))
     return app

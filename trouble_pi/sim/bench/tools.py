@@ -11,7 +11,7 @@ from ...common.errors import Problem
 from ...game.news import Played
 from ...game.settings import Settings
 from ...referee.referee import check_resumable
-from ...service.commands import ChangeSettings, Command, Leave, Pause, Regroup, Resume, Undo
+from ...service.commands import ChangeSettings, Command, Leave, Pause, Regroup, Resume, Undo, Wish
 from ...show.story import line_for
 from ...store.records import Record
 from ...view import News, Signal
@@ -63,6 +63,8 @@ class Tools:
             self._note(*lines_for_change(command, before.settings, sim.view.settings))
         elif isinstance(command, Pause):
             self._note(f"pause {ON[command.paused]}")
+        elif isinstance(command, Wish):
+            self._note(f"phone {command.colour} {command.do}")
         if sim.view.game is before.game:
             return
         if isinstance(command, Undo):

@@ -172,7 +172,10 @@ function seatMarks(kit, seat, colour) {
   const start = holes[seat.start];
   const middle = (pair) => between(holes[pair[0]], holes[pair.at(-1)], 0.5);
   const before = onward.flatMap((nexts, hole) => (nexts.includes(seat.start) ? [hole] : []));
-  const along = heading(middle(before), middle(onward[seat.start]));
+  const [from, to] = [middle(before), middle(onward[seat.start])];
+  // Inside a square corner there is no room for the word, so it goes outside, along the way out.
+  const corner = before.length === 1 && Math.abs(heading(from, start) - heading(start, to)) % 180 === 90;
+  const [along, aside] = corner ? [heading(start, to), -1.56] : [heading(from, to), before.length > 1 ? 2.1 : 1.56];
   return [
     pad(
       seat.home.map((hole) => holes[hole]),
@@ -180,7 +183,7 @@ function seatMarks(kit, seat, colour) {
       2 * unit,
     ),
     circle(start, unit + 0.6, { class: "start", "data-colour": colour }),
-    word(say("page.board.start"), colour, start, along, (before.length > 1 ? 2.1 : 1.56) * unit),
+    word(say("page.board.start"), colour, start, along, aside * unit),
   ];
 }
 

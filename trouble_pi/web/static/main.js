@@ -1,4 +1,4 @@
-// One page for both uses: the simulator at `/` under `trouble-pi sim`, and otherwise the companion.
+// One page for three uses: the simulator at `/` under `trouble-pi sim`, a seat at `/seat`, and otherwise the companion.
 
 import { followAddress } from "./address.js";
 import { commander, deadline, get, Live, post, request, sleep } from "./api.js";
@@ -10,9 +10,10 @@ import { showGame } from "./game.js";
 import { makePlayable } from "./hand.js";
 import { showHistory } from "./history.js";
 import { showDevices } from "./pairing.js";
+import { showSeat } from "./seat.js";
 import { showSettings } from "./settings.js";
 import { announce, playBuzzer } from "./sound.js";
-import { showStatus } from "./status.js";
+import { showActions, showStatus } from "./status.js";
 import { showUpkeep } from "./upkeep.js";
 import { locale, say } from "./words.js";
 
@@ -30,7 +31,7 @@ async function theKit() {
 const described = await theKit();
 const kit = geometry(described);
 const simulator = kit.simulator && location.pathname === "/";
-const role = simulator ? "simulator" : "companion";
+const role = simulator ? "simulator" : location.pathname === "/seat" ? "seat" : "companion";
 const live = new Live();
 const board = new BoardDrawing($("board"), kit, { tray: simulator });
 const page = { kit, live, board, simulator };
@@ -39,7 +40,7 @@ write($("role"), say(`page.role.${role}`));
 document.title = `trouble-pi ${$("role").textContent}`;
 document.body.append(sharedPaints());
 document.body.style.setProperty("--aspect", board.aspect);
-for (const element of document.querySelectorAll(`[data-only]:not([data-only=${role}])`))
+for (const element of document.querySelectorAll(`[data-only]:not([data-only~=${role}])`))
   element.remove();
 for (const button of document.querySelectorAll("[data-close]")) {
   button.onclick = () => button.closest("dialog").close("");
@@ -70,18 +71,20 @@ if (simulator) {
   makePlayable(page);
   showBench(page);
   playBuzzer(page);
-} else {
+} else if (role === "companion") {
   const whenPaired = showDevices(page);
   const command = commander("/api", live);
   page.command = (name, body) => whenPaired(() => command(name, body));
   showUpkeep(page, whenPaired);
+}
+if (!simulator) {
   live.on("table", ({ table }) => {
     board.setPegs(table.pegs);
     board.ring({ shield: table.state.shield });
   });
 }
-for (const show of [showStatus, showGame, showSettings, showHistory, announce]) show(page);
-followAddress();
+const parts = role === "seat" ? [showSeat] : [showActions, showGame, showSettings, showHistory, followAddress];
+for (const show of [showStatus, announce, ...parts]) show(page);
 keepFocus($("dome") ?? $("status"));
 // The board takes the room that these leave.
 const withTheBoard = [...document.querySelectorAll(".caption, #status, .alerts")];

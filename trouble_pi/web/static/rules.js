@@ -3,7 +3,7 @@
 
 import { get } from "./api.js";
 import { $, html, once, option, tell, write } from "./dom.js";
-import { colourWord, say } from "./words.js";
+import { colourWord, percent, say } from "./words.js";
 
 /** The name of the rules that have none. */
 const OWN = "";
@@ -75,13 +75,15 @@ function showCards({ kit, live, command }, bind) {
 }
 
 /** A switch, for everyone or as one colour's handicap. What would make no sense is closed, and says why. */
-function switchRow({ live }, bind, [name, { label, choices }], colour) {
+function switchRow({ live }, bind, [name, { label, choices, handicap: wins }], colour) {
   const key = colour ? `${colour}.${name}` : name;
   const named = { "aria-label": colour ? say("page.rules.handicap_for", { rule: label, colour: colourWord(colour) }) : null };
   const control = choices.length
     ? html("select", named, choices.map((one) => option(...one)))
     : html("input", { type: "checkbox", role: "switch", ...named });
   const [means, why] = [html("small"), html("small")];
+  const share = ([value, number]) => (choices.length ? say("page.rules.share", { percent: percent(number), value }) : percent(number));
+  const odds = colour && html("small", { class: "odds" }, say("page.rules.wins", { shares: wins.map(share).join(", ") }));
 
   function show({ table }) {
     const { value, means: sentence, barred } = table.next.switches[key];
@@ -98,7 +100,7 @@ function switchRow({ live }, bind, [name, { label, choices }], colour) {
   live.on("table", show);
   const handicap = (value, { next }) => ({ handicaps: { [key]: value === next.switches[name].value ? null : value } });
   bind(control, ({ next }) => next.switches[key].value, colour ? handicap : (value) => ({ switches: { [name]: value } }));
-  return html("label", { class: "setting rule", "data-for": colour }, html("span", {}, label), control, means, why);
+  return html("label", { class: "setting rule", "data-for": colour }, html("span", {}, label), control, means, odds, why);
 }
 
 export function showRules(page, bind, colours) {
@@ -108,11 +110,14 @@ export function showRules(page, bind, colours) {
   const all = Object.entries(kit.switches);
   const rows = [
     ...all.map((one) => switchRow(page, bind, one, "")),
-    ...colours.flatMap((colour) => all.filter(([, { handicap }]) => handicap).map((one) => switchRow(page, bind, one, colour))),
+    ...colours.flatMap((colour) => all.filter(([, { handicap }]) => handicap.length).map((one) => switchRow(page, bind, one, colour))),
   ];
   $("switches").append(...rows);
   const only = (colour) => option(colour, say("page.rules.only", { colour: colourWord(colour) }));
   $("rules-for").append(option("", say("page.rules.everyone")), ...colours.map(only));
-  $("rules-for").onchange = () => rows.forEach((row) => (row.hidden = row.dataset.for !== $("rules-for").value));
+  $("rules-for").onchange = () => {
+    $("handicap-help").hidden = !$("rules-for").value;
+    for (const row of rows) row.hidden = row.dataset.for !== $("rules-for").value;
+  };
   $("rules-for").onchange();
 }

@@ -2,6 +2,7 @@
 
 import { $, html, once, option, preference, set, toast } from "./dom.js";
 import { badge } from "./drawing.js";
+import { showInvitations } from "./invitations.js";
 import { showRules } from "./rules.js";
 import { called, colourWord, kindLabel, say } from "./words.js";
 
@@ -96,6 +97,7 @@ export function showSettings(page) {
       const typed = $(name).type === "range" ? Number : (value) => value;
       bind($(name), ({ settings }) => settings[name], (value) => ({ [name]: typed(value) }));
     }
+    showInvitations(page, colours);
     showRules(page, bind, colours);
   }
 

@@ -77,7 +77,7 @@ function banner(id, [named, plain]) {
   writeWithHoles($(id), named, plain).hidden = !named;
 }
 
-function showActions({ live, command }) {
+export function showActions({ live, command }) {
   live.on("table", ({ table }) => {
     const playing = !["setup", "over"].includes(table.state.phase);
     $("undo").hidden = !playing || !table.settings.change_mind;
@@ -99,9 +99,7 @@ function showActions({ live, command }) {
   });
 }
 
-export function showStatus(page) {
-  const { live } = page;
-  showActions(page);
+export function showStatus({ live }) {
   live.on("table", ({ table }) => {
     const { phase, turn, places } = table.state;
     const [colour, label, dice] = faces(table);
