@@ -158,7 +158,7 @@ def test_a_mistake_names_the_file_the_key_and_the_cure(load, source, complaint):
 
 @pytest.mark.parametrize("named", ["startr", "", "no/such.toml", "nul\0"])
 def test_a_board_that_is_not_there_lists_those_that_are(named):
-    with pytest.raises(Problem, match=r"there is no board .*use classic, headache, starter"):
+    with pytest.raises(Problem, match=r"there is no board .*use classic, headache, maedn"):
         config.load(board=named)
 
 

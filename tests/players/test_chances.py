@@ -2,12 +2,12 @@ import pytest
 
 from tests.players.measure import calibration
 from tests.players.positions import books, position, states
-from trouble_pi.players import chances
+from trouble_pi.players import can_judge, chances
 from trouble_pi.rules import Rulebook, Rules
 
 
 def test_chances_sum_to_one_and_end_certain_under_any_rules():
-    for book in books(10):
+    for book in (book for book in books(20) if can_judge(book.rules)):
         for state in states(book):
             shares = chances(book, state)
             assert tuple(shares) == book.players
@@ -20,6 +20,9 @@ def test_chances_sum_to_one_and_end_certain_under_any_rules():
 
 def test_everyone_starts_about_level():
     for book in books(20):
+        # With captures, three colours on a board for four are not level: one has nobody behind it.
+        if book.rules.headache and len(book.seats) == 3:
+            continue
         level = (1 + book.rules.teams) / len(book.players)
         # The fewer pegs it takes to win, the more it is worth to pop first.
         margin = 0.04 if min(book.goals) == 4 else 0.09
@@ -30,6 +33,12 @@ def test_everyone_starts_about_level():
 def test_a_handicap_shows_in_the_chances():
     book = Rulebook(Rules.parse("blue.goal=2"), (0, 1, 2, 3))
     assert chances(book, book.start(0))[1] > 0.5
+
+
+@pytest.mark.parametrize("own", ["never_bumped", "tries=three", "entry=one-or-six", "finish=any"])
+def test_no_chances_are_given_where_a_network_is_blind_to_a_colours_handicap(own):
+    for_one, for_all = (Rulebook(Rules.parse(text), (0, 1)) for text in (f"blue.{own}", own))
+    assert chances(for_one, for_one.start(0)) == {} != chances(for_all, for_all.start(0))
 
 
 def test_turning_the_board_turns_the_chances():

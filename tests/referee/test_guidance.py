@@ -100,6 +100,13 @@ def test_a_child_who_obeys_the_lights_ends_with_every_colour_in_its_place(board,
             assert (obeyed, wrong_colours(table), table.sim.tabletop.hand) == (True, [], [])
 
 
+def test_with_a_victim_lifted_on_each_path_one_must_go_back_before_the_move(make_table):
+    table = make_table(config=config.load(board="headache"))
+    table("position red=T5,T20,T21,T22 blue=T8,T11; dice 3; pop; expect cue bump T8,T11")
+    table("lift T8; lift T11; lift T5; wait 300; expect cue restore T5,T8,T11")
+    table("place T11 blue; wait 300; expect cue destination T8; expect cue restore none")
+
+
 def break_any_reeds(table, random):
     holes, closed = table.view.board.hole_count, random.choice([0, 0.3, 1])
     for hole in random.sample(range(holes), min(random.choice([1, 2, 3, 8, holes]), holes)):

@@ -49,7 +49,7 @@ def test_a_peg_and_a_press_choose_the_first_player_and_skip_the_roll_off(table):
     ("hole", "presses", "setting", "value"),
     [
         ("RF4", 2, "edition", "hasbro"),
-        ("RF4", 8, "edition", "classic"),
+        ("RF4", 10, "edition", "classic"),
         ("BF4", 1, "brightness", 80),
         ("BF4", 3, "brightness", 20),
         ("YF4", 1, "mute", True),
@@ -64,7 +64,7 @@ def test_settings_are_chosen_with_a_peg_and_the_dome(table, hole, presses, setti
 
 
 def test_house_rules_survive_going_round_the_editions(table):
-    choose(table("rules classic double_trouble=true"), "RF4", 9)
+    choose(table("rules classic double_trouble=true"), "RF4", 11)
     assert table.state["rules"] == "classic double_trouble=true"
 
 

@@ -14,7 +14,7 @@ from random import Random
 from msgspec.structs import replace
 
 from trouble_pi.boards import COLOURS, Board
-from trouble_pi.common.bits import each
+from trouble_pi.common.bits import each, mask
 from trouble_pi.common.errors import RulesError
 from trouble_pi.lab.generated import random_rules
 from trouble_pi.rules import NOBODY, Rulebook, Rules
@@ -74,25 +74,36 @@ def jam(rules, random, steps=400):
     """For boards too large for that: pegs are shifted about until no pop gives anyone a move."""
     board = rules.board
     book = Rulebook(rules, tuple(board.seats))
+    begun = book.start(0, {})
+    for seat in board.seats:
+        most = random.choice([0, 0, book.goals[seat] - 1]) if rules.is_a_race else 0
+        inside = mask(random.sample(list(each(board.finish_holes[seat])), most))
+        begun = replace(begun, pegs=(*begun.pegs[:seat], inside, *begun.pegs[seat + 1 :]))
+
+    def laid(places):
+        """The first are the track's, each with a seat or None. The rest are off it."""
+        pegs = list(begun.pegs)
+        for hole, seat in enumerate(places[: board.track]):
+            if seat is not None:
+                pegs[seat] |= 1 << hole
+        return replace(begun, pegs=tuple(pegs))
 
     def freedom(position):
         pops = product(book.players, range(1, 7))
         popped = (book.popped(position.passed_to(player), (die,)) for player, die in pops)
         return sum(len(book.moves(one)) for one in popped)
 
-    position = book.start(0)
-    least = freedom(position)
+    places = [seat for seat in board.seats for _ in range(book.waiting(begun, seat))]
+    places += [None] * max(board.track - len(places), 0)
+    random.shuffle(places)
+    least = freedom(laid(places))
     for _ in range(steps):
-        seat, hole = random.choice(board.seats), random.randrange(board.track)
-        pegs = [held & ~(1 << hole) for held in position.pegs]
-        if pegs[seat].bit_count() == board.pegs:
-            pegs[seat] ^= 1 << random.choice(list(each(pegs[seat])))
-        pegs[seat] |= 1 << hole
-        trial = replace(position, pegs=tuple(pegs))
-        if not (left := freedom(trial)):
-            return trial
-        if left <= least + random.expovariate(1):
-            position, least = trial, left
+        trial, (one, other) = places.copy(), random.sample(range(len(places)), 2)
+        trial[one], trial[other] = trial[other], trial[one]
+        if not (left := freedom(laid(trial))):
+            return laid(trial)
+        if left <= least + random.expovariate(2):
+            places, least = trial, left
     return None
 
 
@@ -115,8 +126,9 @@ def pairs(board):
 def protecting(random, board):
     """Any mix, with as many colours never bumped as it lets have that."""
     rules = random_rules(random, board, 0.4)
-    safe = {f"{colour}.never_bumped": True for colour in board.colours}
-    return Rules.fitting(rules.edition, rules.switches | safe, board)
+    colours = random.sample(board.colours, len(board.colours))
+    safe = {f"{colour}.never_bumped": True for colour in colours}
+    return Rules.fitting(rules.edition, rules.house_rules | safe, board)
 
 
 def main(seconds):
@@ -138,7 +150,7 @@ def main(seconds):
         rules = random_rules(random, random.choice(3 * SMALLEST + LARGER), random.random())
         note("random mixes", rules, dead_end(rules))
         for rules in (protecting(random, random.choice(CROWDED)) for _ in range(5)):
-            note("crowded boards", rules, jam(rules, random, 2000))
+            note("crowded boards", rules, jam(rules, random, 1000))
     print(dict(tally))
     return bool(tally["found"])
 

@@ -52,6 +52,11 @@ def walked(book, state, die):
         own = (state.turn, state.turn ^ 2)
         seats = own[1:] if state.pegs[state.turn] == rules.board.finish_holes[state.turn] else seats
     barred = {hole for seat in own for hole in each(state.pegs[seat] | state.shield)}
+    for seat in book.seats:
+        safe = each(state.pegs[seat])
+        if not setting(rules, seat, "never_bumped"):
+            safe = (hole for hole in safe if rules.safe_start and hole == track // colours * seat)
+        barred.update(safe)
     far = {a: b for w in rules.board.warps for a, b in (w, w[::-1])} if rules.warp else {}
     for seat in seats:
         lane = [track + pegs * seat + depth for depth in range(pegs)]
@@ -66,6 +71,11 @@ def walked(book, state, die):
         for hole in out:
             ahead = route[route.index(hole) + 1 :]
             counted = ahead[die - 1] if die <= len(ahead) else None
+            if finish == "bounce":
+                there_and_back = ahead + lane[-2::-1]
+                counted = next((h for h in there_and_back[die - 1 : die] if h in ahead), None)
+            if finish == "in-order" and barred.intersection(lane, ahead[:die]):
+                continue
             free = [h for h in ahead if h in lane and h not in barred]
             if hole in lane and finish == "any":
                 continue
@@ -81,6 +91,26 @@ def walked(book, state, die):
             elif free and (finish == "any" or (finish == "easy" and counted is None)):
                 found.add((seat, hole, free[-1]))
     return found
+
+
+def compulsory(book, state, moves):
+    """Of those, the ones that the rules of must leave."""
+    rules, board = book.rules, book.rules.board
+    full = set(each(sum(state.pegs)))
+
+    def comes_out(seat, source, target):
+        return rules.must_enter and source == HOME
+
+    def clears(seat, source, target):
+        waits = state.pegs[seat].bit_count() < board.pegs
+        return rules.clear_start and waits and source == board.start(seat)
+
+    def bumps(seat, source, target):
+        ends = {target, board.far_ends.get(target) if rules.warp else None}
+        return rules.must_bump and bool(ends & full)
+
+    ranks = {move: (comes_out(*move), clears(*move), bumps(*move)) for move in moves}
+    return {move for move in moves if ranks[move] == max(ranks.values())}
 
 
 def check_step(book, before, after, move):
@@ -106,17 +136,27 @@ def check_step(book, before, after, move):
     assert set(each(after.shield)) <= set(out) & set(each(board.track_holes))
 
 
-def play_a_pop(book, state, random):
+def play_a_pop(book, state, random, rolls):
+    """`rolls` are the earlier pops since the turn last passed."""
     rules = book.rules
     dice = [random.randint(1, 6) for _ in range(1 + rules.two_dice)]
     symbol = random.choice(rules.symbol_die.faces) if rules.symbol_die else None
     state, moved = book.popped(state, tuple(dice), symbol), None
+    rolls.append(dice)
+    if rules.sixes == "third-forfeits" and rolls[-3:] == [[6]] * 3:
+        after = book.play(state, None)
+        assert not book.moves(state) and after.turn != state.turn and after.pegs == state.pegs
+        return after
     while True:
         legal = {die: {m for m in walked(book, state, die) if m[1] != moved} for die in dice}
         moves = book.moves(state)
         assert sorted((m.seat, m.from_hole, m.to_hole) for m in moves) == sorted(
-            set().union(*legal.values())
+            compulsory(book, state, set().union(*legal.values()))
         )
+        if moves and rules.may_pass and random.random() < 0.1:
+            after = book.passed(state)
+            assert after.pegs == state.pegs and after.again != "another_try"
+            return after
         move = random.choice(moves) if moves else None
         before, state = state, book.play(state, move)
         if move is None:
@@ -127,7 +167,8 @@ def play_a_pop(book, state, random):
             assert not state.moved
             return state
         made, moved = (move.seat, move.from_hole, move.to_hole), move.to_hole
-        dice = [other for used, other in (dice, dice[::-1]) if made in legal[used]]
+        could = [die for die in dice if made in compulsory(book, before, legal[die])]
+        dice = [other for used, other in (dice, dice[::-1]) if used in could]
         if not state.moved:
             unused = (walked(book, replace(state, turn=before.turn), die) for die in dice)
             assert all(source == moved for found in unused for _, source, _ in found)
@@ -138,9 +179,10 @@ def check_a_game(rules, random):
     board = rules.board
     count = random.randint(rules.fewest_colours, len(board.seats))
     book = Rulebook(rules, tuple(sorted(random.sample(board.seats, count))))
-    state = book.start(book.players[0])
+    state, rolls = book.start(book.players[0]), []
     for _ in range(20_000):
-        state = play_a_pop(book, state, random)
+        popper, state = state.turn, play_a_pop(book, state, random, rolls)
+        rolls = rolls if state.turn == popper else []
         while (entries := book.entries(state)) and random.random() < 0.8:
             before, entry = state, random.choice(entries)
             state = book.enter(state, entry)

@@ -3,9 +3,10 @@ import pickle
 import pytest
 from msgspec.structs import replace
 
+from tests.rules.dead_ends import settings
 from tests.rules.helpers import Moment
 from trouble_pi.rules import Rules, clauses
-from trouble_pi.rules.switches import EDITIONS, SWITCHES
+from trouble_pi.rules.switches import EDITIONS
 from trouble_pi.words import catalogue
 
 OTHERS = {"blue": "", "yellow": "", "green": ""}
@@ -24,6 +25,10 @@ OTHERS = {"blue": "", "yellow": "", "green": ""}
         ("two_colours", {"red": "", "yellow": "T13 YF3 YF4"}, 3, "own_peg"),
         ("two_colours", {"red": "T8", "yellow": "T13"}, 5, "other_colour"),
         ("headache", {"red": "", "blue": "T3"}, 3, "safe_hole"),
+        ("safe_start", {"red": "T4", "blue": "T7"}, 3, "safe_start"),
+        ("blue.never_bumped", {"red": "T26", "blue": "T0"}, 6, "never_bumped"),
+        ("red.entry=one-or-six", {"red": ""}, 3, "entry.one-or-six"),
+        ("finish=in-order", {"red": "T27 RF2"}, 4, "in_order"),
     ],
 )
 def test_the_rule_that_leaves_no_move_gives_the_reason(rules, pegs, die, reason):
@@ -60,9 +65,10 @@ def test_the_rule_that_earns_a_pop_gives_the_reason(rules, die, symbol, reason):
 
 def test_every_rule_that_any_switch_picks_has_its_words():
     for edition in EDITIONS:
-        for name, switch in SWITCHES.items():
-            rules = Rules.fitting(edition, {name: switch.values[1]}, Rules().board)
-            needed = {f"no_move.{bar.__name__}" for bar in clauses.bars(rules)}
+        for name, value in settings():
+            rules = Rules.fitting(edition, {name: value}, Rules().board)
+            stopping = clauses.forfeits(rules) + clauses.bars(rules) + clauses.narrowings(rules)
+            needed = {f"no_move.{rule.__name__}" for rule in stopping}
             needed |= {f"again.{bonus.__name__}" for bonus in clauses.bonuses(rules)}
             # A try is earned only by a pop with no move, and then the status counts those left.
             assert needed - catalogue().keys() <= {"again.another_try"}

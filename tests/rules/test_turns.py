@@ -84,7 +84,8 @@ def test_playing_on_skips_the_finished_and_stops_when_one_is_left():
 @pytest.mark.parametrize(
     ("edition", "switches"),
     [
-        ("Kimble", "move unlimited exact roll-off"),
+        ("Kimble", "move unlimited exact roll-off may_pass"),
+        ("maedn", "move unlimited exact roll-off head_start must_enter clear_start"),
         ("frustration", "move unlimited exact roll-off"),
         ("travel", "move unlimited exact roll-off dots"),
         ("hasbro", "free-entry once any chosen double_trouble"),

@@ -24,7 +24,7 @@ def stepping(table, hole, presses):
 
 def test_the_dome_steps_through_the_editions_and_then_the_saved_mixes(table):
     change(table, edition="two-dice", mixes=SUNDAY | {"Gran": "finish=any"})
-    assert stepping(table, "RF4", 2) == ["headache", "quick bump_bonus=true"]
+    assert stepping(table, "RF4", 4) == ["headache", "maedn", "kimble", "quick bump_bonus=true"]
     assert "The mix is Sunday." in table.state["waiting"]
     assert table("pop; wait 200").state["rules"] == "classic finish=any"
     assert table("pop; wait 200").state["rules"] == "classic"
@@ -34,7 +34,7 @@ def test_a_choice_is_exactly_its_rules_and_the_familys_own_stay_among_the_choice
     change(table, edition="two-dice", house_rules={"finish": "any"}, handicaps={"red.goal": 1})
     assert stepping(table, "RF4", 1) == ["classic red.goal=1"]
     table("wait 3000; power off; power on; wait 500; move RF4 RH")
-    *_, headache, own = stepping(table, "RF4", 8)
+    *_, headache, _, _, own = stepping(table, "RF4", 10)
     assert (headache, own) == ("headache", "two-dice finish=any red.goal=1")
     assert "These are your own rules." in table.state["waiting"]
 

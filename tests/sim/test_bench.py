@@ -248,7 +248,7 @@ def test_a_handicap_that_rests_under_one_edition_is_in_the_script(bench):
     bench.set(handicaps={"red.goal": 1})
     bench.set(choose="headache")
     bench("move RH RF4; pop; wait 300")
-    assert bench.table.state["rules"] == "classic red.goal=1"
+    assert bench.table.state["rules"] == "maedn red.goal=1"
     bench.check_replay()
 
 

@@ -192,7 +192,7 @@ def test_a_game_replays_and_verifies_without_its_board_file(make_table, tmp_path
         return capsys.readouterr().out
 
     (path := tmp_path / "game.json").write_text(export(1))
-    assert json.loads(path.read_text())["version"] == 5
+    assert json.loads(path.read_text())["version"] == 6
     events = json.dumps(json.loads(export(2))["events"])
     assert main(["verify", str(path)]) == 0
     make_table("gpio")(f"record {events}; expect cue destination GF1")

@@ -267,7 +267,7 @@ def test_a_downloaded_script_replays_what_was_done_in_settings(plain_sim, visit)
     page.get_by_label("Pegs to win for blue").select_option("1")
     page.get_by_role("radio", name=re.compile("^Headache")).check()
     answered(page)
-    plain_sim.do("move RH RF4; pop; move RF4 RH")
+    plain_sim.do("move RH RF4; pop; wait 400; pop; wait 400; pop; move RF4 RH")
     replayed = Table("ideal")
     replayed.script.run(plain_sim.get("/api/bench/script").text.splitlines())
     assert replayed.state["rules"] == "classic bump_bonus=true blue.goal=1"

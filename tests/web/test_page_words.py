@@ -20,7 +20,8 @@ COLOURS = ("red", "blue", "yellow", "green")
 ENDINGS = {
     "colour": COLOURS,
     "player": COLOURS,
-    "page.role": ("simulator", "companion"),
+    "page.role": ("simulator", "companion", "seat"),
+    "page.seat": ("comes_out", "along", "warps", "into_finish", "bump", "capture"),
     "page.kind": PLAYERS,
     "page.cue": tuple(CueKind),
     "page.symbol": ("shield", "again", "dot"),
@@ -34,6 +35,7 @@ IN_BROWSER = """async ([name, given]) => (await import("/static/words.js")).say(
 def names_used():
     whole = (r'"(page\.[\w.]+)"', r'\b(?:say|pieces|Message)\(\s*"(.+?)"', r"\{\{(\w+\.[\w.]+)\}\}")
     begun = re.findall(r"\b(?:say|Message)\(`([\w.]+)\.\$\{[^}]+\}`", SOURCE)
+    begun += re.findall(r'Message\(f"(page\.\w+)\.\{', SOURCE)
     return {name for pattern in whole for name in re.findall(pattern, SOURCE)} | {
         f"{start}.{ending}" for start in begun for ending in ENDINGS[start]
     }

@@ -50,6 +50,9 @@ class Cues:
 
         `held` are the colours of pegs in the hand. A bright hole would invite one that cannot move.
         """
+        # With a victim out on each of a peg's ways, no reed could tell which way it then went.
+        cleared = [_peg(move) for move in moves if move.victims & self._gone()]
+        moves = [move for move in moves if cleared.count(_peg(move)) < 2]
         # Among free entries, a bumped peg can come out again in its own colour's.
         reached = mask(hole for move in moves for hole in each(move.victims))
         ousted = [self._owners[hole] for hole in each(self._reeds.sighted(reached))]

@@ -109,8 +109,11 @@ def during_a_game(reeds: Reeds, awaited: Awaited, popped_at: float) -> Offers:
 
 
 def _passing(reeds: Reeds, awaited: Awaited) -> Iterator[Offer]:
+    """Not to someone who has picked a peg up, nor for a seat that chooses elsewhere."""
     game = awaited.game
-    if game.passing and awaited.in_place(reeds) and not game.popped_by_computer:
+    entering = any(move.from_hole == HOME and reeds.gained(move.seat) < 0 for move in game.moves)
+    elsewhere = game.popped_by_computer or awaited.choice
+    if game.passing and awaited.in_place(reeds) and not (entering or elsewhere):
         yield Offer(OfferKind.PASS, events=(game.passing,))
 
 

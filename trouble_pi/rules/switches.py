@@ -46,6 +46,7 @@ _COUNTS = [str(count) for count in range(1, HOLE_LIMIT // 4)]
 
 _CLASHES = (
     ("entry", "one", "one_does_both"),
+    *((f"finish={way}", "one", "one_is_needed") for way in ("in-order", "bounce")),
     ("teams", "two_colours", "four_or_two"),
     ("teams", "play_on", "nobody_to_race"),
     ("two_dice", "one", "one_ends_turn"),
@@ -67,7 +68,7 @@ _CLASHES = (
 
 
 class Clash(RulesError):
-    def __init__(self, one: str, other: str, why: Message) -> None:
+    def __init__(self, one: str, other: Message | str, why: Message) -> None:
         super().__init__(Message("refusal.clash", one=one, other=other, why=why))
         self.why = why
 
@@ -171,6 +172,8 @@ class Rules:
         for one, other, why in _CLASHES:
             if one in chosen and other in chosen:
                 raise Clash(chosen[one], chosen[other], Message(f"clash.{why}"))
+        if self._could_jam:
+            raise Clash(chosen["never_bumped"], Message("clash.this_board"), Message("clash.jam"))
         if not board.lane and not self.headache:
             raise RulesError(
                 f"edition cannot be {self.edition} on the {board.title} board, which has no "
@@ -181,6 +184,14 @@ class Rules:
                 f"edition cannot be headache on the {board.title} board, where every hole would be "
                 "safe; use fewer XX holes"
             )
+
+    @property
+    def _could_jam(self) -> bool:
+        """Pegs that cannot be landed on may fill a short track. This keeps a third of it open."""
+        board, safe = self.board, self.seats_with("never_bumped")
+        walls = {*safe, *map(self.partner, safe)}
+        barred = sum(board.pegs if seat in walls else self.safe_start for seat in board.seats)
+        return len(safe) > 1 and 3 * (barred + self.warp * len(board.warps)) > 2 * board.track
 
     @classmethod
     def of(

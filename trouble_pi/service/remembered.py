@@ -12,7 +12,7 @@ from ..common.bits import each, mask
 from ..common.errors import RulesError
 from ..game.settings import Settings, seats_before
 from ..rules import Rules
-from ..rules.switches import editions_for
+from ..rules.switches import EDITIONS, editions_for
 from ..store.journal import Journal
 from ..view import Lesson
 from ..words import Message, worded
@@ -95,9 +95,11 @@ class Remembered:
                 if base[name] == overrode:
                     settings = replace(settings, **{name: msgspec.convert(value, _CHOSEN[name])})
         for name, rules in self._journal.kept.get(self._mixes_key, {}).items():
+            # An edition may since have taken its name.
+            own = f"{name} 2" if name in EDITIONS else name
             with suppress(*_SENSELESS):
                 settings = replace(
-                    settings, mixes={**settings.mixes, name: msgspec.convert(rules, str)}
+                    settings, mixes={**settings.mixes, own: msgspec.convert(rules, str)}
                 )
         self._recalled = _with_unused_rules_kept(settings)
         return self._recalled

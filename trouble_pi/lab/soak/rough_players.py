@@ -355,6 +355,8 @@ class RoughPlayers:
         tidy = self.all_present(game) and self.reeds_are_good
         if game.to_move and not moves:
             self._do_without_a_peg(game, game.moves[0].seat)
+        elif game.passing and tidy and self.sometimes(0.1, "passes"):
+            self._pass(game, game.passing)
         elif game.to_move:
             self.make_move(game, self.random.choice(moves))
         elif moves and self.random.random() < 0.8:
@@ -366,6 +368,17 @@ class RoughPlayers:
             # A peg that HOME did not see leave would be taken for a spare, if it were lifted now.
             self.wait(TRIAL_MS)
             self.wait_for_the_board()
+
+    def _pass(self, game: Game, passing: Event) -> None:
+        self.witness.meant, self.witness.asked_for = {game.position.pegs}, passing
+        for _ in range(20):
+            self.press(3100, 4000)
+            if (offer := self.sim.view.offer) and offer.events == (passing,):
+                break
+        self.press()
+        self.witness.asked_for = None
+        if self.game.to_move:
+            raise Failure("holding the dome and pressing did not pass")
 
     def _do_without_a_peg(self, game: Game, seat: int) -> None:
         if game.needs_its_entry(seat) or self.random.random() < 0.5:

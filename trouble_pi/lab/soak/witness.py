@@ -2,7 +2,7 @@
 
 import json
 
-from ...game.events import Ended, Entered, Event, Left, Moved, Popped, Regrouped, TakenBack
+from ...game.events import Ended, Entered, Event, Left, Moved, Passed, Popped, Regrouped, TakenBack
 from ...game.game import Game
 from ...game.news import Played
 from ...sim.simulator import Simulator
@@ -22,7 +22,7 @@ class Witness:
         self.meant: set[Pegs] = set()
         """The positions that the hands are passing through on purpose."""
         self.asked_for: Event | None = None
-        """The change in who plays, or the skipped entry, that they are asking for."""
+        """The change in who plays, the skipped entry or the pass that they are asking for."""
         self._counted: set[Pegs] = set()
         """Those that were meant when a move counted, since the last pop."""
         self._shown: dict[int, tuple[Popped, Pegs]] = {}
@@ -31,7 +31,7 @@ class Witness:
     def _hear(self, news: News) -> None:
         if not isinstance(news, Played):
             return
-        regrouped = isinstance(news.event, Regrouped | Ended | Left)
+        regrouped = isinstance(news.event, Regrouped | Passed | Ended | Left)
         if regrouped and news.event != self.asked_for:
             raise Failure(f"nobody asked for {news.event}")
         if news.after.places != news.before.places and not isinstance(news.event, Moved):
