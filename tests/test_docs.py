@@ -65,6 +65,12 @@ def test_every_switch_is_documented():
         assert documented >= ({name} if True in values else {f"{name}={v}" for v in values})
 
 
+def test_the_shares_of_the_handicaps_are_those_that_the_pages_give():
+    table = page("docs/rules.md").partition("| Handicap |")[2].partition("\n\n")[0]
+    given = {share for one in SWITCHES.values() for share in (one.handicap or {}).values()}
+    assert set(map(int, re.findall(r"(\d+)%", table))) == given
+
+
 def test_the_table_of_packages_is_the_layers_that_the_linter_checks():
     layers = tomllib.loads(page("pyproject.toml"))["tool"]["importlinter"]["contracts"][0]["layers"]
     table = page("docs/architecture.md").partition("| In `trouble_pi/`")[2].partition("\n\n")[0]

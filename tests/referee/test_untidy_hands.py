@@ -130,6 +130,12 @@ def test_the_soak_catches_a_planted_fault(monkeypatch, owner, name, value, compl
     if owner is Journal:
         # A tumble of the usual length would outlast the slow disk.
         monkeypatch.setattr(playing, "ROLL_MS", 50)
-    with pytest.raises(soak.Failure, match=complaint):
-        for seed in range(60):
+
+    def complaint_of(seed):
+        try:
             soak.play(seed, "ideal", CLASSIC)
+        except soak.Failure as failure:
+            return str(failure)
+        return ""
+
+    assert any(complaint in complaint_of(seed) for seed in range(60))

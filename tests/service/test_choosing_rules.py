@@ -39,6 +39,19 @@ def test_a_choice_is_exactly_its_rules_and_the_familys_own_stay_among_the_choice
     assert "These are your own rules." in table.state["waiting"]
 
 
+def test_a_stored_mix_whose_name_is_now_an_editions_is_kept_beside_it(table):
+    table.sim.journal.keep("mixes", {"maedn": "classic head_start=true"})
+    table.sim.journal.flush(table.sim.now)
+    games = table("wait 100; power off; power on").view.settings.games
+    assert (str(games["maedn"]), str(games["maedn 2"])) == ("maedn", "classic head_start=true")
+
+
+def test_the_dome_leaves_alone_the_handicaps_that_it_cannot_give(table):
+    change(table, handicaps={"red.never_bumped": True})
+    assert stepping(table, "RF3", 5)[-1] == "classic red.never_bumped=true"
+    assert "Only for red: Pegs are never sent HOME" in table.state["waiting"]
+
+
 def test_a_switch_that_is_tried_and_put_back_leaves_the_familys_own_rules_alone(table):
     change(change(table, switches={"warp": True}), choose="quick")
     assert change(table, switches={"teams": True}).view.settings.chosen == OWN

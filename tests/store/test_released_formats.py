@@ -110,6 +110,15 @@ def test_a_version_5_export_verifies():
     assert main(["verify", str(FIXTURES / "version-5.json")]) == 0
 
 
+def test_a_store_with_passes_and_an_invitation_has_them_and_resumes(make_table, tmp_path):
+    shutil.copy(FIXTURES / "version-6.sqlite", tmp_path / database.FILE_NAME)
+    with database.reading(tmp_path) as archive:
+        assert as_it_was_exported(archive.record(1), FIXTURES / "version-6.json")
+    table = make_table(data_dir=tmp_path)("expect turn blue;expect pegs red T4")
+    assert list(table.sim.controller.invitations) == ["blue"]
+    assert main(["verify", str(FIXTURES / "version-6.json")]) == 0
+
+
 def test_wins_that_an_earlier_release_gave_without_a_move_still_stand(make_table, tmp_path):
     shutil.copy(FIXTURES / "wins-without-a-move.sqlite", tmp_path / database.FILE_NAME)
     with database.reading(tmp_path) as archive:

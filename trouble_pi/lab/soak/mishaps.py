@@ -274,7 +274,10 @@ def _lean_and_press(family: RoughPlayers, game: Game, lifted: int, leans: int) -
     begun = (move for move in now.moves if move.origins(family.board) & lifted and leans)
     ends = (now.making(move) for move in begun if not move.bumps)
     family.witness.meant = {one.position.pegs for one in (now, *ends)}
+    # A family that may pass has chosen that a hold and a press should do so.
+    family.witness.asked_for = now.passing if leans else None
     family.press()
+    family.witness.asked_for = None
     family.wait_for_the_board()
     family.carry_all(family.game)
 

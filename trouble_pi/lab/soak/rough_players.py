@@ -506,7 +506,9 @@ class RoughPlayers:
             if self.reeds_are_good and self.sometimes(0.1, "leans"):
                 self.lean()
                 self.wait(*self.random.choice([(100, 1000), (5100, 5100)]))
-            if self.reeds_are_good and self.sometimes(0.2, "mashes"):
+            # A press would accept a pass, as it is meant to. `lean_with_a_fistful` does that.
+            passes = self.sim.view.offer and self.sim.view.offer.events == (game.passing,)
+            if self.reeds_are_good and not passes and self.sometimes(0.2, "mashes"):
                 self.tally["mashes during an offer"] += bool(self.sim.view.offer)
                 self.mash()
         elif move.via is not None and move.via not in self.top.pegs and self.reeds_are_good:
