@@ -104,6 +104,8 @@ def test_only_two_colours_at_the_classic_game_have_networks_for_their_seats(rule
         *[("classic", 300), ("hasbro", 80), ("warp", 200), ("power-die", 80)],
         *[("two_colours=on", 60), ("quick", 200), ("two-dice", 200), ("headache", 80)],
         ("teams=on tries=three", 60),
+        ("maedn must_bump safe_start finish=in-order sixes=third-forfeits", 300),
+        ("never_bumped finish=bounce", 400),
     ],
 )
 @pytest.mark.long

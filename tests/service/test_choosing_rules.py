@@ -2,9 +2,10 @@ import pytest
 
 from tests.tables import configured
 from trouble_pi.cli import main
-from trouble_pi.common.errors import Problem
+from trouble_pi.common.errors import Problem, RulesError
 from trouble_pi.game.settings import OWN
 from trouble_pi.rules import Rules
+from trouble_pi.rules.switches import SWITCHES, switches_in
 from trouble_pi.service.commands import BadSetting, ChangeSettings
 from trouble_pi.show.story import rules_in_words
 from trouble_pi.words import worded
@@ -50,6 +51,25 @@ def test_the_dome_leaves_alone_the_handicaps_that_it_cannot_give(table):
     change(table, handicaps={"red.never_bumped": True})
     assert stepping(table, "RF3", 5)[-1] == "classic red.never_bumped=true"
     assert "Only for red: Pegs are never sent HOME" in table.state["waiting"]
+
+
+def test_a_handicap_that_cannot_go_with_another_colours_is_refused(table):
+    table("board colours=red,blue track=8 pegs=4; handicaps red.never_bumped")
+    with pytest.raises(RulesError, match="could block its track"):
+        change(table, handicaps={"blue.never_bumped": True})
+    change(table, handicaps={"red.never_bumped": None, "blue.never_bumped": True})
+    assert table.state["rules"] == "classic blue.never_bumped=true"
+
+
+def test_no_more_mixes_are_saved_than_a_backup_could_restore(table):
+    flags = " ".join(name for name, one in SWITCHES.items() if True in one.values)
+    longest = Rules.fitting("classic", switches_in(flags.split()), table.view.board)
+    with pytest.raises(RulesError, match="keeps 7 mixes at most"):
+        for n in range(1, 9):
+            valued = (
+                "sixes=third-forfeits finish=in-order first=chosen tries=three entry=one-or-six"
+            )
+            change(table, mixes={"🎲" * 23 + str(n): f"{longest} {valued} goal={n}"})
 
 
 def test_a_switch_that_is_tried_and_put_back_leaves_the_familys_own_rules_alone(table):

@@ -8,10 +8,12 @@ from itertools import islice
 
 import aiohttp
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 from tests.tables import configured
 from tests.web.pages import NARROW, answered, expect, paired_page, says
 from tests.web.served import ServedSimulator, ServedStandby
+from tests.web.test_page_seat import seat_page
 from trouble_pi import words
 from trouble_pi.common import workers
 from trouble_pi.game import settings
@@ -132,6 +134,16 @@ def tour(page, sim):
             page.locator(f"#tab-{tab}").dispatch_event("click")
             page.wait_for_selector(shown)
             yield tab
+        if tab == "settings":
+            page.locator("#rules-for").select_option("blue")
+            yield "handicaps"
+            page.locator("#invitations button").last.dispatch_event("click")
+            page.wait_for_selector("#invitation[open]")
+            # The link is in no language, and breaks where it must.
+            page.locator("#invitation-link").evaluate("link => (link.textContent = '')")
+            yield "invitation"
+            sim.post("/api/bench/uninvite", {"colour": "green"})
+            page.keyboard.press("Escape")
     page.locator("#games > li:last-child .row button").first.dispatch_event("click")
     page.wait_for_selector("#replay[open]")
     yield "replay"
@@ -170,6 +182,25 @@ def test_nothing_is_cut_off_or_squeezed_on_a_narrow_phone(busy, visit, language)
             page.locator("#waiting").evaluate("(line, text) => (line.textContent = text)", longest)
             assert page.evaluate(_MISFITS) == [], stop
             assert page.evaluate("document.documentElement.scrollWidth") <= NARROW["width"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_seat_has_its_board_and_every_move_in_view_on_a_narrow_phone(plain_sim, visit, language):
+    def check(lowest):
+        for part in (lowest, "#board"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        assert page.evaluate(_MISFITS) == []
+        found = page.evaluate("axe.run().then((result) => result.violations)")
+        assert [one["id"] for one in found if one["impact"] in ("serious", "critical")] == []
+
+    plain_sim.post("/api/bench/settings", {"language": language, "edition": "kimble"})
+    plain_sim.do("position red=T15 blue=T2,T9,T20 turn=blue; dice 6")
+    page = seat_page(visit, plain_sim, "blue", "/api/bench", NARROW, reduced_motion="reduce")
+    page.evaluate(Axe().axe_script)
+    check("#pop")
+    page.locator("#pop").click()
+    check("#choices > :nth-child(5)")
 
 
 def test_a_long_word_that_is_printed_in_a_hole_fits_it(greek, board, visit):

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypedDict
 
-from msgspec import UNSET, Struct, UnsetType, structs
+from msgspec import UNSET, Struct, UnsetType, json, structs
 
 from ..boards import Board, is_one_line
 from ..common.errors import RulesError
@@ -14,6 +14,7 @@ from ..game.game import Game
 from ..game.settings import Settings
 from ..rules import Rules
 from ..rules.switches import Value, edition_named, read_switch, switch_named
+from ..store.backup import CHOICE_LIMIT
 from ..store.records import Record
 from ..words import Message
 
@@ -245,8 +246,10 @@ def _handicaps(
 ) -> dict[str, Value]:
     named = [switch_named(key) for key in new]
     added = _read_handicaps(new, rules.board)
-    Rules.of(rules.edition, rules.house_rules | added, rules.board)
-    return {key: value for key, value in old.items() if key not in named} | added
+    kept = {key: value for key, value in old.items() if key not in named}
+    in_use = Rules.fitting(rules.edition, rules.house_rules | kept, rules.board).handicaps
+    Rules.of(rules.edition, rules.house_rules | dict(in_use) | added, rules.board)
+    return kept | added
 
 
 def _mixes(settings: Settings, new: Mapping[str, str | None]) -> dict[str, str]:
@@ -265,6 +268,8 @@ def _mixes(settings: Settings, new: Mapping[str, str | None]) -> dict[str, str]:
         if twin := next((old for old in mixes if old != name and mixes[old] == str(rules)), None):
             raise RulesError(Message("refusal.mix_exists", name=twin))
         mixes[name] = str(rules)
+        if len(json.encode(mixes)) > CHOICE_LIMIT:
+            raise RulesError(Message("refusal.too_many_mixes", limit=len(mixes) - 1))
     return mixes
 
 

@@ -207,7 +207,7 @@ class DomeCanvas(Canvas):
                 name = "robot" if share else "person"
             case Topic.EDITION:
                 mixes = {mix: str(number) for number, mix in enumerate([*settings.mixes, OWN], 1)}
-                name, share = mixes.get(settings.chosen, settings.chosen), 1
+                name, share = mixes.get(settings.chosen, settings.chosen), 0
             case Topic.HANDICAP:
                 steps, step = handicap_steps(settings.rules, seat)
                 name, share = "stairs", step / max(len(steps) - 1, 1)
@@ -218,7 +218,8 @@ class DomeCanvas(Canvas):
             case Topic.HINTS:
                 name, share = "question", settings.hints
         ink = self._colours[seat] if choice.topic.by_seat else WHITE
-        self._picture(name, seat, ink, 0.8 if share or name == "person" else 0.35)
+        is_off = not share and choice.topic not in (Topic.PLAYER, Topic.EDITION)
+        self._picture(name, seat, ink, 0.35 if is_off else 0.8)
         self.paint(self._arc(seat, range(ceil(share * len(self._ring)))), ink, 0.5)
 
     def _held(self, elapsed: float) -> None:

@@ -143,9 +143,11 @@ def _switches(rules: Rules) -> dict[str, dict[str, Any]]:
     handicaps = [f"{colour}.{name}" for colour in board.colours for name in HANDICAPS]
     for key in (*switches_for(board), *handicaps):
         name, barred = key.rpartition(".")[2], {}
+        # A handicap gives way to a rule for everyone, but not to another handicap.
+        others = rules.house_rules | dict(rules.handicaps if key in handicaps else ())
         for value in _worth_offering(name, board):
             try:
-                Rules.of(rules.edition, rules.house_rules | {key: value}, board)
+                Rules.of(rules.edition, others | {key: value}, board)
             except RulesError as error:
                 barred[str(value).lower()] = (
                     error.why if isinstance(error, Clash) else error.args[0]

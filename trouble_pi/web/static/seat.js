@@ -25,7 +25,8 @@ function movesOnTheBoard({ kit, live, board }, ask) {
 
   board.surface.addEventListener("click", once(tapped));
   return (moves, chosen) => {
-    const source = (name) => board.hole(name) ?? board.hole(Object.keys(live.latest.table.pegs).findLast((hole) => hole.startsWith(name)) ?? `${name}1`);
+    const inHome = (home) => Object.keys(live.latest.table.pegs).findLast((hole) => hole.startsWith(home)) ?? `${home}1`;
+    const source = (name) => board.hole(name) ?? board.hole(inHome(name));
     ways = moves.map(({ name, from, to }, n) => ({ name, from: source(from), to: board.hole(to), letter: letter(n) }));
     const shown = ways.filter(({ name }) => !chosen || name === chosen);
     const line = ({ from, to }) => svg("path", { d: `M${from.x} ${from.y}L${to.x} ${to.y}` });
@@ -46,8 +47,10 @@ export function showSeat(page) {
   let listed;
 
   async function ask(wish) {
+    const { state, seat } = live.latest.table;
+    if (state.phase === "rolling") return;
     try {
-      await post("/api/seat", { do: wish, stamp: live.latest.table.seat.stamp });
+      await post("/api/seat", { do: wish, stamp: seat.stamp });
     } finally {
       await live.caughtUp();
     }
@@ -62,11 +65,13 @@ export function showSeat(page) {
 
   function instruction({ state, teams, kinds, seat }, choosing) {
     if (own === null) return say("page.refusal.not_invited");
-    if (!own || ["setup", "over"].includes(state.phase)) return state.phase === "setup" && say("page.seat.setup");
+    if (!own || state.phase === "over") return "";
+    if (state.phase === "setup") return say("page.seat.setup");
     if (!teams[own]) return say("page.seat.not_playing");
     if (kinds[teams[own]] !== "person") return say("page.seat.computer");
     if (state.phase === "free-entry" && seat.entering.includes(own)) return say("page.seat.free_entry");
-    return choosing && say(seat.chosen ? "page.seat.chosen" : "page.seat.choose");
+    const settled = seat.chosen || (seat.moves.length === 1 && !seat.may_pass);
+    return choosing && say(settled ? "page.seat.chosen" : "page.seat.choose");
   }
 
   const draw = movesOnTheBoard(page, ask);
