@@ -35,10 +35,16 @@ def test_a_handicap_shows_in_the_chances():
     assert chances(book, book.start(0))[1] > 0.5
 
 
-@pytest.mark.parametrize("own", ["never_bumped", "tries=three", "entry=one-or-six", "finish=any"])
+@pytest.mark.parametrize("own", ["tries=three", "entry=one-or-six", "finish=any"])
 def test_no_chances_are_given_where_a_network_is_blind_to_a_colours_handicap(own):
     for_one, for_all = (Rulebook(Rules.parse(text), (0, 1)) for text in (f"blue.{own}", own))
     assert chances(for_one, for_one.start(0)) == {} != chances(for_all, for_all.start(0))
+
+
+@pytest.mark.parametrize("rules", ["never_bumped", "blue.never_bumped"])
+def test_nor_where_pegs_are_never_bumped(rules):
+    book = Rulebook(Rules.parse(rules), (0, 1))
+    assert chances(book, book.start(0)) == {}
 
 
 def test_turning_the_board_turns_the_chances():

@@ -7,7 +7,7 @@ import pytest
 from tests.players.positions import books, pops, position
 from trouble_pi.lab.match import Match, tally
 from trouble_pi.players import KINDS, choose
-from trouble_pi.players.expert import network_for, network_name
+from trouble_pi.players.expert import Expert, network_for, network_name
 from trouble_pi.rules import Rulebook, Rules
 
 
@@ -140,3 +140,12 @@ def test_playing_loads_no_heavy_library():
         "print(*{'numpy', 'rich', 'multiprocessing', 'trouble_pi.game.dice'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []
+
+
+def test_the_expert_sees_no_danger_to_a_peg_that_is_never_bumped():
+    def features(rules):
+        book, state = position(rules, red="T5", blue="T2")
+        return set(Expert(book).features(state))
+
+    assert features("red.never_bumped") < features("classic")
+    assert features("blue.never_bumped") == features("classic")

@@ -44,8 +44,9 @@ def choose(kind: str, book: Rulebook, position: Position, seed: int) -> Move:
 
 
 def can_judge(rules: Rules) -> bool:
-    """Whether a network knows this board, and all that sets one colour apart from the others."""
-    return has_network(rules.board) and nearest_known(rules).handicaps == rules.handicaps
+    """Whether a network knows this board, a game with bumps, and all that sets a colour apart."""
+    knows_the_handicaps = nearest_known(rules).handicaps == rules.handicaps
+    return has_network(rules.board) and not rules.never_bumped and knows_the_handicaps
 
 
 def chances(book: Rulebook, position: Position) -> dict[int, float]:

@@ -128,6 +128,7 @@ class Features:
                         (prey, exposures[prey, seat, wait(seat, turn) < wait(prey, turn)])
                         for prey in seats
                         if book.rules.side(prey) != book.rules.side(seat)
+                        if not book.rules.own[prey]["never_bumped"]
                     ],
                 )
                 for seat in seats
