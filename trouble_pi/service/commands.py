@@ -14,7 +14,7 @@ from ..game.game import Game
 from ..game.settings import Settings
 from ..rules import Rules
 from ..rules.switches import Value, edition_named, read_switch, switch_named
-from ..store.backup import CHOICE_LIMIT
+from ..store.archive import CHOICE_LIMIT
 from ..store.records import Record
 from ..words import Message
 

@@ -19,6 +19,8 @@ from .summary import Summary, summarise
 
 NEWEST = 2**62
 """Above every game's number."""
+CHOICE_LIMIT = 3000
+"""The bytes of JSON in one of the family's choices."""
 _PAGE = 200
 _RETIRED = "highest number"
 """Kept, so that no game is given the number of one that has gone."""

@@ -18,7 +18,7 @@ from ..common import text
 from ..common.errors import Problem
 from ..words import Message, worded
 from . import records, verify
-from .archive import Archive, Stored, Unreadable, is_choice
+from .archive import CHOICE_LIMIT, Archive, Stored, Unreadable, is_choice
 from .database import Reader, reason
 from .records import Record
 
@@ -27,7 +27,6 @@ ZIP_LIMIT = 32 << 20
 SIZE_LIMIT = 44 << 20
 """With room for the same zip file as JSON."""
 GAMES_LIMIT = 20_000
-CHOICE_LIMIT = 3000
 _UNPACKED_LIMIT = 1 << 30
 _INDEX = "backup.json"
 

@@ -16,8 +16,8 @@ from ..game.events import NAME_LIMIT
 from ..game.settings import MIX_LIMIT
 from ..words import Message
 from . import folders, verify
-from .archive import Archive, Stored, Unreadable
-from .backup import CHOICE_LIMIT, Backup
+from .archive import CHOICE_LIMIT, Archive, Stored, Unreadable
+from .backup import Backup
 from .database import Access, reason
 from .records import Record, from_json
 from .salvage import about_games
