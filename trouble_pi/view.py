@@ -128,8 +128,8 @@ class View(Struct, frozen=True, kw_only=True):
     """Whether a press would count a bump, though its victim is not in HOME."""
     to_lift: int = 0
     """Holes that must be seen empty before a bump that seems made can count."""
-    held_back: str | None = None
-    """The name of the rule that holds back a peg which the popper has lifted."""
+    held_back: tuple[int, str] | None = None
+    """A player who has lifted a peg that cannot move, and the name of the rule that says so."""
     missing: int | None = None
     """The seat whose peg has been said to be missing, until every HOME is right again."""
     lost: tuple[int, ...] = ()

@@ -48,6 +48,18 @@ def test_no_reason_is_given_for_other_lifted_pegs(table, lines):
     assert "cannot move" not in table(f"{lines}; wait 700; expect phase move").state["waiting"]
 
 
+def test_a_free_entry_that_is_barred_has_its_reason_too(table):
+    table("rules hasbro red.never_bumped; position red=T7 blue= green=; dice 1; pop; lift BH")
+    reason = "Blue cannot move that peg: the peg in the way can never be bumped."
+    assert table("wait 700").state["waiting"].startswith(reason)
+    assert "cannot" not in table("place BH; lift GH; wait 700").state["waiting"]
+
+
+def test_the_reason_for_a_pop_with_no_move_is_not_given_twice(table):
+    waiting = table("position red= blue=; dice 3; pop; lift RH; wait 700").state["waiting"]
+    assert waiting == "Red cannot move: a 6 is needed to come out. Blue: press the dome."
+
+
 def test_the_second_six_warns_of_the_third(table):
     table("rules sixes=third-forfeits; position red=T1 blue=; dice 6 6; pop; move T1 T7; pop")
     assert "a third 6 would end the turn" in table("move T7 T13").state["waiting"]

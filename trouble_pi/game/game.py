@@ -347,14 +347,17 @@ class Game:
     def popped_by_computer(self) -> bool:
         return self.popper is not None and self.is_computer(self.popper)
 
-    def holding_back(self, seat: int, hole: int) -> str | None:
-        """The name of the rule that gives the last pop no move for a peg, if it is the popper's."""
+    def holding_back(self, seat: int, hole: int) -> tuple[int, str] | None:
+        """The player who has the use of the last pop but not for this peg, and the rule's name."""
         book, popped = self._book_for_move, self.position if self.to_move else self.stuck
+        if hole == HOME and (player := book.rules.player(seat)) in self.position.entries:
+            popped = book.popped(self.position.passed_to(player), (6,))
         if popped is None or seat not in book.movers(popped):
             return None
         if hole == HOME and not book.waiting(popped, seat):
             return None
-        return book.holding_back(popped, seat, hole)
+        rule = book.holding_back(popped, seat, hole)
+        return (popped.turn, rule) if rule else None
 
     def needs_its_entry(self, seat: int) -> bool:
         """Whether a colour would be out of the race without the peg that it has to bring out."""

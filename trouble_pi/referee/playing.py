@@ -357,7 +357,7 @@ class Playing:
             lost=game.book.lost,
         )
 
-    def _held_back(self, reeds: Reeds, cues: Mapping[int, Cue]) -> str | None:
+    def _held_back(self, reeds: Reeds, cues: Mapping[int, Cue]) -> tuple[int, str] | None:
         """Not for a HOME peg that was in a hand already, nor for more than a peg and its victim."""
         lifted = [
             (cue.seat, HOME if hole in reeds.board.home_of else hole)

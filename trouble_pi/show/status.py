@@ -65,8 +65,9 @@ def _next_step(view: View) -> list[Message]:
     if errand := _errand(view, game) or _bump(view):
         return errand
     mistakes = _mistakes(view, game)
-    # With no move and no mistake, the turn's own status gives the reason.
-    reason = _held_back(view, game) if mistakes or game.to_move else []
+    # After a pop with no move, the turn's own status gives the reason.
+    told = game.stuck and not (mistakes or game.position.entries)
+    reason = [] if told else _held_back(view, game)
     return reason + (mistakes or _turn(view, game))
 
 
@@ -172,9 +173,10 @@ def _bump(view: View) -> list[Message]:
 
 
 def _held_back(view: View, game: Game) -> list[Message]:
-    if view.held_back is None or game.popper is None:
+    if view.held_back is None:
         return []
-    return _say("held_back", who=who(game, game.popper), why=Message(f"no_move.{view.held_back}"))
+    player, rule = view.held_back
+    return _say("held_back", who=who(game, player), why=Message(f"no_move.{rule}"))
 
 
 def _mistakes(view: View, game: Game) -> list[Message]:
