@@ -5,7 +5,7 @@ import re
 import pytest
 import segno
 
-from tests.web.pages import NARROW, PHONE, eventually, expect, paired_page, says, tab
+from tests.web.pages import NARROW, PHONE, answered, eventually, expect, paired_page, says, tab
 from tests.web.served import ServedBoard
 from tests.web.test_seats import guest
 from trouble_pi.sim import hands
@@ -64,6 +64,7 @@ def test_a_tap_on_the_board_pops_or_chooses_unless_it_could_mean_two_moves(plain
     )
     tap(0, 0)
     expect(page.locator(".ways text")).to_have_text(["A", "B"])
+    answered(page)
     tap(*holes[9])
     tap(*holes[12])
     expect(page.locator(".ways text")).to_have_text(["B"])
@@ -123,6 +124,7 @@ class Family:
 
     def tap(self, phone, view):
         phone.wait_for_function("(stamp) => shown === stamp", arg=view.seat_stamp)
+        answered(phone)
         move = view.game.moves and view.game.suggest("tips")
         (phone.locator(f"#choices [value={move.name}]") if move else dome(phone)).click()
         eventually(lambda: self.view.seat_stamp != view.seat_stamp)
