@@ -107,3 +107,9 @@ def test_a_bump_under_way_is_not_forgotten_when_the_other_move_counts(table):
 def test_a_child_who_leans_with_a_peg_in_the_air_meets_no_guess_at_its_hole(popped, tap):
     popped(f"lift T1; wait 200; {tap}; hold 3200; expect offer none")
     popped("hold 3200; expect offer pegs-are-right")
+
+
+def test_a_reed_that_sticks_on_start_is_no_entry_for_the_second_die(table):
+    table("rules two-dice; position red=T0 blue=; stick T0 closed; dice 6 6; pop; move T0 T6")
+    table("expect pegs red T0; hold 3200; expect offer pegs-are-right; pop; wait 500")
+    table("expect faulty T0; expect pegs red T6")

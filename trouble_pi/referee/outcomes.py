@@ -82,7 +82,10 @@ class Outcome:
                 self.gains[seat] < 0 <= reeds.gained(seat) and reeds.surplus(self.shape, seat) > 0
             )
 
-        if self.swaps and any(map(still_home, reeds.board.seats)):
+        # With two dice, an entry may take the place of a peg whose reed has only stuck.
+        refilled = self.sources & self.shape.field
+        hidden = self.swaps or refilled & ~reeds.sighted(refilled)
+        if hidden and any(map(still_home, reeds.board.seats)):
             return False
         stirred = all(reeds.stirred >> seat & 1 or reeds.gained(seat) for seat in self.stirs)
         return stirred and all(map(gained, self.proofs))
