@@ -35,19 +35,16 @@ class Moment:
         self.book = Rulebook(Rules.parse(rules, board), tuple(sorted(holes)))
         self.state = self.book.start(self.board.seat(turn), holes)
 
-    def text(self, move):
-        return f"{move.source}-{move.target}"
-
     def _popped(self, die, symbol=None):
         """With two dice, `pop_two` has popped them already."""
         return self.state if self.state.dice else self.book.popped(self.state, (die,), symbol)
 
     def moves(self, die=None):
-        return {self.text(move) for move in self.book.moves(self._popped(die))}
+        return {move.name for move in self.book.moves(self._popped(die))}
 
     def play(self, die=None, text=None, symbol=None):
         popped = self._popped(die, symbol)
-        moves = {self.text(move): move for move in self.book.moves(popped)}
+        moves = {move.name: move for move in self.book.moves(popped)}
         assert moves or text is None
         self.state = self.book.play(popped, moves[text] if moves else None)
         return self
@@ -62,7 +59,7 @@ class Moment:
 
     @property
     def entries(self):
-        return {self.text(entry): entry for entry in self.book.entries(self.state)}
+        return {entry.name: entry for entry in self.book.entries(self.state)}
 
     def enter(self, text):
         self.state = self.book.enter(self.state, self.entries[text])

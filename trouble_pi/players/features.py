@@ -5,6 +5,7 @@ in which holes are counted from its START, so that turning the board only reorde
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, chain
 
 from ..boards import HOME, Board
@@ -55,6 +56,7 @@ _PEG, _STOCK, _SHIELD, _EXPOSED, _TURN, _EARNED, _ABSENT, _BLOCK = accumulate(
 FEATURES = _SHARED + len(SEATS) * _BLOCK
 
 
+@lru_cache(maxsize=8)
 def nearest_known(rules: Rules) -> Rules:
     """Without the switches and handicaps that no network is told of."""
     known = {

@@ -200,9 +200,7 @@ def _repairs(
         unborne = outcome.doubtful_entries(reeds)
         misfit = max(outcome.home_misfit(reeds), len(unborne))
         offer = replace(blaming(reeds, suspects), events=outcome.events, shows=shows)
-        # With two dice, one peg may take another's place. That hole must have opened too.
-        refilled = outcome.sources & outcome.shape.field & reeds.field
-        cost = (suspects | refilled & ~reeds.sighted(refilled)).bit_count() + misfit
+        cost = (suspects | outcome.unopened_sources(reeds) & reeds.field).bit_count() + misfit
         if outcome.untouched_victims(reeds) or (cost > 1 and (unborne or not outcome.victims)):
             # Reeds under pegs that nobody has touched are always silent, so time it from the pop.
             since = max(popped_at, reeds.quiet_since(shows))

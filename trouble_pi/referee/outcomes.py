@@ -55,6 +55,11 @@ class Outcome:
         knocked = mask(hole for seat, hole in proving if not reeds.came_home_from(seat, hole))
         return unsighted & ~reeds.opened_since_lifting(self.swaps & ~knocked, self.sources)
 
+    def unopened_sources(self, reeds: Reeds) -> int:
+        """With two dice, one peg may take another's place. These holes were not seen to open."""
+        refilled = self.sources & self.shape.field
+        return refilled & ~reeds.sighted(refilled)
+
     def untouched_victims(self, reeds: Reeds) -> int:
         """The holes of those that have been seen neither to leave nor to reach HOME."""
 
@@ -82,10 +87,7 @@ class Outcome:
                 self.gains[seat] < 0 <= reeds.gained(seat) and reeds.surplus(self.shape, seat) > 0
             )
 
-        # With two dice, an entry may take the place of a peg whose reed has only stuck.
-        refilled = self.sources & self.shape.field
-        hidden = self.swaps or refilled & ~reeds.sighted(refilled)
-        if hidden and any(map(still_home, reeds.board.seats)):
+        if (self.swaps or self.unopened_sources(reeds)) and any(map(still_home, reeds.board.seats)):
             return False
         stirred = all(reeds.stirred >> seat & 1 or reeds.gained(seat) for seat in self.stirs)
         return stirred and all(map(gained, self.proofs))

@@ -220,8 +220,9 @@ class Rulebook:
                 if not has_one(moves := narrow(self, position, moves)):
                     return narrow.__name__
             return None
+        landings = self._landings(position, seat, hole)
         for bar in self._bars:
-            if bar(self, position, seat) & self._landings(position, seat, hole):
+            if bar(self, position, seat) & landings:
                 return bar.__name__
         return clauses.why_none_proposed(self.rules, seat, hole, position.dice)
 

@@ -142,6 +142,11 @@ export class BoardDrawing {
     this.paper.firstChild.replaceWith(printing(this.kit, board));
   }
 
+  /** Where on the board a pointer's event is. */
+  pointOf({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.surface.getScreenCTM().inverse());
+  }
+
   hole(name) {
     return this.kit.holes[this.names.indexOf(name)];
   }

@@ -29,9 +29,7 @@ function makeHand({ send, live }) {
 
 /** `drag` is told the point and the place that a peg is over, and then null. */
 function followPointer({ board, live }, { act, dome }, drag) {
-  const { element, kit, surface } = board;
-  const pointOf = (event) =>
-    new DOMPoint(event.clientX, event.clientY).matrixTransform(surface.getScreenCTM().inverse());
+  const { element, kit } = board;
   let [grip, presser] = [];
 
   /** A hole's name; or off the board, the tray and any colour that lies there. */
@@ -44,7 +42,7 @@ function followPointer({ board, live }, { act, dome }, drag) {
 
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
-    const point = pointOf(event);
+    const point = board.pointOf(event);
     element.setPointerCapture(event.pointerId);
     if (distance(point, MIDDLE) <= kit.dome_radius) {
       presser = event.pointerId;
@@ -54,7 +52,7 @@ function followPointer({ board, live }, { act, dome }, drag) {
 
   element.addEventListener("pointermove", (event) => {
     if (grip?.id !== event.pointerId || !grip.place) return;
-    const point = pointOf(event);
+    const point = board.pointOf(event);
     const place = placeAt(point);
     if (grip.gesture === "tap") {
       // A finger that slips a little is still tapping.
@@ -72,7 +70,7 @@ function followPointer({ board, live }, { act, dome }, drag) {
     }
     if (grip?.id !== event.pointerId) return;
     const { gesture, place: began } = grip;
-    const place = gesture === "put" ? placeAt(pointOf(event)) : began;
+    const place = gesture === "put" ? placeAt(board.pointOf(event)) : began;
     grip = null;
     if (place && event.type === "pointerup") await act(`${gesture} ${place}`);
     if (grip?.gesture !== "put") drag(null);

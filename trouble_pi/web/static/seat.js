@@ -14,8 +14,8 @@ function movesOnTheBoard({ kit, live, board }, ask) {
   const layer = board.surface.appendChild(svg("g", { class: "ways", "aria-hidden": "true" }));
   let ways = [];
 
-  function tapped({ clientX, clientY }) {
-    const point = new DOMPoint(clientX, clientY).matrixTransform(board.surface.getScreenCTM().inverse());
+  function tapped(event) {
+    const point = board.pointOf(event);
     if (distance(point, MIDDLE) < kit.dome_radius) return ask("pop");
     const ends = ways.flatMap(({ from, to }) => [from, to]);
     const end = ends[least(ends.map((one) => distance(one, point)), 2 * kit.unit)];
