@@ -242,6 +242,26 @@ def test_a_hostile_name_stays_text_everywhere(sim, visit):
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
+@pytest.mark.parametrize(
+    "held",
+    ["gate = new Promise(() => {})", "WebSocket = class { send() {} close() {} }"],
+    ids=["before-the-kit", "before-the-table"],
+)
+def test_no_button_shows_until_it_would_work(board, visit, held):
+    page = visit(board, script=held, ready="#headline")
+    page.wait_for_timeout(500)
+    assert page.get_by_role("button").count() == page.get_by_role("tab").count() == 0
+
+
+def test_a_page_whose_feed_is_refused_still_has_its_tabs(board, visit):
+    refused = """WebSocket = class {
+        constructor() { setTimeout(() => this.onclose({ reason: "" })); }
+        close() {}
+    }"""
+    page = visit(board, script=refused, ready="#warning")
+    expect(page.get_by_role("tab", name="Upkeep")).to_be_visible()
+
+
 @pytest.mark.main
 def test_a_page_reconnects_by_itself_to_the_resumed_game(serve, visit, tmp_path):
     first = serve(ServedSimulator, tmp_path)

@@ -46,6 +46,9 @@ for (const button of document.querySelectorAll("[data-close]")) {
   button.onclick = () => button.closest("dialog").close("");
 }
 
+live.on("table link", ({ table, link }) => {
+  if (table || !link.up) document.body.classList.remove("loading");
+});
 live.on("table", ({ table }) => board.print(table.board));
 live.on("frame", ({ frame }) => board.lights.show(frame.pixels));
 live.on("facing", ({ facing }) => board.lights.face(facing.seat));
