@@ -29,6 +29,21 @@ _SLOW_LINK = """{
         }
     };
 }"""
+# A command is not done until the feed has answered the ping that follows it.
+_COUNT_PINGS = """{
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (ping) {
+        if (this.owed === undefined) {
+            const settle = (count) => ((this.owed -= count), (under_way -= count));
+            this.owed = 0;
+            this.addEventListener("message", ({ data }) => data.includes?.('"alive"') && settle(1));
+            this.addEventListener("close", () => settle(this.owed));
+        }
+        this.owed += 1;
+        under_way += 1;
+        send.call(this, ping);
+    };
+}"""
 
 
 @pytest.fixture
@@ -118,7 +133,8 @@ def visit(browser, serve):
 
         contexts.append(browser.new_context(viewport=viewport, **options))
         page, once_there = contexts[-1].new_page(), f"if (location.host) {{ {script} }}"
-        page.add_init_script(f"{_FEW_FRAMES}; {_AS_IN_IOS_15}; {_SLOW_LINK}; {once_there}")
+        scripts = (_FEW_FRAMES, _AS_IN_IOS_15, _SLOW_LINK, _COUNT_PINGS, once_there)
+        page.add_init_script("; ".join(scripts))
         page.on("console", lambda line: line.type == "error" and note(line.text))
         page.on("pageerror", lambda error: note(error.stack))
         page.on("request", lambda sent: sent.url.startswith(served.url) or note(sent.url))

@@ -55,7 +55,7 @@ def eventually(holds):
 
 
 def answered(page):
-    """Until the page has no request under way, and has had time to begin another."""
+    """Until the page has no request or ping under way, and has had time to begin another."""
     quiet = """async () => {
         for (let calm = 0; calm < 4; calm = under_way ? 0 : calm + 1)
             await new Promise((go) => setTimeout(go, 30));

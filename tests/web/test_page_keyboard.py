@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.pages import answered, expect, hole, says
+from tests.web.pages import answered, expect, hole, labelled, says
 from tests.web.served import ServedSimulator
 
 pytestmark = pytest.mark.long
@@ -63,7 +63,11 @@ def test_tab_chooses_the_peg_and_the_arrows_make_mistakes(serve, visit):
     page = visit(sim)
     press(page, "Space")
     expect(hole(page, "T2")).to_be_focused()
-    assert press(page, "Enter", "Escape", "Tab", "Tab") == "T8"
+    press(page, "Enter")
+    labelled(page, "T8", "red peg")
+    press(page, "Escape")
+    labelled(page, "T8", "red peg, can move")
+    assert press(page, "Tab", "Tab") == "T8"
     assert press(page, "Enter") == "T11"
     assert press(page, "ArrowRight", "Enter") == "T12"
     assert press(page, "Enter") == "T11"
