@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.tables import Table
 
-pytest.register_assert_rewrite("tests.sim.benches")
+pytest.register_assert_rewrite("tests.sim.benches", "tests.web.pages")
 
 settings.register_profile(
     "seeded",

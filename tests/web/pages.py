@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright import sync_api
 
 from tests.web import browsers, webkit
@@ -61,6 +62,16 @@ def answered(page):
             await new Promise((go) => setTimeout(go, 30));
     }"""
     page.evaluate(quiet)
+
+
+def is_accessible(page, part="html", viewport=PHONE):
+    """Axe finds nothing serious, and nothing spills sideways."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    run = "(part) => axe.run(part, { resultTypes: ['violations'] }).then((r) => r.violations)"
+    serious = [one for one in page.evaluate(run, part) if one["impact"] in ("serious", "critical")]
+    assert [(one["id"], one["nodes"][0]["html"]) for one in serious] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
 
 
 def tab(page, name):

@@ -1,5 +1,6 @@
 """Boards to test against, served on loopback, and a small client for them."""
 
+import asyncio
 import http.client
 import json
 import sys
@@ -9,6 +10,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from urllib.request import ProxyHandler, Request, build_opener
 
+import aiohttp
 import pytest
 
 from tests.tables import Table, secrets
@@ -217,3 +219,11 @@ class ServedWatch(Served):
         for _ in range(10):
             self.faulty.sleep(5)
             self._watch.step(self.faulty.now(), lambda line: None)
+
+
+def over_websockets(served, job):
+    async def run():
+        async with aiohttp.ClientSession() as client, asyncio.timeout(20):
+            return await job(lambda **more: client.ws_connect(f"{served.url}/api/live", **more))
+
+    return asyncio.run(run())

@@ -1,6 +1,5 @@
 """Who gets in, and what is refused."""
 
-import asyncio
 import json
 import socket
 
@@ -8,19 +7,11 @@ import aiohttp
 import pytest
 
 from tests.tables import configured
-from tests.web.served import ServedBoard
+from tests.web.served import ServedBoard, over_websockets
 from trouble_pi.web import addresses, feed
 from trouble_pi.web.refusals import BODY_LIMIT
 
 COMMANDS = ("settings", "undo", "drop-out", "join", "lost-peg", "leave", "games/1/resume")
-
-
-def over_websockets(served, job):
-    async def run():
-        async with aiohttp.ClientSession() as client, asyncio.timeout(20):
-            return await job(lambda **more: client.ws_connect(f"{served.url}/api/live", **more))
-
-    return asyncio.run(run())
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,9 @@ from itertools import islice
 
 import aiohttp
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.tables import configured
-from tests.web.pages import NARROW, answered, expect, paired_page, says
+from tests.web.pages import NARROW, answered, expect, is_accessible, paired_page, says
 from tests.web.served import ServedSimulator, ServedStandby
 from tests.web.test_page_seat import seat_page
 from trouble_pi import words
@@ -191,13 +190,11 @@ def test_a_seat_has_its_board_and_every_move_in_view_on_a_narrow_phone(plain_sim
         for part in (lowest, "#board"):
             expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
         assert page.evaluate(_MISFITS) == []
-        found = page.evaluate("axe.run().then((result) => result.violations)")
-        assert [one["id"] for one in found if one["impact"] in ("serious", "critical")] == []
+        is_accessible(page, viewport=NARROW)
 
     plain_sim.post("/api/bench/settings", {"language": language, "edition": "kimble"})
     plain_sim.do("position red=T15 blue=T2,T9,T20 turn=blue; dice 6")
     page = seat_page(visit, plain_sim, "blue", "/api/bench", NARROW, reduced_motion="reduce")
-    page.evaluate(Axe().axe_script)
     check("#pop")
     page.locator("#pop").click()
     check("#choices > :nth-child(5)")

@@ -3,25 +3,17 @@
 from contextlib import closing
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.tables import configured
 from tests.tools import need
 from tests.web import browsers
-from tests.web.pages import PHONE, eventually, expect, paired_page, tab, tap_the_code
+from tests.web.pages import PHONE, eventually, expect, is_accessible, paired_page, tab, tap_the_code
 from tests.web.served import ServedBoard, ServedSimulator, ServedStandby
 from trouble_pi.store import backup
 
 
 def press(page, name):
     page.get_by_role("button", name=name).click()
-
-
-def is_accessible(page, part="html"):
-    page.evaluate(Axe().axe_script)
-    found = page.evaluate("(part) => axe.run(part).then((result) => result.violations)", part)
-    assert [one["id"] for one in found if one["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 @pytest.mark.long

@@ -5,10 +5,9 @@ from itertools import pairwise
 from math import dist
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.tables import Table, board_file, configured
-from tests.web.pages import LAPTOP, PHONE, drag, expect, hole, labelled, middle, says
+from tests.web.pages import LAPTOP, PHONE, drag, expect, hole, is_accessible, labelled, middle, says
 from tests.web.served import ServedSimulator, ServedWatch
 
 
@@ -303,25 +302,16 @@ def test_reduced_motion_stills_the_pegs_and_every_colour_has_its_own_shape(sim, 
 def test_no_panel_has_a_serious_axe_finding_or_spills_sideways(sim, visit, path, viewport, scheme):
     sim.do("position red=T2 green=T20; position red=T3 blue=T9 yellow=T20 green=")
     page = visit(sim, path, viewport=viewport, color_scheme=scheme, reduced_motion="reduce")
-
-    def check(part):
-        run = "(part) => axe.run(part, { resultTypes: ['violations'] }).then((r) => r.violations)"
-        found = page.evaluate(run, part)
-        serious = [one for one in found if one["impact"] in ("serious", "critical")]
-        assert [(one["id"], one["nodes"][0]["html"]) for one in serious] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
-
-    page.evaluate(Axe().axe_script)
-    check("html")
+    is_accessible(page, "html", viewport)
     page.locator("details").evaluate_all("all => all.forEach((one) => (one.open = true))")
     for tab in page.get_by_role("tab").all()[:0:-1]:
         tab.click()
         if tab.inner_text() == "History":
             page.get_by_role("button", name="Replay game 1").click()
             expect(page.locator("#replay")).to_be_visible()
-            check("#replay")
+            is_accessible(page, "#replay", viewport)
             page.keyboard.press("Escape")
-        check(".panels")
+        is_accessible(page, ".panels", viewport)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -339,7 +329,4 @@ def test_the_watch_page_follows_the_reeds_and_names_a_silent_expander(visit, ser
     served.faulty.electronics.circuit.missing.add(0x21)
     served.show({3: 0})
     expect(page.get_by_role("alert")).to_contain_text("No answer from the expander at 0x21")
-    page.evaluate(Axe().axe_script)
-    found = page.evaluate("axe.run().then((result) => result.violations)")
-    assert [one["id"] for one in found if one["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    is_accessible(page)

@@ -1,4 +1,3 @@
-import asyncio
 from bisect import bisect_left
 from itertools import count, cycle
 
@@ -6,7 +5,7 @@ import aiohttp
 import pytest
 
 from tests.tables import configured, glyph
-from tests.web.served import ServedBoard, homes_lit
+from tests.web.served import ServedBoard, homes_lit, over_websockets
 from trouble_pi.service.remembered import PAIRINGS_LIMIT
 from trouble_pi.store.schema import checksummed
 from trouble_pi.web.pairing import CODE_S, TRIES, Codes
@@ -54,14 +53,13 @@ def test_watchers_see_the_board_as_it_would_be_without_the_code(serve):
         plain["dome_pixels"],
     ]
 
-    async def first_frame():
-        async with aiohttp.ClientSession() as client:
-            async for message in await client.ws_connect(f"{board.url}/api/live"):
-                if message.type == aiohttp.WSMsgType.BINARY:
-                    return message.data
+    async def first_frame(connect):
+        async for message in await connect():
+            if message.type == aiohttp.WSMsgType.BINARY:
+                return message.data
         return None
 
-    assert asyncio.run(first_frame())[:291] == twin.sim.electronics.pixels
+    assert over_websockets(board, first_frame)[:291] == twin.sim.electronics.pixels
 
 
 def test_five_wrong_codes_lock_that_device_and_leave_the_code_for_another(board):

@@ -1,6 +1,5 @@
 """Invitations, and what their holders can and cannot do."""
 
-import asyncio
 import io
 import zipfile
 from copy import copy
@@ -8,7 +7,7 @@ from copy import copy
 import aiohttp
 
 from tests.tables import Table
-from tests.web.served import ServedBoard
+from tests.web.served import ServedBoard, over_websockets
 
 TURN = "position red=T5 blue=T2,T9 turn=blue; dice 3 4"
 
@@ -20,14 +19,14 @@ def guest(host, colour, prefix="/api"):
 
 
 def table_on_the_feed(served):
-    async def first_table():
-        async with aiohttp.ClientSession() as web, web.ws_connect(served.url + "/api/live") as feed:
+    async def first_table(connect):
+        async with connect() as feed:
             while True:
                 message = await feed.receive()
                 if message.type == aiohttp.WSMsgType.TEXT and message.json()["type"] == "table":
                     return message.json()
 
-    return asyncio.run(first_table())
+    return over_websockets(served, first_table)
 
 
 def wish(phone, do):

@@ -22,7 +22,7 @@ from ...service.commands import ChangeSettings
 from ...show.status import waiting_for
 from ...sim.hands import Carry, carries, is_true
 from ...sim.simulator import Simulator
-from ...view import STALE_MS, CueKind
+from ...view import STALE_MS, CueKind, Offer
 from ...words import worded
 from ..generated import random_rules
 from .witness import Failure, Pegs, Witness
@@ -286,13 +286,17 @@ class RoughPlayers:
         bad = mask(self.top.stuck)
         return not bad & ~self.sim.view.faulty or bad.bit_count() == 1
 
+    def _offer_of(self, event: Event | None) -> Offer | None:
+        offer = self.sim.view.offer
+        return offer if offer and offer.events == (event,) else None
+
     def ask_for(self, event: Event) -> None:
         """Hold until it is offered, and say yes with any peg. A small board may have no room."""
         self.wait_for_the_board()
         for _ in range(20):
             self.press(3100, 4000)
-            offer, game = self.sim.view.offer, self.game
-            if offer and offer.events == (event,):
+            game = self.game
+            if offer := self._offer_of(event):
                 self.witness.meant, self.witness.asked_for = {game.position.pegs}, event
                 self._say_yes(offer.answers[0])
                 self.witness.asked_for = None
@@ -373,7 +377,7 @@ class RoughPlayers:
         self.witness.meant, self.witness.asked_for = {game.position.pegs}, passing
         for _ in range(20):
             self.press(3100, 4000)
-            if (offer := self.sim.view.offer) and offer.events == (passing,):
+            if self._offer_of(passing):
                 break
         self.press()
         self.witness.asked_for = None
@@ -507,7 +511,7 @@ class RoughPlayers:
                 self.lean()
                 self.wait(*self.random.choice([(100, 1000), (5100, 5100)]))
             # A press would accept a pass, as it is meant to. `lean_with_a_fistful` does that.
-            passes = self.sim.view.offer and self.sim.view.offer.events == (game.passing,)
+            passes = self._offer_of(game.passing)
             if self.reeds_are_good and not passes and self.sometimes(0.2, "mashes"):
                 self.tally["mashes during an offer"] += bool(self.sim.view.offer)
                 self.mash()
