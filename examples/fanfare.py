@@ -1,4 +1,4 @@
-"""Hooks that need nothing but the board: a tune for a six, and a ring of light for a bump.
+"""Hooks that need nothing but the board: a tune for a six, and lights for a bump.
 
 Try them with `trouble-pi sim --hooks examples/fanfare.py`.
 """
@@ -17,6 +17,7 @@ def setup(board: RunningBoard) -> None:
     def bumped(bump: Bumped) -> None:
         print(f"{board.names[bump.by]} bumped {board.names[bump.colour]}!")
         board.light(track, bump.by, seconds=1.5)
+        board.draw(".#.#. .#.#. ..... .###. #...#", bump.colour, seconds=1.5)
 
     board.when_popped = popped
     board.when_bumped = bumped

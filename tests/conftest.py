@@ -1,10 +1,12 @@
 import os
 import signal
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.tables import Table
+from tests.tables import CLASSIC
+from trouble_pi.testing import Table
 
 pytest.register_assert_rewrite("tests.sim.benches", "tests.web.pages")
 
@@ -31,15 +33,15 @@ def _private_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def make_table():
-    made = []
+    """For a family that has had its lessons."""
 
-    def make(*args, **options):
-        made.append(Table(*args, **options))
-        return made[-1]
+    def make(wiring="ideal", config=None, data_dir=None, seed=0, **more):
+        table = tables.enter_context(Table(wiring, config or CLASSIC, data_dir, seed=seed, **more))
+        table.set("teach", False)
+        return table
 
-    yield make
-    for one in made:
-        one.sim.close()
+    with ExitStack() as tables:
+        yield make
 
 
 @pytest.fixture

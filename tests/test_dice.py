@@ -56,9 +56,9 @@ def test_the_pair_test_would_catch_a_die_that_tends_to_flip_over():
 
 
 def test_a_game_rolls_what_its_secret_fixed_roll_off_included(table):
-    table("rules power-die first=roll-off").play_to_the_end()
+    table("rules power-die first=roll-off")("play")
     secret = bytes.fromhex(table.state["secret"])
-    pops = [n.event for n in table.news if hasattr(getattr(n, "event", None), "die")]
+    pops = [event for event in table.events if event.kind == "popped"]
     assert dice.commitment(secret) == table.state["commitment"]
     assert [pop.die for pop in pops] == [dice.rolled(secret, n) for n in range(len(pops))]
     faces = table.view.rules.board.symbols

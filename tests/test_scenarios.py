@@ -13,7 +13,7 @@ SCENARIOS = sorted((Path(__file__).parent / "scenarios").glob("*.scenario"))
 def test_scenario(make_table, scenario, wiring, board):
     lines = scenario.read_text().splitlines()
     assert any(line.startswith("expect") for line in lines)
-    make_table(wiring, configured(board=board)).script.run(lines)
+    make_table(wiring, configured(board=board)).run(lines)
 
 
 OTHER_PARTS = {
@@ -36,4 +36,4 @@ OTHER_PARTS = {
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 def test_scenario_on_other_parts(make_table, scenario, parts):
     wiring, lines = OTHER_PARTS[parts]
-    make_table(wiring, configured(lines)).script.run(scenario.read_text().splitlines())
+    make_table(wiring, configured(lines)).run(scenario.read_text().splitlines())

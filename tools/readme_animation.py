@@ -15,10 +15,10 @@ from pathlib import Path
 from PIL import Image, ImageChops
 from playwright.sync_api import sync_playwright
 
-from tests.tables import Table
 from tests.web import browsers
 from tests.web.served import ServedSimulator
 from trouble_pi.show.holes import COUNT_MS
+from trouble_pi.testing import Table
 
 from .manual_pictures import save_gif
 
@@ -120,8 +120,8 @@ def steadied(frames):
 def stills(browser, folder):
     table = Table(data_dir=folder, seed=3)
     for _ in range(2):
-        table.play_until(lambda view: view.phase == "pop").play_to_the_end()
-    table.play_until(lambda view: len(view.moves) > 1 and view.game.pops > 70).sim.close()
+        table.play_until(lambda at: at.phase == "pop")("play")
+    table.play_until(lambda at: len(at.view.moves) > 1 and at.view.game.pops > 70).sim.close()
     sim = ServedSimulator(folder)
     sim.do("bounce 3; lift RH1; place RH1")
     page = visit(browser, sim.url, 1440, 900, "light")

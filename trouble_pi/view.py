@@ -194,7 +194,6 @@ class DomeJudged(Struct, frozen=True):
 class Signal(StrEnum):
     """Something that does not change the game."""
 
-    LIFT = "lift"
     ROLLING = "rolling"
     REFUSED = "refused"
     MISTAKE = "mistake"

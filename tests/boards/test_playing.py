@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given, settings
 
 from tests.rules.helpers import any_board
-from tests.tables import Table, board_file, configured
+from tests.tables import board_file, configured
 from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
 from trouble_pi.game.settings import Topic, choices_on
 from trouble_pi.lab.generated import random_rules
+from trouble_pi.testing import Table
 
 THREE = board_file("three")
 
@@ -39,7 +40,7 @@ def largest(tmp_path):
 @pytest.mark.parametrize("board", ["starter", THREE], ids=["starter", "three"])
 def test_a_whole_game_is_played_from_set_up_to_a_winner(make_table, board, wiring):
     loaded = configured("rules.edition = 'warp'; rules.finish = 'any'", board)
-    table = make_table(wiring, loaded)("bounce 2").play_to_the_end()
+    table = make_table(wiring, loaded)("bounce 2")("play")
     (winner,), pegs = table.state["places"], loaded.board.pegs
     assert table.state["pegs"][winner] == [f"{winner[0].upper()}F{n + 1}" for n in range(pegs)]
     assert table.sim.tabletop.pegs.items() >= table.view.game.owners.items()
@@ -73,7 +74,7 @@ def test_computers_play_a_whole_game_on_any_board_and_every_frame_can_be_drawn(b
     for colour, player in zip(board.colours, ("expert", "tips", "random"), strict=False):
         table(f"seat {colour} {player}")
     table.play_until(
-        lambda view: table.state["phase"] == "over" or (view.game and view.game.pops > 40)
+        lambda at: table.state["phase"] == "over" or (at.view.game and at.view.game.pops > 40)
     )
     assert len(table.state["pixels"]) == board.hole_count
 

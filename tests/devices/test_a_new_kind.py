@@ -84,7 +84,7 @@ def test_its_keys_are_printed_and_checked_in_place_of_the_matrixs(file):
 
 
 def test_a_game_is_played_on_it(file, make_table):
-    assert make_table("gpio", config.load(file))("bounce 2").play_to_the_end().state["places"]
+    assert make_table("gpio", config.load(file))("bounce 2")("play").state["places"]
 
 
 def test_it_is_calibrated_and_its_faults_are_found(file, capsys):

@@ -8,8 +8,9 @@ from trouble_pi.cli import calibrate, doctor, run, selftest
 from trouble_pi.devices.gpio import header, pi
 from trouble_pi.devices.pico import driver
 from trouble_pi.web import server
+PRETENCE = ".simulated", "trouble_pi.testing", "pytest"
 assert config.load().hardware.sensors.reed_test
-print([n for n in sys.modules if n.startswith("trouble_pi.sim") or n.endswith(".simulated")])
+print([n for n in sys.modules if n.startswith("trouble_pi.sim") or n.endswith(PRETENCE)])
 """
 
 

@@ -52,7 +52,7 @@ def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_ta
     sim.config, sim.rig = learnt, GpioRig(sim.electronics, learnt)
     sim.power_on()
     sim.settle()
-    table.play_until(lambda view: view.game and len(view.game.owners) >= 2, limit=200)
+    table.play_until(lambda at: at.view.game and len(at.view.game.owners) >= 2)
     assert table.view.game.owners.items() <= sim.tabletop.pegs.items()
     assert sim.electronics.pixels == sim.controller.frame.pixels
 

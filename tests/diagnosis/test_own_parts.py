@@ -61,7 +61,7 @@ def test_a_shuffled_starter_is_calibrated_and_then_played(run, make_table, wirin
     assert run("selftest", "rewired:5", wiring=wiring)[0] == 1
     assert run("calibrate", "rewired:5", wiring=wiring)[0] == 0
     assert run.learnt().wiring == shuffled.wiring
-    table = played_on(make_table(wiring, shuffled), run.learnt(), wiring).play_to_the_end()
+    table = played_on(make_table(wiring, shuffled), run.learnt(), wiring)("play")
     assert table.view.game.owners.items() <= table.sim.tabletop.pegs.items()
 
 
@@ -108,8 +108,8 @@ def test_a_dead_reed_that_works_again_stays_trusted_over_a_restart(run, make_tab
 
     table = restarted("wiring.dead = ['T3']")("expect faulty T3; power off; power on")
     table("expect faulty T3; position red=T1 blue=; dice 2; pop; move T1 T3; pop; wait 500")
-    table("expect faulty none; power off; power on; expect faulty none").sim.close()
-    restarted("wiring.dead = ['T3', 'T5']")("expect faulty T5").sim.close()
+    table("expect faulty none; power off; power on; expect faulty none").close()
+    restarted("wiring.dead = ['T3', 'T5']")("expect faulty T5").close()
     restarted("")("expect faulty none")
 
 

@@ -24,7 +24,7 @@ def configured_table(make_table, write):
 
     def make(lines, **options):
         loaded = config.load(write("own/config.toml", lines.replace(";", "\n")))
-        return make_table(config=loaded, **options)
+        return make_table(config=loaded, isolated=True, **options)
 
     return make
 

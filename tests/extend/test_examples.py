@@ -22,8 +22,21 @@ def source(name):
     return (EXAMPLES / name).read_text()
 
 
-def test_each_is_tested_here():
-    assert [p.name for p in EXAMPLES.glob("*.py") if p.name not in Path(__file__).read_text()] == []
+def test_each_is_tested_here_or_is_a_test():
+    names = [path.name.removeprefix("test_") for path in EXAMPLES.glob("*.py")]
+    assert [name for name in names if name not in Path(__file__).read_text()] == []
+
+
+def test_copying_them_out_again_replaces_nothing(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["examples"]) == 0
+    Path("examples/bumper.py").write_text("mine")
+    Path("examples/fanfare.py").unlink()
+    assert main(["examples"]) == 0 and "bumper.py is there already" in capsys.readouterr().out
+    copied = {path.name: path.read_text() for path in Path("examples").iterdir()}
+    assert copied == {p.name: p.read_text() for p in EXAMPLES.glob("*.py")} | {"bumper.py": "mine"}
+    assert main(["examples", "examples/bumper.py"]) == 2
+    assert "cannot write to examples/bumper.py" in capsys.readouterr().err
 
 
 def test_the_first_game_has_a_winner():
@@ -85,12 +98,13 @@ def test_a_broker_gets_the_events_once_it_is_up(hooked, port):
                 assert running.poll() is None
                 time.sleep(0.05)
             table(BUMP.partition("; pop")[0])
-            command = [*listen, "-t", "trouble/#", "-C", "5"]
+            command = [*listen, "-t", "trouble/#", "-C", "10"]
             with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as lamp:
                 assert lamp.stdout.readline() == 'trouble/turn {"colour": "red"}\n'
                 table("pop" + BUMP.partition("; pop")[2])
                 heard = dict(line.split(" ", 1) for line in lamp.stdout)
         finally:
             running.kill()
-    assert list(heard) == [f"trouble/{kind}" for kind in ("popped", "moved", "bumped", "turn")]
+    kinds = ("pressed", "popped", "lifted", "placed", "moved", "bumped", "turn")
+    assert list(heard) == [f"trouble/{kind}" for kind in kinds]
     assert json.loads(heard["trouble/bumped"]) == {"colour": "blue", "hole": "T4", "by": "red"}

@@ -34,7 +34,12 @@ def test_hooks_hear_a_game_in_order_and_by_name(hooked):
     assert told() == [
         "Started(colours=('red', 'blue'), rules='classic', resumed=False)",
         "Turn(colour='red')",
+        "Pressed()",
         "Popped(colour='red', die=3, second=None, symbol=None)",
+        "Lifted(hole='T4')",
+        "Placed(hole='BH3')",
+        "Lifted(hole='T1')",
+        "Placed(hole='T4')",
         "Moved(colour='red', source='T1', target='T4', bumps=('T4',))",
         "Bumped(colour='blue', hole='T4', by='red')",
         "Turn(colour='blue')",
@@ -48,7 +53,7 @@ def test_hooks_hear_of_a_withdrawal_a_restart_and_one_win(hooked):
     table("pop; pop; move T9 T11; undo; power off; power on; wait 500")
     assert told()[-4:-2] == ["Withdrawn(colour='blue')", "Turn(colour='blue')"]
     assert told()[-2].endswith("resumed=True)")
-    table("move T11 T9").play_to_the_end()
+    table("move T11 T9")("play")
     assert [line for line in told() if "Won" in line] == [told()[-1]]
     assert told()[-1] == "Won(colour='red', colours=('red', 'yellow'))"
 
@@ -119,9 +124,9 @@ def test_a_hook_that_blocks_delays_nothing_and_ends_with_the_board(hooked, monke
     monkeypatch.setattr(hooks_module, "_PATIENCE_S", 0)
     monkeypatch.setattr(hooks_module, "_LAST_WORDS_S", 0)
     for one in (table, plain):
-        one(BUMP).play_until(lambda view: view.game.pops > hooks.BACKLOG // 4)
+        one(BUMP).play_until(lambda at: at.view.game.pops > hooks.BACKLOG // 4)
     assert (table.sim.now, table.state["pegs"]) == (plain.sim.now, plain.state["pegs"])
-    table.sim.close()
+    table.close()
     with pytest.raises(ProcessLookupError):
         for _ in range(3000):
             os.kill(int(Path("pid").read_text()), 0)
@@ -140,7 +145,7 @@ def test_a_hook_that_crashes_takes_the_programs_that_it_started_with_it(hooked):
 def test_a_listener_or_watcher_that_raises_does_not_end_the_loop(gpio, caplog):
     gpio.sim.controller.listeners.insert(0, lambda news: 1 / 0)
     gpio.sim.controller.watchers.append(lambda: 1 / 0)
-    assert gpio(f"{BUMP}; expect turn blue").news and "A listener failed" in caplog.text
+    assert gpio(f"{BUMP}; expect turn blue").events and "A listener failed" in caplog.text
 
 
 def test_the_simulators_own_listeners_still_fail_a_run(table):

@@ -141,7 +141,7 @@ def test_no_page_script_stored_game_backup_or_board_file_can_name_code(
     for name in ("own/MyBot.py", "MyBot.py"):
         write(name, TRAP)
     games = tmp_path / "games"
-    configured_table(SEAT, data_dir=games)("position red=T1,T20 blue=T9").sim.close()
+    configured_table(SEAT, data_dir=games)("position red=T1,T20 blue=T9").close()
     (tmp_path / "ran").unlink()
     assert main(["backup", "b.zip", f"--data-dir={games}"]) == 0
     chosen = {"players": [["MyBot.py:choose"] * 4, ["person"] * 4]}

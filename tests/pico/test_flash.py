@@ -8,8 +8,8 @@ from tests.pico import old_firmware
 from tests.pico.desktop import DesktopPico
 from tests.tables import CLASSIC
 from trouble_pi.cli import main
+from trouble_pi.common import shipped
 from trouble_pi.common.errors import Problem
-from trouble_pi.devices.pico import firmware
 from trouble_pi.devices.pico.ports import SerialPorts
 from trouble_pi.devices.pico.protocol import probe
 from trouble_pi.system import service
@@ -56,8 +56,10 @@ def test_flashing_keeps_the_owners_program_and_works_again_over_the_watchdog(
         assert "MicroPython 1.29 on an rp2040" in probe(pico.port, CLASSIC.hardware.pico)
         assert pico.boots == 4
     assert [path.read_text() for path in tmp_path.glob("*.old")] == ["mine = 1\n"]
-    for source in firmware.folder().rglob("*.py"):
-        assert (tmp_path / source.relative_to(firmware.folder())).read_text() == source.read_text()
+    for source in shipped.folder("firmware").rglob("*.py"):
+        assert (
+            tmp_path / source.relative_to(shipped.folder("firmware"))
+        ).read_text() == source.read_text()
     assert pauses == ["paused", "resumed"] * 2
 
 

@@ -67,5 +67,5 @@ def test_nonsense_with_sound_checksums_makes_no_peg_and_no_crash(seed):
 def test_a_game_is_played_through_noise(pico):
     usb = pico.sim.rig.pico.usb
     usb.noise_in = usb.noise_out = garbling(Random(5), 0.02)
-    pico("position red=RF4,RF3,T20,T18 blue=BF4,BF3,T2,T0").play_to_the_end()
+    pico("position red=RF4,RF3,T20,T18 blue=BF4,BF3,T2,T0")("play")
     assert pico.state["faulty"] == []

@@ -23,7 +23,7 @@ def test_a_whole_game_is_played_across_a_tick_wrap(start):
     table = start()
     for colour in ("Y", "G"):
         table(";".join(f"lift {colour}H{n}" for n in (1, 2, 3, 4)))
-    table("wait 500").play_to_the_end()
+    table("wait 500")("play")
     assert len(table.state["places"]) >= 1
     assert not [line for line in table.log if "Pico" in line]
 

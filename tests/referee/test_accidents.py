@@ -3,7 +3,6 @@
 import pytest
 
 from trouble_pi import events
-from trouble_pi.game.news import Played
 from trouble_pi.store.summary import summarise
 
 LEAN = "hold 3200;"
@@ -146,8 +145,7 @@ def test_a_false_free_entry_is_withdrawn_from_among_true_ones_and_can_still_be_m
     table(f"{FREE}pop;lift YH;place T0 blue;wait 200;place T14 yellow;wait 200;lift T0;wait 200")
     table("expect pegs yellow T14;expect moves RH-T0;move RH T0;expect pegs red T0")
     assert table.log[-2] == "Red's entry is taken back."
-    told = [one for news in table.news if isinstance(news, Played) for one in news.for_hooks()]
-    assert events.Withdrawn("red") in told
+    assert events.Withdrawn("red") in table.events
 
 
 def test_a_false_free_entry_gives_back_its_victim_and_its_bump(table):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.tables import news_at
 from trouble_pi.common.bits import mask
 from trouble_pi.game import starts
 from trouble_pi.game.events import Hinted
@@ -49,7 +50,7 @@ def test_its_seat_and_its_choice_are_remembered_on_resume(table):
 
 @pytest.mark.parametrize("rules", ["classic", "power-die two_colours=true", "warp play_on=true"])
 def test_a_child_alone_gets_a_whole_game(table, rules):
-    table(f"rules {rules};seat blue random;seat yellow tips;seat green expert").play_to_the_end()
+    table(f"rules {rules};seat blue random;seat yellow tips;seat green expert")("play")
     assert table.state["places"]
 
 
@@ -58,8 +59,9 @@ def test_a_child_alone_gets_a_whole_game(table, rules):
 )
 def test_a_double_press_during_a_move_asks_for_a_hint(table, hints, gap, count):
     table(f"set hints {hints};position red=T1,T10 blue=T13;dice 3;pop;wait 900")
+    news = news_at(table)
     table(f"pop;wait {gap};pop;wait 100")
-    assert sum(isinstance(getattr(news, "event", 0), Hinted) for news in table.news) == count
+    assert sum(isinstance(getattr(one, "event", 0), Hinted) for one in news) == count
 
 
 def test_a_hint_outshines_the_other_move_which_is_still_allowed(table):
@@ -72,7 +74,7 @@ def test_a_hint_outshines_the_other_move_which_is_still_allowed(table):
 
 def test_an_answer_to_a_question_that_has_passed_is_dropped():
     settings = Settings(players=("tips", "person", "person", "person"))
-    start = starts.from_position(settings.rules, {0: [1, 10], 1: []}, 0)
+    start = starts.from_position(settings.rules, {"red": "T1 T10", "blue": ""}, "red")
     referee = Referee(0, settings, next_pop=LoadedDice([(3, "blank")]).next_pop)
     referee.sense(0, mask(Game.replay([start]).laid_out), False)
     referee.begin_at(start)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tables import glyph
+from tests.tables import glyph, news_at
 from trouble_pi.view import Signal
 
 READY = "position red= blue=;wait 500;dice 2 3 4 5;"
@@ -42,22 +42,20 @@ def test_a_dome_that_stays_down_is_reported_and_offers_nothing_when_freed(table,
     assert "press the dome" in table("release;wait 200;expect offer none").state["waiting"]
 
 
-def reminders(table):
-    return table.news.count(Signal.REMINDER)
+def reminders(table, lines):
+    news = news_at(table)
+    table(lines)
+    return news.count(Signal.REMINDER)
 
 
 def test_a_forgotten_turn_is_recalled_twice_and_any_touch_starts_the_count_again(table):
     table("position red=T1 blue=")
-    assert [reminders(table(f"wait {ms}")) for ms in (29_000, 2000, 30_000, 200_000)] == [
-        0,
-        1,
-        2,
-        2,
-    ]
-    assert reminders(table("move RH1 RH1;wait 30000")) == 3
+    waits = (29_000, 2000, 30_000, 200_000)
+    assert [reminders(table, f"wait {ms}") for ms in waits] == [0, 1, 1, 0]
+    assert reminders(table, "move RH1 RH1;wait 30000") == 1
     assert any(table("wait 300").state["pixels"]["RF2"])
 
 
 @pytest.mark.parametrize("lines", ["set reminders off;position red= blue=", "wait 1"])
 def test_there_is_no_reminder_when_they_are_off_or_between_games(table, lines):
-    assert reminders(table(f"{lines};wait 100000")) == 0
+    assert reminders(table, f"{lines};wait 100000") == 0

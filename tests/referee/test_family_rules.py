@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tables import configured, glyph
+from tests.tables import configured, glyph, news_at
 from trouble_pi.common.errors import Problem
 from trouble_pi.sim import hands
 from trouble_pi.view import Signal
@@ -9,9 +9,10 @@ TEAMS = "rules teams=true; position "
 
 
 def test_a_head_start_is_asked_for_and_is_no_mistake(table):
+    news = news_at(table)
     table("rules first=chosen blue.head_start=on; pop; wait 1500; expect cue restore T7")
     table("expect cue source BH; expect cue remove none; dice 3; pop; expect die none")
-    assert Signal.MISTAKE not in table.news and "head start for blue" in table.state["waiting"]
+    assert Signal.MISTAKE not in news and "head start for blue" in table.state["waiting"]
     table("move BH T7; expect cue source none; pop; expect die 3")
 
 
@@ -26,7 +27,7 @@ def test_without_a_head_start_a_peg_on_start_is_astray(table):
 
 def test_the_simulator_carries_a_computers_head_start(table):
     table("rules quick; seat blue tips; pop; wait 300")
-    table.script.run(hands.computers_move(table.sim.tabletop, table.view))
+    table.run(hands.computers_move(table.sim.tabletop, table.view))
     table("expect cue restore T0,T14,T21")
 
 

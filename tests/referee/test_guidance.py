@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.helpers import any_board
-from tests.tables import Table
+from tests.tables import by_name
 from trouble_pi import config
 from trouble_pi.common.bits import each
 from trouble_pi.lab.soak.mishaps import obey
@@ -16,6 +16,7 @@ from trouble_pi.lab.soak.rough_players import RoughPlayers
 from trouble_pi.referee.reeds import Shape
 from trouble_pi.rules.switches import editions_for
 from trouble_pi.sim import hands
+from trouble_pi.testing import Table
 
 SEEDS = st.integers(0, 2**32)
 
@@ -28,10 +29,10 @@ def crowded(board, random):
     out = min(board.pegs, 3, board.track // 4)
     holes = random.sample(range(board.track), out * len(seats))
     pegs = {seat: holes[out * n :][: random.randint(0, out)] for n, seat in enumerate(seats)}
-    table.sim.position(pegs, seats[0])
+    table.sim.position(*by_name(board, pegs, seats[0]))
     for _ in range(random.randrange(5)):
         if not table.view.game.over:
-            table.script.run(hands.next_lines(table.sim.tabletop, table.view, random))
+            table.run(hands.next_lines(table.sim.tabletop, table.view, random))
     return table
 
 
@@ -139,13 +140,13 @@ def win_at_once(table):
     """With the other colours' pegs left where they were."""
     board, owners = table.view.board, table.view.game.owners
     if not board.lane:
-        return table.play_to_the_end()
+        return table("play")
     last = (board.start(0) - 1) % board.track
     others = {
         seat: [h for h, n in owners.items() if n == seat and h != last and h < board.track]
         for seat in board.seats
     }
-    table("rules goal=1").sim.position(others | {0: [last]}, 0)
+    table("rules goal=1").sim.position(*by_name(board, others | {0: [last]}, 0))
     return table("dice 1;pop;play")
 
 

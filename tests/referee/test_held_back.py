@@ -1,9 +1,11 @@
 """A peg that a rule holds back, and passing."""
 
 import json
+from unittest.mock import ANY
 
 import pytest
 
+from trouble_pi.game.export import read as read_export
 from trouble_pi.store import records, verify
 from trouble_pi.words import LANGUAGES, Message, worded
 
@@ -105,8 +107,8 @@ def test_with_two_dice_a_pass_gives_up_the_die_that_is_left_and_the_first_move_s
 def test_verify_takes_a_pass_only_where_the_rules_allow_it(table):
     table(f"{POPPED}; hold 3200; pop; wait 500")
     exported = records.export(table.sim.controller.games.record(1).result())
-    assert exported["events"][-1] == {"type": "pass", "colour": "red"}
-    assert verify.check(verify.read(json.dumps(exported))).game.turn == "blue"
+    assert exported["events"][-1] == {"type": "pass", "colour": "red", "ms": ANY}
+    assert verify.check(read_export(json.dumps(exported))).game.turn == "blue"
     exported["events"][0]["switches"]["may_pass"] = False
     with pytest.raises(verify.Wrong, match="red passed when that was not allowed"):
-        verify.check(verify.read(json.dumps(exported)))
+        verify.check(read_export(json.dumps(exported)))

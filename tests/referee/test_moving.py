@@ -151,14 +151,14 @@ def test_once_every_entry_is_made_the_next_player_need_not_wait(table):
 
 
 def test_places_are_kept_while_the_others_play_on(table):
-    table("rules play_on=true").play_to_the_end()
+    table("rules play_on=true")("play")
     assert len(set(table.state["places"])) == 3
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("wiring", ["ideal", "gpio"])
 def test_a_whole_game_from_sixteen_pegs_to_a_winner(make_table, wiring):
-    table = make_table(wiring)("bounce 2").play_to_the_end()
+    table = make_table(wiring)("bounce 2")("play")
     (winner,) = table.state["places"]
     assert sorted(table.state["pegs"][winner]) == [f"{winner[0].upper()}F{n}" for n in (1, 2, 3, 4)]
     assert table.sim.tabletop.pegs.items() >= table.view.game.owners.items()
@@ -177,7 +177,7 @@ def test_a_press_made_over_a_peg_that_did_not_stay_pops_for_nobody(table):
 
 
 def test_nothing_counts_while_the_sensors_cannot_be_read():
-    start = starts.from_position(Settings().rules, {0: [1], 1: []}, 0)
+    start = starts.from_position(Settings().rules, {"red": "T1", "blue": ""}, "red")
     holes = mask(Game.replay([start]).laid_out)
     referee = Referee(0, Settings(), next_pop=LoadedDice([(3, "blank")]).next_pop)
     referee.sense(0, holes, False)

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from contextlib import suppress
 from random import Random
+from unittest.mock import ANY
 
 import pytest
 from hypothesis import given, settings
@@ -21,6 +22,7 @@ from trouble_pi.game.events import (
     PegMissing,
     TakenBack,
 )
+from trouble_pi.game.export import read as read_export
 from trouble_pi.game.game import Game
 from trouble_pi.lab.generated import random_rules
 from trouble_pi.referee.offers import skipping_entry
@@ -72,7 +74,7 @@ def test_after_a_win_it_ends_the_game_with_only_the_places_that_were_earned(tabl
     table("rules play_on=true;position red=T27,RF2,RF3,RF4 blue=T9 green=;dice 1;pop;move T27 RF1")
     table("drop-out blue;expect phase over;expect places red")
     record = table.sim.journal.ask(lambda archive: archive.record(1)).result()
-    assert verify.check(verify.read(json.dumps(records.export(record)))).rolls_checked
+    assert verify.check(read_export(json.dumps(records.export(record)))).rolls_checked
 
 
 @pytest.mark.parametrize("event", [Ended(), PegMissing("red"), TakenBack(colour="blue")], ids=str)
@@ -183,7 +185,7 @@ def test_computers_and_hints_play_on_through_every_change(table):
         "lost-peg blue;lost-peg red;join green;drop-out yellow;dice 3;pop;pop;wait 100;pop;wait 99"
     )
     assert table.view.game.hint
-    winner = table.play_to_the_end().state["places"][0]
+    winner = table("play").state["places"][0]
     assert all("F" in hole for hole in table.state["pegs"][winner])
 
 
@@ -295,18 +297,18 @@ def test_what_cannot_be_is_refused_and_not_stored(table, lines, complaint):
 
 def test_all_three_resume_export_verify_and_are_summed_up(make_table, tmp_path):
     first = make_table(data_dir=tmp_path)("lift GH;" * 4 + "pop")
-    first.play_until(lambda view: view.game.pops > 30 and view.phase == "pop")
+    first.play_until(lambda at: at.view.game.pops > 30 and at.phase == "pop")
     before = first("join green;lost-peg green;drop-out blue").state
     first.sim.close()
     table = make_table(data_dir=tmp_path, seed=1)
     assert [table.state[key] for key in ("pegs", "turn", "lost")] == [
         before[key] for key in ("pegs", "turn", "lost")
     ]
-    table.play_to_the_end()("wait 1000")
+    table("play")("wait 1000")
     record = table.sim.journal.ask(lambda archive: archive.record(1)).result()
     exported = records.export(record)
-    assert {"type": "join", "colour": "green"} in exported["events"]
-    assert verify.check(verify.read(json.dumps(exported))).rolls_checked
+    assert {"type": "join", "colour": "green", "ms": ANY} in exported["events"]
+    assert verify.check(read_export(json.dumps(exported))).rolls_checked
     assert [one.colour for one in summary.summarise(record).players] == list(
         table.view.board.colours
     )

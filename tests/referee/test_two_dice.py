@@ -67,7 +67,7 @@ def test_a_computer_lights_one_move_and_then_the_other(table):
     table("rules two-dice; seat red expert; position red=T1,T10 blue=; dice 2 5; wait 2500")
     for _ in range(2):
         assert len(table.cued("destination")) == 1
-        table.script.run(hands.computers_move(table.sim.tabletop, table.view))
+        table.run(hands.computers_move(table.sim.tabletop, table.view))
     table("expect turn blue")
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.rules.helpers import any_board
-from tests.tables import CLASSIC, Table, secrets
+from tests.tables import CLASSIC, by_name, secrets
 from trouble_pi import config
 from trouble_pi.boards import Board
 from trouble_pi.cli import main
@@ -22,6 +22,7 @@ from trouble_pi.referee.offers import Offering
 from trouble_pi.referee.outcomes import Outcome
 from trouble_pi.sim.simulator import Simulator
 from trouble_pi.store.journal import Journal
+from trouble_pi.testing import Table
 
 
 class UntidyTable(RuleBasedStateMachine):
@@ -38,7 +39,8 @@ class UntidyTable(RuleBasedStateMachine):
         seats, out = self.family.game.book.seats, min(board.pegs, 3, board.track // 4)
         holes = Random(seed).sample(range(board.track), out * len(board.seats))
         self.family.witness.asked_for = Left()
-        self.sim.position({seat: holes[out * seat :][:out] for seat in seats}, seats[0])
+        pegs = {seat: holes[out * seat :][:out] for seat in seats}
+        self.sim.position(*by_name(board, pegs, seats[0]))
         self.family.witness.asked_for = None
 
     def playing(self):

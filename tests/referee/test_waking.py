@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.helpers import any_board
-from tests.tables import secrets
+from tests.tables import by_name, secrets
 from trouble_pi.common.bits import each, mask
 from trouble_pi.game import starts
 from trouble_pi.game.game import Game
@@ -35,7 +35,7 @@ def test_ticking_only_when_due_misses_nothing_that_ticking_all_the_time_would_se
     random = Random(seed)
     players = ("person", random.choice(["person", "tips"]), "person", "person")
     chosen = Settings(board, players=players[: len(board.seats)], idle_minutes=0.07)
-    start = starts.from_position(chosen.rules, {0: [board.track - 1], 1: [1]}, 0)
+    start = starts.from_position(chosen.rules, *by_name(board, {0: [board.track - 1], 1: [1]}, 0))
     holes, dome, now = mask(Game.replay([start]).laid_out), False, 0
     faulty = random.choice([0, 0b10])
     lazy, busy = pair = [

@@ -208,6 +208,6 @@ def test_who_plays_a_colour_follows_it_when_the_colours_are_reordered(make_table
     first = make_table(data_dir=tmp_path)
     change(first, names={"red": "Ann"}, players={"blue": "tips"}, first="green")
     assert seats(first("board colours=blue,green,red,yellow")) == ("Ann", "tips", True)
-    first.sim.close()
+    first.close()
     order = "board.colours = ['green', 'yellow', 'blue', 'red']"
     assert seats(make_table(config=configured(order), data_dir=tmp_path)) == ("Ann", "tips", True)

@@ -2,7 +2,6 @@ import pytest
 
 from trouble_pi.game import starts
 from trouble_pi.game.events import Left, Popped
-from trouble_pi.game.news import Played
 from trouble_pi.referee.referee import DieRolling
 from trouble_pi.service.commands import BadSetting, BeginAt, ChangeSettings, Leave, Resume
 
@@ -12,7 +11,7 @@ ROLLING = "position red=T2 green=; position red=T1 blue=; dice 3; press; wait 10
 def test_no_command_puts_a_game_aside_while_its_die_rolls(table):
     sim = table(ROLLING).sim
     other = sim.controller.games.record(1).result()
-    start = starts.from_position(sim.view.rules, {0: [], 1: []}, 0)
+    start = starts.from_position(sim.view.rules, {"red": "", "blue": ""}, "red")
     for command in (Leave(), Resume(other), BeginAt(start)):
         with pytest.raises(DieRolling):
             sim.command(command)
@@ -22,9 +21,9 @@ def test_no_command_puts_a_game_aside_while_its_die_rolls(table):
 @pytest.mark.parametrize("line", ["leave", "position red= yellow="])
 def test_a_script_lets_the_die_land_first_and_its_clock_does_not_show_it(table, line):
     before = table(ROLLING).state["time_ms"]
-    table.news.clear()
+    table.events.clear()
     assert table(line).state["time_ms"] == before
-    first, second, *_ = (news.event for news in table.news if isinstance(news, Played))
+    first, second, *_ = table.events
     assert (first, second) == (Popped("red", 3), Left()) and first.loaded
 
 

@@ -8,7 +8,6 @@ import pytest
 
 from tests.show.watching import film, grey, look
 from tests.tables import configured
-from trouble_pi.game.news import Played
 
 DOME = "dome"
 ALIKE = 0.9
@@ -154,7 +153,7 @@ class Child:
 
 
 def bumps(table):
-    return sum(len(news.victims) for news in table.news if isinstance(news, Played))
+    return sum(event.kind == "bumped" for event in table.events)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ class Listener:
 
     def __init__(self, table, slips):
         self.table, self.top, self.board = table, table.sim.tabletop, table.sim.board
-        self.random, self.slips, self.mended = table.random, slips, 0
+        self.random, self.slips, self.mended = table.whim, slips, 0
         self.hand = []
         """For each peg, the colour that it was said to be, and the one that it is."""
 
@@ -184,7 +184,7 @@ def test_a_whole_game_has_no_english_in_it(make_table, language):
     table, heard = make_table(config=configured(board="starter")), set()
     table(f"set language {language};set teach on;move RH1 T1;wait 400;move T1 RH1;seed 3")
 
-    def listen(view):
+    def listen(_):
         state = table("wait 400").state
         heard.update(words_of(f"{state['speech']} {state['waiting']}"))
         return state["phase"] == "over"

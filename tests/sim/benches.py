@@ -2,10 +2,9 @@
 
 from random import Random
 
-from tests.tables import Table
 from trouble_pi.service.commands import ChangeSettings
 from trouble_pi.sim.bench.realtime import Bench
-from trouble_pi.sim.script import state_of
+from trouble_pi.testing import Table
 
 
 class Driven:
@@ -38,13 +37,13 @@ class Driven:
     def check_replay(self):
         """Under another secret and no configuration, as for whoever gets the report."""
         other = Table(self.sim.wiring, seed=99)
-        other.script.run(self.script.splitlines())
+        other.run(self.script.splitlines())
         ignored = dict.fromkeys(
             ("commitment", "secret", "waiting", "speech", "pixels", "dome_pixels")
         )
-        assert state_of(other.sim) | ignored == state_of(self.sim) | ignored
+        assert other.state | ignored == self.table.state | ignored
         assert other.sim.tabletop.pegs == self.sim.tabletop.pegs
-        other.sim.close()
+        other.close()
 
 
 class Meaning:

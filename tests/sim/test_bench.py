@@ -87,7 +87,7 @@ def test_a_roll_cut_short_by_the_power_is_replayed(bench):
 def test_a_script_that_began_with_a_stored_game_carries_it_without_names(make_table, tmp_path):
     config = configured(change_mind=False, names=("Zoë", "", "", ""))
     earlier = make_table(config=config, data_dir=tmp_path)
-    earlier.play_until(lambda view: view.game and view.game.pops > 30).sim.close()
+    earlier.play_until(lambda at: at.view.game and at.view.game.pops > 30).close()
     bench = Driven(make_table(config=config, data_dir=tmp_path, seed=1))
     bench("auto on; wait 9000; power off; power on; wait 3000")
     assert "record [" in bench.script
@@ -151,7 +151,7 @@ def test_whatever_is_done_at_the_bench_replays_to_the_same_state(make_table, wir
 
 def test_a_script_downloaded_after_a_restart_with_a_faulty_reed_replays(make_table, tmp_path):
     earlier = make_table(data_dir=tmp_path)("position red=T2 green=; dice 3; pop; stick T5 open")
-    earlier("move T2 T5; hold 3200; pop; expect faulty T5").sim.close()
+    earlier("move T2 T5; hold 3200; pop; expect faulty T5").close()
     bench = Driven(make_table(data_dir=tmp_path, seed=1))
     assert "faulty T5\n" in bench("pop").script
     bench.check_replay()

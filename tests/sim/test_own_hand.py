@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from tests.sim.benches import Driven, Meaning
+from tests.tables import news_at
 from trouble_pi.service.commands import Undo
 from trouble_pi.view import Signal
 
@@ -41,9 +42,10 @@ def test_a_refused_press_does_not_make_a_miscount_final(bench):
     [("red=T2 blue=T5", 3, "T2", "T5"), ("red= blue=T0", 6, "RH1", "T0")],
 )
 def test_a_bump_is_two_taps(bench, position, die, source, target, bounce):
+    news = news_at(bench.table)
     bench(f"bounce {bounce}; position {position}; dice {die}; pop; tap {source}; tap {target}")
     bench("wait 300").table(f"expect pegs red {target}; expect pegs blue none; expect phase pop")
-    assert "mistake" not in bench.table.news
+    assert "mistake" not in news
 
 
 def test_nobody_is_told_to_carry_a_victim_that_will_go_by_itself(bench):

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.tables import Table
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
 from trouble_pi.lab.soak import play_game
@@ -18,6 +17,7 @@ from trouble_pi.show.status import waiting_for
 from trouble_pi.sim import script
 from trouble_pi.sim.phrases import Unexpected
 from trouble_pi.store import records
+from trouble_pi.testing import Table
 from trouble_pi.words import worded
 
 SCRIPT = """\
@@ -143,13 +143,15 @@ def test_a_data_dir_resumes_with_the_pegs_where_the_game_has_them(run, tmp_path)
 
 
 def test_record_takes_up_an_exported_game(make_table):
-    theirs = make_table()("rules power-die").play_until(lambda v: v.game and v.game.pops > 60)
-    theirs.play_until(lambda view: view.phase == "move")
+    theirs = make_table()("rules power-die").play_until(
+        lambda at: at.view.game and at.view.game.pops > 60
+    )
+    theirs.play_until(lambda at: at.phase == "move")
     stored = theirs.sim.journal.ask(lambda archive: archive.record(1)).result()
     ours = make_table(seed=1)(f"record {json.dumps(records.export(stored)['events'])}")
     for key in ("phase", "turn", "die", "pegs", "moves", "cues", "shield", "rules"):
         assert ours.state[key] == theirs.state[key]
-    assert ours.play_to_the_end().state["places"]
+    assert ours("play").state["places"]
 
 
 def test_board_changes_the_printing(table):
@@ -180,7 +182,7 @@ def test_any_line_is_done_or_refused_in_plain_words_and_the_simulator_goes_on(li
     table = Table()("position red=T1 blue=T27" * in_a_game)
     for line in lines:
         try:
-            table.script.do(line)
+            table.do(line)
         except (Problem, Unexpected) as error:
             assert 0 < len(str(error)) < 400
     assert len(table("power on;wait 100").state["pixels"]) == 60

@@ -4,9 +4,9 @@ import sqlite3
 import pytest
 
 from tests.store.backups import NEARLY_WON, command, pair
-from tests.tables import Table
 from trouble_pi.service.commands import ChangeSettings
 from trouble_pi.store import schema
+from trouble_pi.testing import Table
 
 
 @pytest.fixture
@@ -47,13 +47,13 @@ def disk(monkeypatch):
 @pytest.fixture(scope="module")
 def _original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("original")
-    table = Table(data_dir=folder)
+    table = Table(data_dir=folder, seed=0)
     table.sim.command(
         ChangeSettings(names={"red": "Zoë"}, brightness=20, mixes={"Ours": "quick goal=1"})
     )
     pair(table, "first-phone")
-    table(NEARLY_WON).play_to_the_end()("position red=T5 green=; position red=T1 blue=T9; pop")
-    table.sim.close()
+    table(NEARLY_WON)("play")("position red=T5 green=; position red=T1 blue=T9; pop")
+    table.close()
     return folder
 
 

@@ -125,8 +125,8 @@ def test_one_changed_byte_costs_no_other_game(original, saved, tmp_path, capsys,
 
 
 def test_blocks_that_the_card_refuses_cost_only_their_own_games(make_table, tmp_path, monkeypatch):
-    table = make_table(data_dir=tmp_path).play_to_the_end()
-    table("position red=T1 blue=T9").play_to_the_end()(NEARLY_WON).play_to_the_end().sim.close()
+    table = make_table(data_dir=tmp_path)("play")
+    table("position red=T1 blue=T9")("play")(NEARLY_WON)("play").close()
     spoil(tmp_path, b"SQLite")
 
     class Card(io.FileIO):
@@ -144,7 +144,7 @@ def test_blocks_that_the_card_refuses_cost_only_their_own_games(make_table, tmp_
 def test_games_that_a_failing_disk_has_not_taken_are_in_it(disk, make_table, original, state):
     spoil(original, b'["event",1,3,')
     table, disk.state = make_table(data_dir=original, seed=1), state
-    table.play_until(lambda view: view.game.pops == 4)(NEARLY_WON).play_to_the_end()
+    table.play_until(lambda at: at.view.game.pops == 4)(NEARLY_WON)("play")
     table("position red=T2 blue=").sim.command(ChangeSettings(volume=7))
     made = from_the_companion(table)
     cut_off(table, original)

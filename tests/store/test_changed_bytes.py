@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 from tests.store.cuts import cut_off
-from tests.tables import Table
 from trouble_pi.common import workers
 from trouble_pi.store import database, folders, schema
 from trouble_pi.store.journal import Journal
+from trouble_pi.testing import Table
 
 PAGE = 4096
 LOG = f"{database.FILE_NAME}-wal"
@@ -21,15 +21,15 @@ LOG = f"{database.FILE_NAME}-wal"
 def three_games(request, tmp_path_factory):
     """One finished, one left and one in play, with enough rows for tables of several pages."""
     folder = tmp_path_factory.mktemp("three-games")
-    table = Table(data_dir=folder)("set brightness 20; position red=T20,RF2,RF3,RF4 blue=")
-    table.play_to_the_end()
+    table = Table(data_dir=folder, seed=0)("set brightness 20; position red=T20,RF2,RF3,RF4 blue=")
+    table("play")
     for pops in (20, 140):
-        table("position red=T1 blue=T9 green=").play_until(lambda view: view.game.pops == pops)  # noqa: B023
+        table("position red=T1 blue=T9 green=").play_until(lambda at: at.view.game.pops == pops)  # noqa: B023
     if request.param != "cut off":
-        table.sim.close()
+        table.close()
     if request.param == "cut off soon after a start":
         # So short a log has no copy of the first page to stand in for a changed one.
-        table = Table(data_dir=folder, seed=1).play_until(lambda view: view.game.pops == 141)
+        table = Table(data_dir=folder, seed=1).play_until(lambda at: at.view.game.pops == 141)
     if request.param != "stopped":
         cut_off(table, folder)
     return {path.name: path.read_bytes() for path in folder.iterdir()}

@@ -12,12 +12,12 @@ from random import Random
 import pytest
 
 from tests.store.cuts import STRACE, Disk, cut_off
-from tests.tables import Table
 from tests.tools import need
 from trouble_pi.cli import main
 from trouble_pi.common import workers
 from trouble_pi.store import database
 from trouble_pi.store.journal import Journal
+from trouble_pi.testing import Table
 
 LUCKS = [0, 1, *[0.5, 0.9] * int(os.environ.get("CUTS", 1))]
 """A cut is tried with each, at every moment."""
@@ -93,7 +93,7 @@ def test_a_pop_writes_under_25_kb(folder):
 
 @pytest.fixture
 def played(folder):
-    table = Table(data_dir=folder)("position red=T5 green=; position red=T1 blue=T9; pop")
+    table = Table(data_dir=folder, seed=0)("position red=T5 green=; position red=T1 blue=T9; pop")
     held = games(table.sim.journal)
     cut_off(table, folder)
     return held
@@ -103,7 +103,7 @@ def played(folder):
 def test_a_cut_during_a_restore_loses_no_game_and_leaves_none_half_there(folder, played, tmp_path):
     other = Table(data_dir=tmp_path / "other", seed=1)("position red=T2 blue=; leave")
     theirs = games(other("position red=T3 blue=T9; pop").sim.journal)
-    other.sim.close()
+    other.close()
     assert main(["backup", str(tmp_path / "b.zip"), "--data-dir", str(tmp_path / "other")]) == 0
     (_, live), seen = played, set()
     command = ("-m", "trouble_pi", "restore", tmp_path / "b.zip", "--data-dir", folder)
@@ -118,8 +118,8 @@ def test_a_cut_during_a_restore_loses_no_game_and_leaves_none_half_there(folder,
 
 def test_a_cut_during_a_rescue_loses_nothing(folder, played):
     """The last move is only in the log, which has no copy of the ruined first page."""
-    Table(data_dir=folder).sim.close()
-    table = Table(data_dir=folder, seed=1).play_until(lambda view: view.game.pops == 2)
+    Table(data_dir=folder, seed=0).close()
+    table = Table(data_dir=folder, seed=1).play_until(lambda at: at.view.game.pops == 2)
     played = games(table.sim.journal)
     cut_off(table, folder)
     path = folder / database.FILE_NAME

@@ -4,17 +4,18 @@ import json
 import pytest
 
 from tests.tables import configured
+from trouble_pi.game.export import read as read_export
 from trouble_pi.store import records, verify
 from trouble_pi.store.summary import standings, summarise
 
 
 def played(table, rules):
-    table(f"rules {rules}").play_until(lambda view: view.game).play_to_the_end()("wait 3000")
+    table(f"rules {rules}").play_until(lambda at: at.view.game)("play")("wait 3000")
     return table.sim.journal.ask(lambda archive: archive.record(1)).result()
 
 
 def checked(exported):
-    return verify.check(verify.read(json.dumps(exported)))
+    return verify.check(read_export(json.dumps(exported)))
 
 
 def face(secret, label):

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from tests.store.cuts import cut_off
-from tests.tables import Table
 from trouble_pi.store import database, schema
+from trouble_pi.testing import Table
 
 PLAY = "position red=T1 blue=T9;dice 3 2;pop;move T1 T4;pop"
 
@@ -22,7 +22,7 @@ def summaries(folder):
 def two_games(tmp_path_factory):
     """A finished game, then an unfinished one."""
     folder = tmp_path_factory.mktemp("two-games")
-    Table(data_dir=folder).play_to_the_end()("set brightness 20;" + PLAY).sim.close()
+    Table(data_dir=folder, seed=0)("play")("set brightness 20;" + PLAY).close()
     return (folder / database.FILE_NAME).read_bytes()
 
 
@@ -152,14 +152,14 @@ def test_a_store_from_a_newer_version_is_left_untouched(make_table, tmp_path, tw
     newer = two_games[:60] + (99).to_bytes(4) + two_games[64:]
     table = start_on(make_table, tmp_path, newer)("expect phase setup;" + PLAY + ";wait 5000")
     assert "newer trouble-pi" in table.state["warning"]
-    table.sim.close()
+    table.close()
     assert (tmp_path / database.FILE_NAME).read_bytes() == newer
     assert not list(tmp_path.glob("damaged-*"))
 
 
 def test_a_later_schema_is_reached_by_migration(make_table, tmp_path, two_games, monkeypatch):
     monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, "CREATE TABLE later (x);"))
-    start_on(make_table, tmp_path, two_games)("expect die 2").sim.close()
+    start_on(make_table, tmp_path, two_games)("expect die 2").close()
     with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (len(schema.MIGRATIONS),)
         assert db.execute("SELECT * FROM later").fetchall() == []

@@ -5,9 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.tables import Table, configured
+from tests.tables import configured
 from trouble_pi.service.commands import ChangeSettings, Pair
 from trouble_pi.store import database, schema
+from trouble_pi.testing import Table
 
 
 def device(name):
@@ -17,10 +18,10 @@ def device(name):
 @pytest.fixture
 def holder(tmp_path, monkeypatch):
     """It holds a store in which red has popped a 3."""
-    table = Table(data_dir=tmp_path)
+    table = Table(data_dir=tmp_path, seed=0)
     table.sim.command(ChangeSettings(names={"red": "Mum"}, brightness=20))
     table.sim.command(Pair(device("old")))
-    table("position red=T1 blue=T9; dice 3; pop").sim.close()
+    table("position red=T1 blue=T9; dice 3; pop").close()
     # SQLite waits for a lock in real time.
     monkeypatch.setattr(schema, "PATIENCE_S", 0)
     holder = sqlite3.connect(tmp_path / database.FILE_NAME, isolation_level=None)
@@ -48,7 +49,7 @@ def test_a_move_made_meanwhile_counts(make_table, tmp_path, holder):
 
 def test_a_bump_made_meanwhile_counts(make_table, tmp_path, holder):
     holder.close()
-    Table(data_dir=tmp_path, seed=2)("position red=T6 blue=T9; dice 3; pop").sim.close()
+    Table(data_dir=tmp_path, seed=2)("position red=T6 blue=T9; dice 3; pop").close()
     with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as holder:
         holder.execute("BEGIN EXCLUSIVE")
         table = make_table(data_dir=tmp_path, seed=1)

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import asdict
 
-from tests.tables import Table
 from trouble_pi.cli import main
 from trouble_pi.service.commands import ChangeSettings
 from trouble_pi.store import database, records
 from trouble_pi.store.summary import standings
+from trouble_pi.testing import Table
 
 HOSTILE = "[red]=1+1 <b>:smile:"
 
@@ -19,10 +19,10 @@ HOSTILE = "[red]=1+1 <b>:smile:"
 def folder(tmp_path_factory):
     """Game 1 is finished and fair; game 2 is loaded and unfinished."""
     folder = tmp_path_factory.mktemp("history")
-    table = Table(data_dir=folder)("rules power-die")
+    table = Table(data_dir=folder, seed=0)("rules power-die")
     table.sim.command(ChangeSettings(names={"red": HOSTILE, "blue": "Zoë"}))
-    table.play_to_the_end()("position red=T6 blue=T9;dice 3;pop;move T9 BH4;move T6 T9")
-    table("move T9 T6;move BH4 T9").sim.close()
+    table("play")("position red=T6 blue=T9;dice 3;pop;move T9 BH4;move T6 T9")
+    table("move T9 T6;move BH4 T9").close()
     return folder
 
 

@@ -11,8 +11,8 @@ import pytest
 
 from tests.store.backups import NEARLY_WON, delete, held
 from tests.store.cuts import cut_off
-from tests.tables import Table
 from trouble_pi.store import database
+from trouble_pi.testing import Table
 
 PLAY = "position red=T1 blue=T9; dice 3 2; pop"
 
@@ -31,12 +31,12 @@ def alone(path, tmp_path):
 def test_a_game_is_in_the_one_file_as_soon_as_it_ends(stored, tmp_path):
     stored(PLAY)
     assert alone(stored.path, tmp_path) == []
-    stored(NEARLY_WON).play_to_the_end()
+    stored(NEARLY_WON)("play")
     assert [game.summary.over for game in alone(stored.path, tmp_path)] == [False, True]
 
 
 def test_a_stop_leaves_one_plain_file_that_needs_no_others_beside_it(stored):
-    stored(PLAY).sim.close()
+    stored(PLAY).close()
     assert [path.name for path in stored.folder.glob("games*")] == [database.FILE_NAME]
     assert stored.path.read_bytes()[18:20] == b"\1\1"
     assert held(stored.folder)[0].events[-1]["die"] == 3
@@ -50,7 +50,7 @@ def test_a_reader_that_comes_and_goes_leaves_the_board_its_log(stored, make_tabl
 
 def test_a_stop_while_someone_is_reading_disturbs_neither(stored, make_table):
     with database.reading(stored(PLAY).folder) as archive:
-        stored.sim.close()
+        stored.close()
         assert (stored.folder / "games.sqlite-shm").exists()
         make_table(data_dir=stored.folder, seed=1)("move T1 T4; pop")
         assert archive.record(1).game.pops == 2
@@ -79,7 +79,7 @@ def test_a_rescue_takes_the_newest_of_what_is_in_a_log_that_a_reader_keeps_open(
 def test_a_card_with_no_room_for_the_log_can_still_be_read(make_table, tmp_path, room):
     """With 20 kB there is room to enter WAL mode, but not for the -shm file."""
     resource = pytest.importorskip("resource")
-    Table(data_dir=tmp_path)(PLAY).sim.close()
+    make_table(data_dir=tmp_path)(PLAY).close()
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     table = make_table(data_dir=tmp_path, seed=1)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
@@ -96,7 +96,7 @@ def test_a_card_with_no_room_for_the_log_can_still_be_read(make_table, tmp_path,
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
 def test_what_root_makes_by_reading_belongs_to_the_service():
     with tempfile.TemporaryDirectory() as name:
-        cut_off(Table(data_dir=(folder := Path(name)))(PLAY), folder)
+        cut_off(Table(data_dir=(folder := Path(name)), seed=0)(PLAY), folder)
         (folder / "games.sqlite-shm").unlink()
         for path in folder.iterdir():
             path.chmod(0o600)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import trouble_pi
-from tests.tables import Table, configured
+from tests.tables import configured
 from trouble_pi.boards import Board
 from trouble_pi.cli import main
 from trouble_pi.common.errors import RulesError
@@ -22,6 +22,7 @@ from trouble_pi.service.commands import ChangeSettings, Resume
 from trouble_pi.store import database
 from trouble_pi.store.schema import checked_row, checksummed
 from trouble_pi.store.summary import standings
+from trouble_pi.testing import Table
 
 PLAY = "position red=T1 blue=T9,T20; dice 3 2; pop"
 STARTER = configured(board="starter")
@@ -31,7 +32,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 @pytest.fixture
 def folder(tmp_path):
     """Game 1 was left, and game 2 is in play with red to move."""
-    Table(data_dir=tmp_path)(f"position red=T5 green=; {PLAY}").sim.close()
+    Table(data_dir=tmp_path, seed=0)(f"position red=T5 green=; {PLAY}").close()
     return tmp_path
 
 
@@ -114,7 +115,7 @@ def test_a_remembered_choice_that_is_unknown_here_costs_no_other(make_table, tmp
     table = make_table(data_dir=tmp_path)("set brightness 20; seat blue tips")
     kept = json.loads(json.dumps(table.sim.journal.kept["settings"]).replace("tips", "wizard"))
     table.sim.journal.keep("settings", kept)
-    table.sim.close()
+    table.close()
     settings = make_table(data_dir=tmp_path).view.settings
     assert (settings.brightness, settings.players[1]) == (20, "person")
 
@@ -155,7 +156,7 @@ def test_a_game_on_another_board_is_reported_and_goes_on_when_that_board_is_back
     assert "needs the classic board (4 colours, a track of 28" in table.state["warning"]
     with pytest.raises(RulesError, match="needs the classic board"):
         table.sim.command(Resume(table.sim.controller.games.record(1).result()))
-    table.sim.close()
+    table.close()
     make_table(data_dir=folder, seed=2)("expect phase move; expect die 3; expect pegs red T1")
 
 
@@ -172,7 +173,7 @@ def test_boards_that_share_a_store_keep_their_own_names_and_faulty_reeds(make_ta
             table.sim.command(ChangeSettings(names={"blue": name}))
             table(f"stick {stuck} closed; wait 200; hold 3200; pop; expect faulty {stuck}")
         found = table.view.settings.names[1], table.state["faulty"]
-        table.sim.close()
+        table.close()
         return found
 
     visit(None, "Mum", "T20")
@@ -183,8 +184,8 @@ def test_boards_that_share_a_store_keep_their_own_names_and_faulty_reeds(make_ta
 
 def test_a_game_replays_and_verifies_without_its_board_file(make_table, tmp_path, capsys):
     (file := tmp_path / "ours.toml").write_text('colours = ["green", "blue"]\ntrack = 6\npegs = 3')
-    table = make_table(config=configured(board=str(file)), data_dir=tmp_path).play_to_the_end()
-    table("position green=T4 blue=; dice 2; pop").sim.close()
+    table = make_table(config=configured(board=str(file)), data_dir=tmp_path)("play")
+    table("position green=T4 blue=; dice 2; pop").close()
     file.unlink()
 
     def export(number):

@@ -8,6 +8,8 @@ import pytest
 
 from tests.tables import configured
 from trouble_pi.cli import main
+from trouble_pi.game.export import VERSION
+from trouble_pi.game.export import read as read_export
 from trouble_pi.rules import Rules
 from trouble_pi.store import database, records, verify
 
@@ -19,7 +21,7 @@ def as_it_was_exported(record, name):
     then = json.loads(name.read_text())
     start = then["events"][0]
     start["switches"] = Rules().switches | start["switches"]
-    return json.loads(json.dumps(records.export(record))) == then | {"version": records.VERSION}
+    return json.loads(json.dumps(records.export(record))) == then | {"version": VERSION}
 
 
 @pytest.fixture
@@ -119,13 +121,22 @@ def test_a_store_with_passes_and_an_invitation_has_them_and_resumes(make_table, 
     assert main(["verify", str(FIXTURES / "version-6.json")]) == 0
 
 
+def test_a_store_with_times_has_them_and_goes_on_counting(make_table, tmp_path):
+    shutil.copy(FIXTURES / "timed.sqlite", tmp_path / database.FILE_NAME)
+    make_table(data_dir=tmp_path, seed=1)("wait 1000; leave").close()
+    with database.reading(tmp_path) as archive:
+        assert as_it_was_exported(archive.record(1), FIXTURES / "timed.json")
+        assert archive.record(2).times == (0, 0, 200, 1300, 2500)
+    assert main(["verify", str(FIXTURES / "timed.json")]) == 0
+
+
 def test_wins_that_an_earlier_release_gave_without_a_move_still_stand(make_table, tmp_path):
     shutil.copy(FIXTURES / "wins-without-a-move.sqlite", tmp_path / database.FILE_NAME)
     with database.reading(tmp_path) as archive:
         exported = [records.export(archive.record(number)) for number in range(1, 7)]
     places = [["blue"], ["red"], ["red"], ["red"], ["red", "green"], ["blue"]]
     assert [one["places"] for one in exported] == places
-    assert all(verify.check(verify.read(json.dumps(one))).rolls_checked for one in exported)
+    assert all(verify.check(read_export(json.dumps(one))).rolls_checked for one in exported)
     # In the seventh, red's partner has dropped out.
     make_table(data_dir=tmp_path, seed=1)("move T27 RF1;expect places red")
 
@@ -149,7 +160,7 @@ def test_recent_events_are_read_and_then_migrated_despite_a_changed_byte(
     (tmp_path / name).write_bytes(data[:at] + b"\1" + data[at + 1 :])
     before = events()
     assert [event["type"] for event in before[-3:]] == ["pop", "move", "pop"]
-    make_table(data_dir=tmp_path, seed=1).sim.close()
+    make_table(data_dir=tmp_path, seed=1).close()
     assert events() == before and not list(tmp_path.glob("recent-*"))
 
 

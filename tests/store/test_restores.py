@@ -84,7 +84,7 @@ def test_two_boards_histories_are_merged_while_play_goes_on(other, saved, origin
 
 @pytest.mark.parametrize("flags", [[], ["--check"]])
 def test_restoring_twice_changes_nothing_and_nor_does_checking(other, saved, capsys, flags):
-    other.sim.close()
+    other.close()
     if not flags:
         command("restore", saved, other.folder)
     before = capsys.readouterr() and files_in(other.folder)
@@ -129,7 +129,7 @@ def test_a_mix_with_no_room_is_named_and_pushes_none_out(other, saved, capsys):
 def test_on_its_own_board_no_game_is_taken_back_or_loses_its_secret(make_table, original, saved):
     table = make_table(data_dir=original, seed=1)
     table.sim.take_up(table.sim.controller.games.record(2).result())
-    table.play_until(lambda view: view.game.pops == 5)("leave").sim.close()
+    table.play_until(lambda at: at.view.game.pops == 5)("leave").close()
     before = held(original)
     assert command("restore", saved, original) == 0
     assert held(original) == before
@@ -141,9 +141,9 @@ def later(request, make_table, original, tmp_path):
     folder = shutil.copytree(original, tmp_path / "later")
     table = make_table(data_dir=folder, seed=1)
     table.play_until(
-        lambda view: view.game.over if request.param == "over" else view.game.pops == 6
+        lambda at: at.view.game.over if request.param == "over" else at.view.game.pops == 6
     )
-    table.sim.close()
+    table.close()
     assert command("backup", tmp_path / "later.zip", folder) == 0
     return tmp_path / "later.zip", held(folder)[-1]
 
@@ -165,7 +165,7 @@ def test_a_move_made_before_the_board_sees_the_restore_stands(make_table, origin
     table.sim.journal._restore_poll = table.sim.now + 60_000
     assert command("restore", later[0], original) == 0
     table.sim.command(ChangeSettings(names={"blue": "Late"}))
-    stamp = table.play_until(lambda view: view.game.pops == 2)("wait 61000").view.game.stamp
+    stamp = table.play_until(lambda at: at.view.game.pops == 2)("wait 61000").view.game.stamp
     assert held(original)[-1].replayed().game.stamp == stamp
 
 
@@ -218,7 +218,7 @@ def test_an_unfinished_game_from_another_board_goes_on_as_a_new_one(
     make_table, original, tmp_path, capsys
 ):
     theirs = make_table(data_dir=original, seed=1)
-    theirs.play_until(lambda view: view.game.pops > 8 and view.game.to_move)
+    theirs.play_until(lambda at: at.view.game.pops > 8 and at.view.game.to_move)
     assert command("backup", tmp_path / "b.zip", original) == 0
     new = tmp_path / "new"
     assert command("restore", tmp_path / "b.zip", new) == 0
@@ -230,7 +230,7 @@ def test_an_unfinished_game_from_another_board_goes_on_as_a_new_one(
     ours = table("power off; power on; wait 500").view.game
     assert (ours.position, ours.names) == (game.position, game.names)
     assert as_if_fair(table.sim.controller.games.summaries(9, 9).result()).players == before != []
-    table.play_to_the_end().sim.close()
+    table("play").close()
     *_, kept, continued = held(new)
     assert (kept.number, continued.number, kept.replayed().events) == (3, 4, record.events)
     assert continued.secret != held(original)[2].secret
@@ -242,7 +242,7 @@ def test_an_unfinished_game_from_another_board_goes_on_as_a_new_one(
 
 def test_a_win_from_before_a_game_went_on_elsewhere_counts_once(make_table):
     table = make_table()(f"rules play_on=true; {NEARLY_WON} green=T1")
-    record = table.play_until(lambda view: view.game.places).sim.journal.held()[0]
+    record = table.play_until(lambda at: at.view.game.places).sim.journal.held()[0]
     both = map(summarise, (record, record.continued(bytes(32))))
     assert sum(row.wins for row in as_if_fair(both).players) == 1
 
@@ -273,7 +273,7 @@ def test_restored_choices_wait_for_the_configuration_that_they_were_made_under(
     assert command("backup", tmp_path / "b.zip", old) == 0
     table = make_table(data_dir=new)
     assert command("restore", tmp_path / "b.zip", new) == 0
-    table("wait 1100").sim.close()
+    table("wait 1100").close()
     assert make_table(config=theirs, data_dir=new).view.settings.brightness == 20
 
 

@@ -44,8 +44,8 @@ def slow(make_table):
 @pytest.mark.long
 @pytest.mark.parametrize("rules", ["classic", "power-die play_on=true"])
 def test_a_cut_at_every_point_of_a_game_returns_to_the_same_turn_and_roll(table, rules):
-    def cut(view):
-        before = facts(table)
+    def cut(_):
+        view, before = table.view, facts(table)
         if view.phase not in ("setup", "over"):
             assert facts(table(CUT)) == before
         return view.phase == "over" or (view.game and view.game.pops > 70)
@@ -116,19 +116,19 @@ def test_a_game_that_was_left_stays_left_but_can_be_resumed(stored):
 
 
 def test_a_record_keeps_its_own_rules_whatever_the_configuration_becomes(stored, make_table):
-    stored("rules warp;position red=T4 blue=;dice 2;pop").sim.close()
+    stored("rules warp;position red=T4 blue=;dice 2;pop").close()
     other = configured("rules.edition = 'hasbro'; board.warps = [['T5', 'T19']]")
     make_table(config=other, data_dir=stored.folder)("expect cue destination T20")
 
 
 def test_choices_last_over_a_restart_until_the_configuration_changes_that_key(stored, make_table):
-    stored("rules warp;set brightness 20;seat blue tips").sim.close()
+    stored("rules warp;set brightness 20;seat blue tips").close()
     settings = make_table(config=configured(brightness=90), data_dir=stored.folder).view.settings
     assert (settings.edition, settings.players[1], settings.brightness) == ("warp", "tips", 90)
 
 
 def test_a_game_keeps_its_seats_and_the_next_takes_the_configurations(stored, make_table):
-    stored("position red=T1 blue=").sim.close()
+    stored("position red=T1 blue=").close()
     seats = ("person", "tips", "person", "person")
     table = make_table(config=configured(players=seats), data_dir=stored.folder, seed=1)
     assert not table("set brightness 40").view.game.is_computer(1)
@@ -143,7 +143,7 @@ def test_a_lone_peg_moved_onto_a_faulty_reed_in_the_dark_is_no_cleared_board(tab
 def test_a_second_controller_on_the_same_folder_is_refused(stored, make_table):
     with pytest.raises(Problem, match="another trouble-pi is using"):
         make_table(data_dir=stored.folder)
-    stored.sim.close()
+    stored.close()
     assert make_table(data_dir=stored.folder).state["warning"] is None
 
 

@@ -18,6 +18,7 @@ import pytest
 from tests.store.backups import NEARLY_WON, command, delete, from_the_companion, held
 from tests.store.cuts import cut_off
 from trouble_pi.common.errors import Problem
+from trouble_pi.game.export import read as read_export
 from trouble_pi.service.commands import ChangeSettings
 from trouble_pi.store import backup, database, verify
 from trouble_pi.store.archive import Archive
@@ -72,7 +73,7 @@ class Home:
             self.wanted[game.commitment] = found
             assert self.numbers.setdefault(game.number, game.commitment) == game.commitment
             if game.replayed().game.over:
-                verify.check(verify.read(json.dumps(export(game.replayed()))))
+                verify.check(read_export(json.dumps(export(game.replayed()))))
             elif game.secret:
                 self.secrets[game.commitment] = game.secret
         live = self.table.view.game
@@ -87,7 +88,7 @@ class Home:
         if not view.game or view.game.over or self.random.random() < 0.3:
             table(self.random.choice([NEARLY_WON, "position red=T1,T15 blue=T9"]))
         goal = table.view.game.pops + self.random.randrange(8)
-        table.play_until(lambda view: view.game.over or view.game.pops >= goal)
+        table.play_until(lambda at: at.view.game.over or at.view.game.pops >= goal)
 
     def _note_play(self):
         self.table("wait 100")
@@ -161,7 +162,7 @@ class Home:
 
     def damage(self):
         unfinished, before = self._unfinished(), {one.number: one for one in held(self.folder)}
-        self.table.sim.close()
+        self.table.close()
         data = bytearray((path := self.folder / database.FILE_NAME).read_bytes())
         rows = [at for at in range(len(data)) if data.startswith(b"<tp ", at)]
         if emptied := not rows or self.random.random() < 0.15:

@@ -43,7 +43,7 @@ if __name__ == "__main__":
         )
         if int(pops[0]):
             play(sim, int(pops[0]) // 2, random)
-            sim.position({0: [1, 9], 1: [5, 12]}, 0)
+            sim.position({"red": "T1 T9", "blue": "T5 T12"}, "red")
             play(sim, int(pops[0]), random)
         sim.close()
     else:

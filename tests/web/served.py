@@ -13,7 +13,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import aiohttp
 import pytest
 
-from tests.tables import Table, secrets
+from tests.tables import CLASSIC, secrets
 from trouble_pi.common import workers
 from trouble_pi.common.bits import each
 from trouble_pi.diagnosis.watch import Watch
@@ -22,6 +22,7 @@ from trouble_pi.sim.bench import routes
 from trouble_pi.sim.bench.realtime import Bench
 from trouble_pi.sim.maker import FaultyBoard
 from trouble_pi.sim.simulator import Simulator
+from trouble_pi.testing import Table
 from trouble_pi.web import addresses, server
 from trouble_pi.web.source import ControllerSource, Launch
 
@@ -115,7 +116,8 @@ class ServedBoard(Served):
     """The companion as `run` serves it, on a board whose clock moves only with `do`."""
 
     def __init__(self, data_dir=None, config=None, port=0):
-        self.table = Table("gpio", config, data_dir=data_dir, worker=workers.thread)
+        self.table = Table("gpio", config or CLASSIC, data_dir, seed=0, worker=workers.thread)
+        self.table.set("teach", False)
         self.sim = self.table.sim
         self._lock = threading.Lock()
         source, launch = ControllerSource(self.sim.controller), Launch(data_dir)

@@ -13,10 +13,10 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.tables import CLASSIC, Table
+from tests.tables import CLASSIC
 from tests.web.served import ServedBoard
 from trouble_pi import web
-from trouble_pi.sim.script import state_of
+from trouble_pi.testing import Table
 from trouble_pi.web import addresses, history
 
 READS = ("state", "kit", "games", "games/1", "games/1/replay", "standings", "pairings")
@@ -24,7 +24,7 @@ READS = ("state", "kit", "games", "games/1", "games/1/replay", "standings", "pai
 
 def test_the_state_is_the_scripts_snapshot(board):
     board.do("position red=T2 green=T8; dice 6; pop")
-    served, shown = board.get("/api/state").json, state_of(board.sim)
+    served, shown = board.get("/api/state").json, board.table.state
     assert served | {"time_ms": 0} == shown | {"time_ms": 0}
     assert served["moves"][1] == {"from": "T2", "to": "T8", "bumps": ["T8"]}
 
@@ -112,7 +112,7 @@ def test_a_game_put_aside_can_be_resumed_and_a_finished_one_cannot(paired):
 
 
 def test_a_finished_game_is_replayed_with_chances_and_counted(serve, tmp_path):
-    table = Table(data_dir=tmp_path).play_to_the_end()
+    table = Table(data_dir=tmp_path, seed=0)("play")
     winner, pegs = table.state["places"][0], table.state["pegs"]
     table.sim.close()
     board = serve(ServedBoard, tmp_path)
@@ -177,3 +177,12 @@ def test_a_taken_port_is_only_logged(make_table, caplog):
         logged(caplog, "No companion: cannot listen on port .* Set companion.port")
     table("pop; expect phase roll-off")
     stop()
+
+
+def test_the_settings_are_read_with_no_token_in_the_form_that_changes_them(board):
+    board.do("rules quick goal=1 red.head_start=off; seat blue tips; set first green; set volume 7")
+    read = board.get("/api/settings").json
+    assert (read["volume"], read["first"], read["players"]["blue"]) == (7, "green", "tips")
+    board.do("rules classic; seat blue person; set first none; set volume 50")
+    assert board.pair().post("/api/settings", read).status == 200
+    assert board.get("/api/settings").json == read

@@ -5,7 +5,7 @@ import sqlite3
 
 import pytest
 
-from tests.tables import Table, configured
+from tests.tables import configured, news_at
 from tests.web.pages import (
     answered,
     eventually,
@@ -18,6 +18,7 @@ from tests.web.pages import (
 )
 from tests.web.served import ServedBoard, ServedSimulator
 from trouble_pi.store.archive import Archive
+from trouble_pi.testing import Table
 from trouble_pi.web import feed
 
 
@@ -59,10 +60,11 @@ def test_a_late_undo_leaves_the_next_players_move_alone(board, visit):
     page.evaluate("letThrough()")
     expect(page.locator("#toast")).to_contain_text("no longer be undone")
     board.do("expect pegs blue T11")
+    news = news_at(board.table)
     page.get_by_role("button", name="Undo").click()
     says(page, "The move is taken back")
     board.do("wait 1500")
-    assert "mistake" not in board.table.news
+    assert "mistake" not in news
     board.do("seat blue tips; move T11 T9; wait 500; move T9 T11")
     expect(page.locator("#log li").first).to_contain_text("Blue moves")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
@@ -269,6 +271,6 @@ def test_a_downloaded_script_replays_what_was_done_in_settings(plain_sim, visit)
     answered(page)
     plain_sim.do("move RH RF4; pop; wait 400; pop; wait 400; pop; move RF4 RH")
     replayed = Table("ideal")
-    replayed.script.run(plain_sim.get("/api/bench/script").text.splitlines())
+    replayed.run(plain_sim.get("/api/bench/script").text.splitlines())
     assert replayed.state["rules"] == "classic bump_bonus=true blue.goal=1"
     replayed.sim.close()

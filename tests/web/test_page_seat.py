@@ -119,7 +119,7 @@ class Family:
         if phone and not view.chosen:
             self.tap(phone, view)
         else:
-            self.board.do(";".join(hands.next_lines(table.sim.tabletop, view, table.random)))
+            self.board.do(";".join(hands.next_lines(table.sim.tabletop, view, table.whim)))
         self.board.do("wait 10; wait 800")
 
     def tap(self, phone, view):

@@ -6,9 +6,10 @@ from math import dist
 
 import pytest
 
-from tests.tables import Table, board_file, configured
+from tests.tables import board_file, configured
 from tests.web.pages import LAPTOP, PHONE, drag, expect, hole, is_accessible, labelled, middle, says
 from tests.web.served import ServedSimulator, ServedWatch
+from trouble_pi.testing import Table
 
 
 @pytest.mark.long
@@ -85,7 +86,7 @@ def test_a_whole_game_on_a_board_from_a_file_is_won_by_pointer_and_replayed(serv
 
 
 def test_on_a_small_board_the_pages_offer_only_what_it_can_do(serve, visit, tmp_path):
-    Table(data_dir=tmp_path)("position red=T20 green=; dice 3; pop").sim.close()
+    Table(data_dir=tmp_path, seed=0)("position red=T20 green=; dice 3; pop").sim.close()
     page = visit(serve(ServedSimulator, tmp_path, config=configured(board="starter")))
     expect(page.locator("#warning")).to_contain_text("needs the classic board")
     page.get_by_label("Who plays blue").select_option("Expert computer")

@@ -6,8 +6,8 @@ from copy import copy
 
 import aiohttp
 
-from tests.tables import Table
 from tests.web.served import ServedBoard, over_websockets
+from trouble_pi.testing import Table
 
 TURN = "position red=T5 blue=T2,T9 turn=blue; dice 3 4"
 
@@ -103,5 +103,5 @@ def test_the_benchs_script_replays_what_a_phone_did(plain_sim):
     plain_sim.do("wait 1000")
     wish(phone, "T9-T12")
     replayed = Table()
-    replayed.script.run(plain_sim.get("/api/bench/script").text.splitlines())
+    replayed.run(plain_sim.get("/api/bench/script").text.splitlines())
     replayed("expect moves T9-T12").sim.close()

@@ -23,7 +23,15 @@ HOME = -1
 """Stands for any of a colour's HOME holes, which are interchangeable."""
 
 
-def _listed(words: Sequence[str], last: str) -> str:
+Names = str | Iterable[str]
+"""Of holes or colours: a list, or one string with commas or spaces between."""
+
+
+def listed(names: Names) -> list[str]:
+    return names.replace(",", " ").split() if isinstance(names, str) else list(map(str, names))
+
+
+def _in_words(words: Sequence[str], last: str) -> str:
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
@@ -70,7 +78,7 @@ class Board:
             raise RulesError(f"name must be one line of 1 to {NAME_LIMIT} characters")
         if len(set(self.colours) & set(COLOURS)) != len(self.colours) or len(self.colours) < 2:
             raise RulesError(
-                f"colours must name two to four of {_listed(COLOURS, 'and')}, once each"
+                f"colours must name two to four of {_in_words(COLOURS, 'and')}, once each"
             )
         if len(self.symbols) != 6 or not set(self.symbols) <= set(SYMBOLS):
             raise RulesError("symbols must be six faces, each blank, shield or again")
@@ -227,7 +235,7 @@ class Board:
         if self.pegs > 1:
             home, lane = f"{home} to {first}H{self.pegs}", f"{lane} to {first}F{self.pegs}"
         own = f"{home}, {lane}" if self.lane else home
-        return f"T0 to T{self.track - 1}, {own}, and the same with {_listed(others, 'and')}"
+        return f"T0 to T{self.track - 1}, {own}, and the same with {_in_words(others, 'and')}"
 
     def seat(self, colour: str) -> int:
         try:
@@ -235,5 +243,5 @@ class Board:
         except ValueError:
             here = " of this board" if colour.lower() in COLOURS else ""
             raise RulesError(
-                f"{colour[:20]!r} is not a colour{here}; use {_listed(self.colours, 'or')}"
+                f"{colour[:20]!r} is not a colour{here}; use {_in_words(self.colours, 'or')}"
             ) from None

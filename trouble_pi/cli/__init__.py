@@ -19,7 +19,7 @@ _FOR_EVERYONE = {
     "run": "run the real board",
     "boards": "list the shipped boards, print one to start from, or check your own",
     "config": "print a commented configuration file, or check one",
-    "games": "list the stored games, or export one",
+    "games": "list the stored games, or export them",
     "backup": "write every stored game and the family's choices to one file",
     "restore": "add a backup's games and choices to the board",
     "verify": "check an exported game: its commitment, rolls and moves",
@@ -28,6 +28,7 @@ _FOR_EVERYONE = {
     "selftest": "test the board's pixels, reeds and dome",
     "calibrate": "learn how the board is wired, and write that to the configuration",
     "flash": "put the firmware on a Pico",
+    "examples": "copy out example hooks, a player and their tests",
     "odds": "play many computer games to see what a house rule does",
 }
 _FOR_DEVELOPERS = {

@@ -24,6 +24,7 @@ from ..sim.rigs import RIGS
 from ..sim.simulator import Simulator
 from ..store.database import user_dir
 from ..system import service
+from ..testing import Table
 from . import flags
 
 _LOOPBACK = "127.0.0.1"
@@ -97,10 +98,9 @@ def _run_script(args: argparse.Namespace, loaded: config.Config) -> int:
         lines = text.lines(cast(io.BufferedReader, sys.stdin.buffer), script.RECORD_LIMIT)
     else:
         name, lines = args.script, text.read(Path(args.script), script.FILE_LIMIT).split("\n")
-    with closing(Simulator(loaded, args.wiring, args.data_dir)) as simulator:
+    with Table(args.wiring, loaded, args.data_dir, isolated=True) as table:
         try:
-            runner = script.Script(simulator, lambda reply: print(reply, flush=True))
-            runner.run(lines)
+            table.run(lines)
         except Unexpected as failure:
             print(f"trouble-pi: {name}: {failure}", file=sys.stderr)
             return 1

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..common import text
 from ..common.errors import Problem
+from ..game import export
 from ..store import verify
 
 
@@ -23,9 +24,9 @@ def run(args: argparse.Namespace) -> int:
     noted = args.commitment and "".join(args.commitment.lower().split())
     if noted is not None and not re.fullmatch("[0-9a-f]{16,64}", noted):
         raise Problem("--commitment must be the commitment's first 16 to 64 hexadecimal digits.")
-    source = text.read(args.file, verify.SIZE_LIMIT)
+    source = text.read(args.file, export.SIZE_LIMIT)
     try:
-        checked = verify.check(verify.read(source), noted)
+        checked = verify.check(export.read(source), noted)
     except Problem as problem:
         raise Problem(f"{args.file}: {problem}") from None
     except verify.Wrong as wrong:

@@ -1,8 +1,6 @@
 """The process of a maker's code: it loads the file, and calls it when it is told to."""
 
 import importlib
-import importlib.machinery
-import importlib.util
 import os
 import pickle
 import random
@@ -14,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
-from typing import Any, BinaryIO
+from typing import Any
 
 import msgspec
 
@@ -22,43 +20,42 @@ from ..boards import Board
 from ..events import Event
 from ..game.game import Game
 from . import names
-from .process import Done, Failed, Reply
+from .process import Done, Failed, Heard, Reply
 from .running_board import RunningBoard
 
 _OURS = str(Path(__file__).parents[1])
 
 
-class _Mistake(Exception):
+class BadCode(ValueError):
     """One that needs no traceback."""
 
 
 def _module(source: str, folder: Path) -> ModuleType:
     path = names.file_of(source, folder)
-    sys.path.append(str(path.parent if path else folder))
+    if (beside := str(path.parent if path else folder)) not in sys.path:
+        sys.path.append(beside)
     if path is None:
         return importlib.import_module(source)
     try:
-        path.open().close()
+        code = path.read_bytes()
     except OSError as error:
-        raise _Mistake(f"cannot read {path}: {error.strerror}") from None
+        raise BadCode(f"cannot read {path}: {error.strerror}") from None
     # Under its own name, a file called random.py would hide Python's.
-    loader = importlib.machinery.SourceFileLoader("makers_code", str(path))
-    spec = importlib.util.spec_from_loader(loader.name, loader)
-    assert spec is not None
-    module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
-    loader.exec_module(module)
+    module = sys.modules["makers_code"] = ModuleType("makers_code")
+    module.__file__ = str(path)
+    exec(compile(code, path, "exec"), vars(module))
     return module
 
 
 def _function(source: str, name: str, folder: Path, argument: str) -> Callable[[Any], object]:
     found: Callable[[Any], object] | None = getattr(_module(source, folder), name, None)
     if not callable(found):
-        raise _Mistake(f"it needs a function `def {name}({argument}):`")
+        raise BadCode(f"it needs a function `def {name}({argument}):`")
     return found
 
 
 def _described(error: BaseException) -> str:
-    if isinstance(error, _Mistake):
+    if isinstance(error, BadCode):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [one for one in frames if not one.filename.startswith((_OURS, "<"))]
@@ -71,9 +68,9 @@ def _described(error: BaseException) -> str:
 class _Child:
     """Each public method is a message that the board may send."""
 
-    def __init__(self, out: BinaryIO) -> None:
-        self._out = out
-        self._saying = threading.Lock()
+    def __init__(self, say: Callable[[Heard], None], fail: Callable[[BaseException], None]) -> None:
+        self._say = say
+        self._fail = fail
         self._choose: Callable[[Game], object]
         self._board: RunningBoard
 
@@ -86,37 +83,49 @@ class _Child:
         game = sent.copy(seed)
         moves, chosen = game.moves, self._choose(game)
         if game.position is not sent.position:
-            raise _Mistake("it popped or played in the game itself; try moves on `game.copy()`")
+            raise BadCode("it popped or played in the game itself; try moves on `game.copy()`")
         if chosen not in moves:
-            raise _Mistake(f"it returned {chosen!r:.100}, which is not one of `game.moves`")
+            raise BadCode(f"it returned {chosen!r:.100}, which is not one of `game.moves`")
         return moves.index(chosen)
 
     def load_hooks(self, path: Path, board: Board, simulated: bool) -> None:
         self._board = RunningBoard(board, simulated, self._say)
         _function(str(path), "setup", path.parent, "board")(self._board)
 
-    def tell(self, events: list[Event], game: Game) -> None:
+    def tell(self, events: list[Event], game: Game | None) -> None:
         for event in events:
             with self._reporting():
                 self._board._tell(event, game)
 
-    def _obey(self, name: str, *arguments: object) -> None:
+    def _obey(self, name: str, *arguments: object) -> Done:
         choice = None
         with self._reporting():
             choice = getattr(self, name)(*arguments)
-        self._say(Done(choice))
+        return Done(choice)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
         except BaseException as error:
-            self._say(Failed(_described(error).encode(errors="replace").decode()))
+            self._fail(error)
 
-    def _say(self, message: Reply) -> None:
-        with self._saying:
-            self._out.write(msgspec.json.encode(message) + b"\n")
-            self._out.flush()
+
+class UnderTest:
+    """In place of a process: the code runs in its tester's, which is given whatever it raises."""
+
+    def __init__(self, raised: list[BaseException], hear: Callable[[Heard], None]) -> None:
+        self._child = _Child(hear, raised.append)
+        self._done = Done()
+
+    def send(self, *message: Any) -> None:
+        self._done = self._child._obey(*message)
+
+    def wait(self, seconds: float | None) -> Done:
+        return self._done
+
+    def kill(self) -> None:
+        """There is nothing that could be."""
 
 
 def main() -> None:
@@ -126,6 +135,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout, sys.argv, sys.dont_write_bytecode = sys.stderr, [""], True
     inbox: SimpleQueue[tuple[Any, ...]] = SimpleQueue()
+    saying = threading.Lock()
 
     def listen() -> None:
         """In a thread, so that even code that never returns ends with the board."""
@@ -134,7 +144,15 @@ def main() -> None:
                 inbox.put(pickle.load(board_says))
         os._exit(0)
 
+    def say(message: Reply) -> None:
+        with saying:
+            out.write(msgspec.json.encode(message) + b"\n")
+            out.flush()
+
+    def fail(error: BaseException) -> None:
+        say(Failed(_described(error).encode(errors="replace").decode()))
+
     threading.Thread(target=listen, daemon=True).start()
-    child = _Child(out)
+    child = _Child(say, fail)
     while True:
-        child._obey(*inbox.get())
+        say(child._obey(*inbox.get()))

@@ -2,7 +2,8 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +11,10 @@ from typing import NamedTuple
 from ..boards import Board
 from ..events import Event
 from ..game.game import Game
-from ..game.news import Played
-from .process import Failed, Light, Play, Process, ProcessEnded
+from .process import Failed, Heard, NewRunner, ProcessEnded, Runner
 
 BACKLOG = 100
-"""How many pops and moves may wait for a slow hook. The oldest are dropped."""
+"""How many pops and moves may wait for a slow hook, and no more touches. The oldest are dropped."""
 SLOW_S = 30
 RESTARTS = 3
 KEPT = 64
@@ -33,21 +33,29 @@ class Hooks:
         path: Path,
         board: Board,
         simulated: bool,
-        hear: Callable[[Light | Play | Failed], None],
+        runner: NewRunner,
+        hear: Callable[[Heard], None],
     ) -> None:
         self._name = path.name
+        self._runner = runner
         self._hear = hear
         self._load = ("load_hooks", path, board, simulated)
-        self._waiting: deque[tuple[list[Event], Game]] = deque(maxlen=BACKLOG)
+        self._waiting: deque[tuple[list[Event], Game | None]] = deque(maxlen=2 * BACKLOG)
         self._changed = threading.Condition()
-        self._process: Process | None = None
+        self._process: Runner | None = None
         self._busy, self._ended = True, False
         self.loaded = False
         threading.Thread(target=self._run, name="hooks", daemon=True).start()
 
-    def tell(self, events: list[Event], game: Game) -> None:
+    @property
+    def lateness(self) -> str:
+        late = f"{self._name} has been busy for {SLOW_S} seconds, and its events are waiting."
+        return f"{late} Do long jobs in a thread."
+
+    def tell(self, events: list[Event], game: Game | None) -> None:
         with self._changed:
-            self._waiting.append((events, game))
+            if game or len(self._waiting) < BACKLOG:
+                self._waiting.append((events, game))
             self._changed.notify_all()
 
     def catch_up(self, seconds: float) -> bool:
@@ -78,7 +86,7 @@ class Hooks:
 
     def _serve(self) -> None:
         self.loaded, self._failed = False, False
-        process = self._process = Process(self._pass_on)
+        process = self._process = self._runner(self._pass_on)
         if not self._ended:
             self._ask(process, *self._load)
         self.loaded = not self._failed
@@ -92,14 +100,13 @@ class Hooks:
                 self._busy, (events, game) = True, self._waiting.popleft()
             self._ask(process, "tell", events, game)
 
-    def _ask(self, process: Process, *message: object) -> None:
+    def _ask(self, process: Runner, *message: object) -> None:
         process.send(*message)
         if not process.wait(SLOW_S):
-            late = f"{self._name} has been busy for {SLOW_S} seconds, and its events are waiting."
-            self._hear(Failed(f"{late} Do long jobs in a thread."))
+            self._hear(Failed(self.lateness))
             process.wait(None)
 
-    def _pass_on(self, message: Light | Play | Failed) -> None:
+    def _pass_on(self, message: Heard) -> None:
         if isinstance(message, Failed):
             self._failed = True
             what = f"A hook in {self._name} failed" if self.loaded else f"{self._name} did not load"
@@ -113,22 +120,39 @@ class Published(NamedTuple):
 
 
 class Publisher:
-    def __init__(self, files: Sequence[Path], board: Board, simulated: bool) -> None:
+    def __init__(
+        self, files: Sequence[Path], board: Board, simulated: bool, runner: NewRunner
+    ) -> None:
         self.recent: tuple[Published, ...] = ()
-        self.heard: deque[Light | Play | Failed] = deque(maxlen=512)
+        self.heard: deque[Heard] = deque(maxlen=512)
         """What the hooks have said, for the loop to take."""
-        self._hooks = [Hooks(path, board, simulated, self.heard.append) for path in files]
+        self._ignoring = False
+        self._hooks = [Hooks(path, board, simulated, runner, self.heard.append) for path in files]
         self._prompt = list(self._hooks)
 
-    def publish(self, played: Played) -> None:
-        if events := list(played.for_hooks()):
+    def publish(self, told: Iterable[Event], game: Game | None = None) -> None:
+        """With the game as they leave it, unless they are only the doing of hands."""
+        if (events := list(told)) and (game or not self._ignoring):
             new = (Published(next(_numbers), event) for event in events)
             self.recent = (*self.recent, *new)[-KEPT:]
             for hooks in self._hooks:
-                hooks.tell(events, played.after)
+                hooks.tell(events, game)
 
-    def catch_up(self) -> None:
+    @contextmanager
+    def ignoring_hands(self) -> Iterator[None]:
+        """While the simulator puts the pegs in place."""
+        self._ignoring = True
+        try:
+            yield
+        finally:
+            self._ignoring = False
+
+    def catch_up(self, insist: bool) -> None:
         """For a virtual clock, which would outrun the hooks. A slow one is waited for only once."""
+        for one in self._prompt if insist else ():
+            if not one.catch_up(SLOW_S):
+                self._prompt.remove(one)
+                raise TimeoutError(one.lateness)
         self._prompt = [
             one for one in self._prompt if one.catch_up(_PATIENCE_S if one.loaded else _LOAD_S)
         ]

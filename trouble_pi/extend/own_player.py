@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..game.game import Game
 from ..rules import Move
-from .process import Failed, Light, Play, Process, ProcessEnded
+from .process import Failed, Heard, NewRunner, Process, ProcessEnded, Runner
 
 CHOICE_S = 3
 LOAD_S = 30
@@ -19,10 +19,11 @@ class PlayerFailed(Exception):
 class OwnPlayer:
     """For one thread at a time, though any may `close` it."""
 
-    def __init__(self, name: str, folder: Path) -> None:
+    def __init__(self, name: str, folder: Path, runner: NewRunner = Process) -> None:
         self._name = name
         self._folder = folder
-        self._process: Process | None = None
+        self._runner = runner
+        self._process: Runner | None = None
         self._why: str | None = None
         self._strikes = 0
         self._given_up: str | None = None
@@ -53,7 +54,7 @@ class OwnPlayer:
     def _ask(self, seconds: float, *message: object) -> int | None:
         self._why = None
         try:
-            process = self._process = self._process or Process(self._hear)
+            process = self._process = self._process or self._runner(self._hear)
             process.send(*message)
             done = None if self._given_up else process.wait(seconds)
             if done is None:
@@ -68,6 +69,6 @@ class OwnPlayer:
             raise PlayerFailed(self._why)
         return done.choice
 
-    def _hear(self, message: Light | Play | Failed) -> None:
+    def _hear(self, message: Heard) -> None:
         if isinstance(message, Failed):
             self._why = message.why

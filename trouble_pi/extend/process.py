@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Annotated
+from typing import Annotated, Protocol
 
 import msgspec
 from msgspec import Meta, Struct
@@ -21,6 +21,7 @@ from msgspec import Meta, Struct
 LINE_LIMIT = 16_384
 NOTES_LIMIT = 200
 _Level = Annotated[int, Meta(ge=0, le=255)]
+_Colour = tuple[_Level, _Level, _Level] | None
 _Note = tuple[Annotated[int, Meta(ge=0, le=5000)], Annotated[int, Meta(ge=10, le=5000)]]
 
 
@@ -37,7 +38,13 @@ class Failed(Struct, tag=True):
 
 class Light(Struct, tag=True):
     holes: list[Annotated[int, Meta(ge=0)]]
-    colour: tuple[_Level, _Level, _Level] | None
+    colour: _Colour
+    lasts_ms: Annotated[float, Meta(ge=0)] | None
+
+
+class Draw(Struct, tag=True):
+    rows: Annotated[tuple[Annotated[str, Meta(pattern="^[#.]{1,8}$")], ...], Meta(max_length=8)]
+    colour: _Colour
     lasts_ms: Annotated[float, Meta(ge=0)] | None
 
 
@@ -46,8 +53,8 @@ class Play(Struct, tag=True):
     """Hertz and milliseconds."""
 
 
-Reply = Done | Failed | Light | Play
-
+Heard = Failed | Light | Draw | Play
+Reply = Done | Heard
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.child import main; main()"
 _DECODER = msgspec.json.Decoder(Reply)
@@ -57,8 +64,21 @@ class ProcessEnded(Exception):
     """The process has gone, or could not be started."""
 
 
+class Runner(Protocol):
+    """Where a maker's code is run: a `Process`, unless it is under test."""
+
+    def send(self, *message: object) -> None: ...
+
+    def wait(self, seconds: float | None) -> Done | None: ...
+
+    def kill(self) -> None: ...
+
+
+NewRunner = Callable[[Callable[[Heard], None]], Runner]
+
+
 class Process:
-    def __init__(self, hear: Callable[[Light | Play | Failed], None]) -> None:
+    def __init__(self, hear: Callable[[Heard], None]) -> None:
         """`hear` is called in a thread of this object's own."""
         self._hear = hear
         self._answers: SimpleQueue[Done | None] = SimpleQueue()

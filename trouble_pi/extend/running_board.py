@@ -7,13 +7,15 @@ from difflib import get_close_matches
 from typing import TypeVar
 
 from .. import events
-from ..boards import Board
+from ..boards import Board, Names, listed
 from ..game.game import Game
-from .process import NOTES_LIMIT, Light, Play, Reply
+from .process import NOTES_LIMIT, Draw, Heard, Light, Play
 
 E = TypeVar("E", bound=events.Event)
 Hook = Callable[[E], object] | Callable[[], object] | None
 """It is given the event, if it takes an argument."""
+Colour = str | tuple[int, int, int] | None
+"""A name, "#ff8000", or red, green and blue from 0 to 255. None puts the light out."""
 
 
 def _hertz(note: str | float) -> int:
@@ -27,6 +29,24 @@ def _hertz(note: str | float) -> int:
     if note and not 50 <= note <= 5000:
         raise ValueError(f"the buzzer plays from 50 to 5,000 Hz, or A1 to D#8; not {note:.0f} Hz")
     return round(note)
+
+
+def _shade(colour: Colour) -> tuple[int, int, int] | None:
+    from colorzero import Color
+
+    if isinstance(colour, str):
+        colour = tuple(Color(colour.lower()).rgb_bytes)
+    if colour is None:
+        return None
+    if len(colour) != 3 or not all(0 <= part <= 255 for part in colour):
+        raise ValueError("a colour is three numbers from 0 to 255")
+    return round(colour[0]), round(colour[1]), round(colour[2])
+
+
+def _ms(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 <= seconds < 1e9:
+        raise ValueError("seconds must be a length of time, or None")
+    return None if seconds is None else float(seconds) * 1000
 
 
 def _takes_an_argument(hook: Callable[..., object]) -> bool:
@@ -50,10 +70,16 @@ class RunningBoard:
     when_withdrawn: Hook[events.Withdrawn] = None
     when_won: Hook[events.Won] = None
     when_left: Hook[events.Left] = None
+    when_lifted: Hook[events.Lifted] = None
+    when_placed: Hook[events.Placed] = None
+    when_pressed: Hook[events.Pressed] = None
+    when_mistake: Hook[events.Mistake] = None
+    when_mended: Hook[events.Mended] = None
+    when_offered: Hook[events.Offered] = None
     when_anything: Hook[events.Event] = None
     """For every event, after its own hook."""
 
-    def __init__(self, board: Board, simulated: bool, say: Callable[[Reply], None]) -> None:
+    def __init__(self, board: Board, simulated: bool, say: Callable[[Heard], None]) -> None:
         self._board = board
         self._simulated = simulated
         self._say = say
@@ -90,28 +116,23 @@ class RunningBoard:
         given = self._game.names if self._game else ("",) * len(self._board.colours)
         return {one: name or one for one, name in zip(self._board.colours, given, strict=True)}
 
-    def light(
-        self,
-        holes: str | Iterable[str],
-        colour: str | tuple[int, int, int] | None = "white",
-        seconds: float | None = 1,
-    ) -> None:
-        """Light a hole, or several. A colour is a name, "#ff8000", or red, green and blue from 0 to
-        255; None puts the light out. With `seconds=None` it stays. The referee's cues show over it.
-        """
-        from colorzero import Color
+    def light(self, holes: Names, colour: Colour = "white", seconds: float | None = 1) -> None:
+        """Light a hole, or several. With `seconds=None` it stays. The game's cues show over it."""
+        numbers = sorted(set(map(self._board.hole, listed(holes))))
+        self._say(Light(numbers, _shade(colour), _ms(seconds)))
 
-        named = holes.replace(",", " ").split() if isinstance(holes, str) else holes
-        numbers = sorted(set(map(self._board.hole, named)))
-        if isinstance(colour, str):
-            colour = tuple(Color(colour.lower()).rgb_bytes)
-        if colour is not None:
-            if len(colour) != 3 or not all(0 <= part <= 255 for part in colour):
-                raise ValueError("a colour is three numbers from 0 to 255")
-            colour = round(colour[0]), round(colour[1]), round(colour[2])
-        if seconds is not None and not 0 <= seconds < 1e9:
-            raise ValueError("seconds must be a length of time, or None")
-        self._say(Light(numbers, colour, None if seconds is None else float(seconds) * 1000))
+    def draw(
+        self, picture: str | Iterable[str], colour: Colour = "white", seconds: float | None = 1
+    ) -> None:
+        """Show a picture on the die, in place of any other, while the game can spare it.
+
+        It is rows of `#` for lit and `.` for dark, as ".#. ### .#.", and is stretched to fit.
+        """
+        rows = tuple(picture.split() if isinstance(picture, str) else picture)
+        even = len(rows) <= 8 and len(set(map(len, rows))) == 1
+        if not (even and all(re.fullmatch("[#.]{1,8}", row) for row in rows)):
+            raise ValueError('a picture is 1 to 8 rows of one length, up to 8, as ".#. ### .#."')
+        self._say(Draw(rows, _shade(colour), _ms(seconds)))
 
     def play(self, tune: str | Iterable[str | float], seconds: float = 0.15) -> None:
         """Play notes on the buzzer, each for `seconds`: "C5 E5 - G5", or a list that may also have
@@ -122,8 +143,9 @@ class RunningBoard:
             raise ValueError(f"a tune has up to {NOTES_LIMIT} notes, each of 0.01 to 5 seconds")
         self._say(Play(tuple((_hertz(note), round(seconds * 1000)) for note in notes)))
 
-    def _tell(self, event: events.Event, game: Game) -> None:
-        self._board, self._game = game.board, None if isinstance(event, events.Left) else game
+    def _tell(self, event: events.Event, game: Game | None) -> None:
+        if game:
+            self._board, self._game = game.board, None if isinstance(event, events.Left) else game
         try:
             self._call(f"when_{event.kind}", event)
         finally:

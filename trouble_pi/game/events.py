@@ -42,9 +42,12 @@ class Popped(Event):
     """Whether the simulator set it."""
 
     def __post_init__(self) -> None:
-        if not all(1 <= die <= 6 for die in self.dice) or self.symbol not in (None, *EVERY_SYMBOL):
+        for die in self.dice:
+            if type(die) is not int or not 1 <= die <= 6:
+                raise RulesError(f"a die shows a whole number from 1 to 6, not {die!r:.20}")
+        if self.symbol not in (None, *EVERY_SYMBOL):
             raise RulesError(
-                f"a pop has a die from 1 to 6, and a symbol of {', '.join(EVERY_SYMBOL)}"
+                f"a symbol is one of {', '.join(EVERY_SYMBOL)}, not {self.symbol!r:.20}"
             )
 
     @property
@@ -241,3 +244,46 @@ class Won(Event):
     colour: str
     colours: tuple[str, ...]
     """With any partner's."""
+
+
+# Told to hooks, though they change nothing in the game
+
+
+@dataclass(frozen=True)
+class Lifted(Event):
+    """A peg has left this hole."""
+
+    hole: str
+
+
+@dataclass(frozen=True)
+class Placed(Event):
+    """A peg has entered this hole, rightly or not."""
+
+    hole: str
+
+
+class Pressed(Event):
+    """The dome has gone down, whatever comes of it."""
+
+
+@dataclass(frozen=True)
+class Mistake(Event):
+    """In play, pegs have been left in these holes, where they do not belong."""
+
+    holes: tuple[str, ...]
+
+
+class Mended(Event):
+    """Every mistake has been put right, or the game is no longer in play."""
+
+
+@dataclass(frozen=True)
+class Offered(Event):
+    """The board has made an offer, such as "drop-out"."""
+
+    offer: str
+    colour: str | None
+    """If it is about one."""
+    hole: str | None
+    """Where a peg says yes. With none, a press does."""

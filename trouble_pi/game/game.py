@@ -10,15 +10,16 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from ..boards import HOME, Board
+from ..boards import HOME, Board, Names, listed
 from ..boards import file as board_files
 from ..common.bits import each
-from ..common.errors import Problem, RulesError
-from ..players import KINDS, choose
+from ..common.errors import RulesError, as_value_errors
+from ..players import KINDS, can_judge, chances, choose
 from ..rules import NOBODY, Move, Position, Rulebook, Rules, rulebook
 from ..rules.switches import SymbolDie
 from ..words import Message
 from . import starts
+from .diagram import diagram
 from .dice import new_secret, rolled, seeded_secret
 from .events import (
     PERSON,
@@ -39,6 +40,7 @@ from .events import (
     Seated,
     TakenBack,
 )
+from .export import Export, events_in
 
 
 class Phase(StrEnum):
@@ -99,27 +101,48 @@ class Game:
     def __init__(
         self,
         rules: str = "",
-        colours: Iterable[str] | None = None,
+        colours: Names | None = None,
         seed: int | None = None,
         *,
         board: str | os.PathLike[str] = "classic",
         first: str | None = None,
+        position: Mapping[str, Names] | None = None,
     ) -> None:
         """`rules` is an edition and any switches, as "classic finish=easy". `board` is a shipped
-        board's name or a board file. The same `seed` gives the same dice."""
-        try:
+        board's name or a board file. The same `seed` gives the same dice. `position` has the holes
+        of each colour's pegs, as `pegs` does; the rest are in HOME."""
+        with as_value_errors():
             chosen = board_files.load(os.fspath(board)).board
-        except Problem as problem:
-            raise ValueError(str(problem)) from None
-        named = colours.replace(",", " ").split() if isinstance(colours, str) else colours
-        seats = sorted(map(chosen.seat, chosen.colours if named is None else named))
-        begins = None if first is None else chosen.seat(first)
+        everyone = chosen.colours if position is None else position
+        named = everyone if colours is None else colours
+        seats = sorted(map(chosen.seat, listed(named)))
+        begins, playing = None if first is None else chosen.seat(first), Rules.parse(rules, chosen)
         if len(set(seats)) != len(seats) or len(seats) < 2:
             raise ValueError("a game needs two colours or more, each named once")
         if begins not in (None, *seats):
             raise ValueError(f"{first} cannot go first, since that colour is not playing")
-        self._begin(starts.new(Rules.parse(rules, chosen), seats, begins, ""))
+        if position is None:
+            self._begin(starts.new(playing, seats, begins, ""))
+        elif absent := [colour for colour in position if chosen.seat(colour) not in seats]:
+            raise ValueError(f"{absent[0]} is in the position, but not among the colours")
+        else:
+            at_home = set(seats).difference(map(chosen.seat, position))
+            pegs = {**position, **{chosen.colours[seat]: "" for seat in at_home}}
+            self._begin(starts.from_position(playing, pegs, first))
         self._secret = None if seed is None else seeded_secret(seed)
+
+    @classmethod
+    def load(cls, export: Export) -> Self:
+        """An exported game as it ended, from its file or from its JSON once that is decoded."""
+        return cls.replay(events_in(export))
+
+    @classmethod
+    def steps(cls, export: Export) -> list[tuple[Event, "Game"]]:
+        """Each event of an export as a hook is told of it, with the game as it then stood."""
+        from .news import replayed
+
+        news = replayed(events_in(export))
+        return [(event, copy(played.after)) for played in news for event in played.for_hooks()]
 
     @classmethod
     def replay(cls, events: Sequence[Event]) -> Self:
@@ -153,8 +176,17 @@ class Game:
         self._go_to(position)
 
     def __repr__(self) -> str:
-        standing = f"won by {self.winner}" if self.over else f"{self.turn}'s turn"
-        return f"<Game of {self.rules}, {standing}: {self.pegs}>"
+        return f"<Game of {self.rules}, {self._standing}: {self.pegs}>"
+
+    def __str__(self) -> str:
+        return f"{diagram(self.board, self.laid_out)}\n{self.rules}, {self._standing}"
+
+    @property
+    def _standing(self) -> str:
+        if self.over:
+            return f"won by {self.winner}"
+        dice = " or ".join(map(str, self.position.dice))
+        return f"{self.turn} to move {dice}" if dice else f"{self.turn} to pop"
 
     # By name, for everyone
 
@@ -228,11 +260,33 @@ class Game:
             return self.moves[0]
         return choose(player, self._book_for_move, self.position, self.whim)
 
-    def pop(self) -> int:
-        """Pop for whoever's turn it is, and give the number. The first pops may be a roll-off."""
+    def chances(self) -> dict[str, float]:
+        """Each colour's chance of winning, as the expert judges it, with any pop played well."""
+        game = self
+        while game.to_move:
+            game = game.making(game.suggest())
+        if not (shares := game.shares):
+            raise ValueError(
+                "the expert has not learnt this game: it needs the classic holes, every peg, and "
+                "no handicap but `goal` and `head_start`"
+            )
+        player = self.book.rules.player
+        return {self.board.colours[seat]: shares[player(seat)] for seat in self.book.seats}
+
+    def pop(self, *dice: int, symbol: str | None = None) -> int:
+        """Pop for whoever's turn it is, and give the number. The first pops may be a roll-off.
+
+        The roll is fair, unless it is chosen: a number for each die, and any symbol but "blank".
+        """
         if self.over or self.to_move:
             raise ValueError("the game is over" if self.over else "play one of `moves` first")
         roll = self.fair_pop(self._secret or new_secret())
+        if dice or symbol:
+            if len(dice) != self.dice_a_pop:
+                needed = "two numbers" if self.dice_a_pop == 2 else "one number"
+                raise ValueError(f"this pop takes {needed}, not {len(dice)}")
+            face = symbol or (self.symbol_die and self.symbol_die.nearest("blank"))
+            roll = Popped(roll.colour, dice[0], dice[1] if dice[1:] else None, face, loaded=True)
         self.apply(roll)
         return roll.die
 
@@ -279,6 +333,17 @@ class Game:
         """The seats that have neither a place nor an end to their chances."""
         players = self.book.racing(self.position)
         return tuple(seat for seat in self.book.seats if self.book.rules.player(seat) in players)
+
+    @property
+    def shares(self) -> dict[int, float]:
+        """Each player's chance of winning, whatever has just been popped; empty if unknown."""
+        book = self.book
+        if book.lost and not self.over:
+            # The expert has never seen a colour play short.
+            return {}
+        if self.contenders and can_judge(book.rules):
+            return dict.fromkeys(book.players, 1 / len(set(map(book.rules.side, book.players))))
+        return chances(book, self.position)
 
     @property
     def winners(self) -> list[int]:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..boards import Board
+from ..boards import HOME, Board, Names, listed
+from ..common.errors import RulesError
 from ..rules import Rules, rulebook
 from .events import Begun
 
@@ -29,8 +30,23 @@ def from_red(board: Board, players: Sequence[int]) -> tuple[int, ...]:
     return tuple(sorted(players, key=lambda player: (player < first, player)))
 
 
-def from_position(rules: Rules, pegs: Mapping[int, Sequence[int]], turn: int) -> Begun:
-    """A checked start with each seat's pegs in these holes. Its commitment is yet to be made."""
+def from_position(rules: Rules, named: Mapping[str, Names], turn: str | None) -> Begun:
+    """A checked start with each colour's pegs in these holes. Its commitment is yet to be made."""
+    board = rules.board
+    pegs = {board.seat(colour): _out(board, colour, holes) for colour, holes in named.items()}
+    if len(pegs) != len(named) or not pegs:
+        raise RulesError("a position must name its colours, each once")
     seats = tuple(sorted({*pegs, *map(rules.partner, pegs)}))
-    position = rulebook(rules, seats).start(turn, pegs)
+    first = from_red(board, list(pegs))[0] if turn is None else board.seat(turn)
+    position = rulebook(rules, seats).start(first, pegs)
     return Begun(rules, seats, position.turn, "", position.pegs)
+
+
+def _out(board: Board, colour: str, named: Names) -> list[int]:
+    """Of those holes, the ones that are not in the colour's own HOME."""
+    seat, names = board.seat(colour), listed(named)
+    if len(names) > board.pegs:
+        raise RulesError(f"{colour} does not have {len(names)} pegs in play")
+    homes = {board.name(HOME, one): f"{board.name(HOME, one)}1" for one in board.seats}
+    holes = (board.hole(homes.get(name.upper(), name)) for name in names)
+    return [hole for hole in holes if board.home_of.get(hole) != seat]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..boards import Board
 from ..common.bits import each, listed, mask
 from ..game.game import Game
-from ..view import STALE_MS, News, ReedJudged, Signal
+from ..view import STALE_MS, News, ReedJudged
 
 SETTLE_MS = 100
 SIGHTING_MS = 60
@@ -233,9 +233,7 @@ class ReedWatcher:
                 news.append(ReedJudged(hole, faulty=True))
             else:
                 still_since = now
-                if not full & bit:
-                    news.append(Signal.LIFT)
-                elif lasted >= SIGHTING_MS and not self._in_hand & bit:
+                if full & bit and lasted >= SIGHTING_MS and not self._in_hand & bit:
                     refilled |= bit
                     if hole in was.board.home_of:
                         arrived[was.board.home_of[hole]] = now

@@ -19,7 +19,8 @@ from ..common.errors import RulesError
 from ..config import Config
 from ..devices import Devices, next_tick
 from ..extend.hooks import Publisher
-from ..extend.process import Failed, Light, Play
+from ..extend.onlooker import Onlooker, touches
+from ..extend.process import Draw, Failed, Light, NewRunner, Play, Process
 from ..game import dice
 from ..game.events import REGROUPINGS, Begun, Event, Resumed
 from ..game.game import Game, Phase
@@ -62,6 +63,7 @@ class Controller:
         listeners: list[Callable[[News], None]] | None = None,
         draws: bool = True,
         simulated: bool = False,
+        runner: NewRunner = Process,
     ) -> None:
         """`shut_down` powers the Pi off, where that is allowed. Without `draws`, call `draw`."""
         self.config = config
@@ -88,12 +90,13 @@ class Controller:
         self._log = Log(journal)
         self._new_secret = new_secret
         self._devices = devices
-        self._thinker = Thinker(thinker, config.settings.own_players, config.folder)
+        self._thinker = Thinker(thinker, config.settings.own_players, config.folder, runner)
         self._shut_down = shut_down
         self._draws = draws
         self._commands: deque[tuple[Command, Future[None]]] = deque()
         self._frame_due = now
-        self.publisher = Publisher(config.hooks, config.board, simulated)
+        self.publisher = Publisher(config.hooks, config.board, simulated, runner)
+        self._onlooker = Onlooker()
         self.view = self._referee.view
         self._speaker = Speaker(now, self.view)
         self.spoken = ""
@@ -164,7 +167,7 @@ class Controller:
         frame = self._frame_due
         if not self._draws:
             self._warn()
-            frame = inf
+            frame = self._sound()
         elif now >= frame:
             if self._devices.confirming() and not sensed and now < frame + _FRAME_HELD_MS:
                 # The frame that shows the change would have to wait for this one to be written.
@@ -186,6 +189,12 @@ class Controller:
         self._devices.output(self.now, chain, frame.tone, self.view.settings.volume)
         self._frame_due = next_tick(self.now, frame.rate)
         _call_each(self.watchers)
+
+    def _sound(self) -> float:
+        """The buzzer alone, where no frames are drawn. Returns when it is next due."""
+        tone, until = self._lights.tone(self.now, self.view)
+        self._devices.buzzer.sound(tone, self.view.settings.volume)
+        return next_tick(self.now, FULL_RATE) if self.now < until else inf
 
     def _say(self) -> None:
         settings = self.view.settings
@@ -210,10 +219,10 @@ class Controller:
             except RulesError as error:
                 why = [error.args[0], Message("notice.kept_as", number=record.number)]
             else:
-                self._journal.adopt(record)
+                self._journal.adopt(self.now, record)
                 self._log.retell(record.events)
                 self._log.write([Message("notice.found")], logging.INFO)
-                self.publisher.publish(Played(Resumed(), record.game, record.game))
+                self._publish(Played(Resumed(), record.game, record.game))
         if not found.restored:
             self._log.not_resumed(why)
 
@@ -292,7 +301,7 @@ class Controller:
         if not record.secret:
             record = record.continued(self._new_secret())
         self._referee.resume(record.secret, record.game)
-        self._journal.adopt(record)
+        self._journal.adopt(self.now, record)
         self._referee.tick(self.now, self._journal.saved)
         self._pass_on(retelling=record.events)
 
@@ -302,15 +311,16 @@ class Controller:
 
     def _pass_on(self, retelling: Sequence[Event] = ()) -> None:
         """Hand what the referee has said to the store, the lights and the log."""
-        outbox, view = self._referee.collect(), self._referee.view
+        outbox, before, view = self._referee.collect(), self.view, self._referee.view
         for secret, event in outbox.journal:
-            self._journal.append(secret, event)
-        if view is not self.view:
-            if view.faulty != self.view.faulty:
+            self._journal.append(self.now, secret, event)
+        if view is not before:
+            self.publisher.publish(touches(before, view))
+            if view.faulty != before.faulty:
                 self._remembered.keep_faulty(view.faulty)
-            if view.settings is not self.view.settings:
+            if view.settings is not before.settings:
                 self._remembered.keep_settings(view.settings)
-            if view.taught != self.view.taught:
+            if view.taught != before.taught:
                 self._remembered.keep_taught(view.taught)
             self.view, self._frame_due = view, self.now
             self._speaker.see(self.now, view)
@@ -319,6 +329,11 @@ class Controller:
             if isinstance(news, Played) and isinstance(news.event, Resumed):
                 self._log.retell(retelling)
             self._act_on(news)
+        if view is not before:
+            self.publisher.publish(self._onlooker.see(before, view))
+
+    def _publish(self, played: Played) -> None:
+        self.publisher.publish(played.for_hooks(), played.after)
 
     def _act_on(self, news: News) -> None:
         self._lights.hear(self.now, news, self.view)
@@ -329,7 +344,7 @@ class Controller:
         if news is Signal.SHUT_DOWN and self._shut_down:
             self._shut_down()
         elif isinstance(news, Played):
-            self.publisher.publish(news)
+            self._publish(news)
             if isinstance(news.event, Begun | Resumed):
                 self._log.game_begins()
 
@@ -350,6 +365,8 @@ class Controller:
                 case Light(holes, colour, ms):
                     real = filter(range(self.view.board.hole_count).__contains__, holes)
                     self._lights.extras.light(self.now, real, colour, ms)
+                case Draw(rows, colour, ms):
+                    self._lights.extras.draw(self.now, rows, colour, ms)
                 case Play(notes):
                     self._lights.extras.play(self.now, notes)
         self._frame_due = min(self._frame_due, next_tick(self.now, FULL_RATE))

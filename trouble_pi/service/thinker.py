@@ -6,6 +6,7 @@ from concurrent.futures import Executor, Future
 from pathlib import Path
 
 from ..extend.own_player import OwnPlayer, PlayerFailed
+from ..extend.process import NewRunner
 from ..game.events import PERSON
 from ..game.game import Game
 from ..players import HINTER, plays_as, stand_in_note
@@ -15,10 +16,12 @@ from ..words import Message
 
 
 class Thinker:
-    def __init__(self, worker: Executor, own: Iterable[str], folder: Path) -> None:
+    def __init__(
+        self, worker: Executor, own: Iterable[str], folder: Path, runner: NewRunner
+    ) -> None:
         """`own` are the makers' players. Any other name that a stored game has is only text."""
         self._worker = worker
-        self._own = {name: OwnPlayer(name, folder) for name in own}
+        self._own = {name: OwnPlayer(name, folder, runner) for name in own}
         self._seen = {PERSON, *self._own}
         self.thought: tuple[Game, Future[Move]] | None = None
         self.failures: deque[str] = deque()

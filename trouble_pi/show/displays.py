@@ -162,6 +162,19 @@ class DieDisplay(ABC):
     def picture(self, name: str, turn: float = 0) -> tuple[int, ...]:
         """Its pixels, for someone this share of the way round; none if it cannot be drawn."""
 
+    def drawn(self, rows: Sequence[str], turn: float) -> Sequence[int]:
+        """Likewise for rows of `#` and `.`, stretched over its square, or else over all of it."""
+        shape, side = self.pieces[0]
+        if shape is not Outline.SQUARE:
+            return range(self.pixel_count)
+
+        def nearest(cells: Sequence[str], place: int) -> str:
+            return cells[(2 * place + 1) * len(cells) // (2 * side)]
+
+        cells = product(range(side), repeat=2)
+        lit = [(y, x) for y, x in cells if nearest(nearest(rows, y), x) == "#"]
+        return _quartered(lit, side, round(4 * turn))
+
     def tumbling(self, pose: Pose) -> Levels:
         """The die in motion. Unless a display can do better, it is a light that runs round."""
         step = 2 * pi / len(self.ring)
@@ -330,6 +343,10 @@ def _square(pose: Pose, side: int) -> Levels:
 @cache
 def _turned(name: str, side: int, quarters: int) -> tuple[int, ...]:
     lit = lit_cells(name) if side == SIDE else lit_cells_of_eight(name)
+    return _quartered(lit, side, quarters)
+
+
+def _quartered(lit: list[tuple[int, int]], side: int, quarters: int) -> tuple[int, ...]:
     for _ in range(quarters):
         lit = [(x, side - 1 - y) for y, x in lit]
     return tuple(side * y + x for y, x in lit)

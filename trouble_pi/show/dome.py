@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
+from typing import NamedTuple
 
 from ..common.bits import each, mask
 from ..game.events import PERSON
@@ -48,6 +49,25 @@ class Moments:
         return self.tumble.began if self.tumble else -inf
 
 
+class Drawing(NamedTuple):
+    """A hook's picture."""
+
+    rows: Sequence[str]
+    colour: Colour
+
+
+def _face_ms(view: View) -> int:
+    return 2 * _TURN_MS if view.roll and view.roll.second else FACE_MS
+
+
+def _can_spare_the_die(now: float, view: View, moments: Moments) -> bool:
+    """Not while it has a roll to show, a question to ask or a fault to report."""
+    shows_until = moments.shown + _face_ms(view) + (_CROSS_MS if moments.missed else 0)
+    has_roll = view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or now < shows_until
+    asks = view.offer or view.waiting or view.choice or view.to_confirm
+    return not (has_roll or asks or view.dome_fault)
+
+
 class DomeCanvas(Canvas):
     """One frame of the die's display."""
 
@@ -64,13 +84,19 @@ class DomeCanvas(Canvas):
         self.facing: int | None = 0
         """The seat that the picture is upright for; None if it points at one."""
 
-    def paint_view(self, now: float, view: View, moments: Moments, leads: bool) -> None:
+    def paint_view(
+        self, now: float, view: View, moments: Moments, leads: bool, drawing: Drawing | None
+    ) -> None:
         """Unless the dome `leads`, the next thing to do is in the holes."""
         if view.phase == Phase.ROLLING:
             self._tumble(now, moments.tumble or Tumble(0), view.turn or 0)
             return
         asking = 1 if leads and not view.offer else CEILING
-        if view.game is None:
+        if drawing and _can_spare_the_die(now, view, moments):
+            self.paint_drawing(drawing, view.turn or 0, asking)
+            if view.game and view.turn is not None:
+                self._pointer(view.turn, _TELLS * asking)
+        elif view.game is None:
             self._setup(view, asking)
         elif view.turn is None:
             self._winner(view.game, asking)
@@ -88,6 +114,12 @@ class DomeCanvas(Canvas):
         # A press that popped lets the face be seen before the ring begins to fill.
         if view.held_since is not None and max(view.held_since, now - _LEAN_MS) > moments.popped:
             self._held(now - view.held_since)
+
+    def paint_drawing(self, drawing: Drawing, seat: int, level: float) -> None:
+        self.facing = seat
+        self.paint(
+            self._display.drawn(drawing.rows, self._turns[seat]), subdued(drawing.colour), level
+        )
 
     def paint_warning(self, now: float) -> None:
         """A game is not being saved, or was not resumed: the ring's spare pixels swell amber."""
@@ -149,7 +181,7 @@ class DomeCanvas(Canvas):
         roll, since = view.roll, now - moments.shown
         if view.to_confirm and now % 1600 > 800:
             return "tick", turn, AMBER, 1
-        game, face_ms = view.game, 2 * _TURN_MS if roll and roll.second else FACE_MS
+        game, face_ms = view.game, _face_ms(view)
         assert game is not None
         popper = game.popper or 0
         if roll and (view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or since < face_ms):

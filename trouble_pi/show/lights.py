@@ -1,6 +1,6 @@
 """Putting a frame together from the view, the running animations and the tune."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from ..view import ROLL_MS, News, Signal, View
 from . import dome, holes, sound
 from .canvas import VIOLET, Canvas, Colour, FlashGuard, Look, breath, for_pixels, subdued
 from .displays import DieDisplay
-from .dome import PlainDomeCanvas
+from .dome import Drawing, PlainDomeCanvas
 from .holes import Count, paint_code
 from .sound import Tune, TunePlayer
 from .tumble import STILL, Tumble
@@ -28,12 +28,13 @@ _UNDER_THE_DOME = 0.85
 
 
 class Extras:
-    """The lights and tunes that a maker's hooks have asked for."""
+    """The lights, drawings and tunes that a maker's hooks have asked for."""
 
     def __init__(self) -> None:
         self.tunes = TunePlayer()
         self._holes: dict[int, tuple[Colour, float, float]] = {}
         """Each one's colour, when it was asked for, and until when."""
+        self._drawing: tuple[Drawing | None, float, float] = None, -inf, -inf
         self._awake_until = -inf
 
     def light(
@@ -43,6 +44,16 @@ class Extras:
             self._holes.pop(hole, None)
             if colour is not None:
                 self._holes[hole] = colour, now, inf if ms is None else now + ms
+        self._wake(now, ms)
+
+    def draw(
+        self, now: float, rows: Sequence[str], colour: Colour | None, ms: float | None
+    ) -> None:
+        drawing = Drawing(rows, colour) if colour and rows else None
+        self._drawing = drawing, now, inf if ms is None else now + ms
+        self._wake(now, ms)
+
+    def _wake(self, now: float, ms: float | None) -> None:
         self._awake_until = max(self._awake_until, now + min(inf if ms is None else ms, _AWAKE_MS))
 
     def play(self, now: float, tune: Tune) -> None:
@@ -54,8 +65,16 @@ class Extras:
 
     def lit(self, now: float, fresh: bool = False) -> Iterator[tuple[int, Colour]]:
         for hole, (colour, since, until) in self._holes.items():
-            if now < until and not (fresh and now >= since + _AWAKE_MS):
+            if _lasts(now, since, until, fresh):
                 yield hole, colour
+
+    def drawing(self, now: float, fresh: bool = False) -> Drawing | None:
+        drawing, since, until = self._drawing
+        return drawing if _lasts(now, since, until, fresh) else None
+
+
+def _lasts(now: float, since: float, until: float, fresh: bool) -> bool:
+    return now < until and not (fresh and now >= since + _AWAKE_MS)
 
 
 class Frame(NamedTuple):
@@ -124,10 +143,20 @@ class Lights:
             sounds.play(now, sound.TUNES["win"])
         self._drop_finished(now)
 
-    def frame(self, now: float, view: View) -> Frame:
+    def _is_dimmed(self, now: float, view: View) -> bool:
+        return view.dimmed and not self._code and not self.extras.awake(now)
+
+    def tone(self, now: float, view: View) -> tuple[int, float]:
+        """The buzzer's hertz, and when its tune ends."""
         self._follow(now, view)
+        tunes = self.extras.tunes if view.asleep or now < self.extras.tunes.ends else self._sounds
+        silent = view.settings.mute or self._is_dimmed(now, view)
+        return 0 if silent else tunes.tone(now), tunes.ends
+
+    def frame(self, now: float, view: View) -> Frame:
+        tone, sounds_until = self.tone(now, view)
         self._drop_finished(now)
-        dimmed = view.dimmed and not self._code and not self.extras.awake(now)
+        dimmed = self._is_dimmed(now, view)
         brightness = view.settings.brightness * (_DIMMED_SHARE if dimmed else 1)
         canvas, die = (
             self._paint_asleep(now, view) if view.asleep else self._paint(now, view, dimmed)
@@ -141,9 +170,7 @@ class Lights:
             paint_code(canvas, now - self._code[0], self._code[1], view)
             without_code, both = pixels, bytes(canvas) + bytes(die)
             pixels = for_pixels(both, self._look, brightness)
-        tunes = self.extras.tunes if view.asleep or now < self.extras.tunes.ends else self._sounds
-        tone = 0 if view.settings.mute else tunes.tone(now)
-        moving = self._effects or view.phase == Phase.ROLLING or now < tunes.ends
+        moving = self._effects or view.phase == Phase.ROLLING or now < sounds_until
         return Frame(
             pixels, tone, FULL_RATE if moving else _BREATHING_RATE, without_code, die.facing
         )
@@ -177,7 +204,11 @@ class Lights:
         canvas = Canvas(view.board.hole_count)
         for hole, colour in self.extras.lit(now, fresh=True):
             canvas.paint([hole], colour, 1)
-        return canvas, dome.DomeCanvas(self._die, self._turns, self._colours(view))
+        die = dome.DomeCanvas(self._die, self._turns, self._colours(view))
+        if drawing := self.extras.drawing(now, fresh=True):
+            die.paint_drawing(drawing, view.turn or 0, 1)
+        self._guard.steady(die, now)
+        return canvas, die
 
     def _paint(self, now: float, view: View, still: bool) -> tuple[Canvas, dome.DomeCanvas]:
         clock, now = now, 0 if still else now
@@ -200,13 +231,15 @@ class Lights:
         else:
             die = PlainDomeCanvas(self._die, self._turns, colours, canvas, now, view)
         moments = dome.Moments() if view.dimmed else self._moments
-        die.paint_view(now, view, moments, leads=not self._next_holes)
+        drawing = self.extras.drawing(clock)
+        die.paint_view(now, view, moments, not self._next_holes, drawing)
         if view.phase == Phase.ROLLING:
             self._guard.steady(die, clock, due=max(clock, moments.popped + ROLL_MS))
             return canvas, die
         if self.warning:
             die.paint_warning(now)
-        self._guard.steady(die, clock)
+        # A drawing that flashes must not use up the rises of a roll that could come now.
+        self._guard.steady(die, clock, due=clock + ROLL_MS if drawing else inf)
         return canvas, die
 
 

@@ -1,6 +1,8 @@
 """Rolls that the simulator has set, in place of the fair die's."""
 
 from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from random import Random
 
 from ..game.events import Popped
@@ -12,6 +14,17 @@ class LoadedDice(deque[tuple[int, str]]):
 
     seeded: Random | None = None
     """Where more come from when these run out."""
+
+    @contextmanager
+    def first(self, rolls: Sequence[tuple[int, str]]) -> Iterator[None]:
+        """For a while, these come before any that are waiting."""
+        waiting = len(self)
+        self.extendleft(reversed(rolls))
+        try:
+            yield
+        finally:
+            while rolls and len(self) > waiting:
+                self.popleft()
 
     def next_pop(self, game: Game, secret: bytes) -> Popped:
         """A second die that has none is fair."""

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
-from ..boards import HOME, Board
+from ..boards import HOME, Board, listed
 from ..common.bits import each
-from ..common.errors import Problem
+from ..common.errors import Impossible
 from ..game.game import Phase
 from ..rules.switches import EVERY_SYMBOL
 from ..view import CueKind, OfferKind
@@ -20,17 +20,32 @@ FIELDS = (
 )
 
 
-class Unexpected(Exception):
+class Unexpected(AssertionError):
     """An `expect` that does not hold."""
+
+
+Said = str | float | Iterable[str | float] | None
+"""What a script's words may be given as, from Python."""
+
+
+def spelt(*said: Said) -> str:
+    """As a script would have it."""
+    words = []
+    for one in said:
+        if isinstance(one, Iterable) and not isinstance(one, str):
+            words.append(spelt(*one))
+        else:
+            words.append(str(one).lower())
+    return " ".join(words)
 
 
 def quoted(word: str) -> str:
     return ascii(word[:30])
 
 
-def items(text: str) -> list[str]:
+def items(*said: Said) -> list[str]:
     """A list with commas or spaces between; `none` for an empty one."""
-    return [item for item in text.replace(",", " ").split() if item != "none"]
+    return [item for item in listed(spelt(*said)) if item != "none"]
 
 
 def pairs(text: str) -> dict[str, str]:
@@ -38,31 +53,32 @@ def pairs(text: str) -> dict[str, str]:
     head, *rest = re.split(r"(?<![\w-])([\w-]+) ?=", text)
     keys = [key.replace("color", "colour") for key in rest[::2]]
     if head.strip():
-        raise Problem(f"expected name=value, found {quoted(head.strip())}")
+        raise Impossible(f"expected name=value, found {quoted(head.strip())}")
     if len(set(keys)) < len(keys):
-        raise Problem(f"{quoted(Counter(keys).most_common(1)[0][0])} is given twice")
+        raise Impossible(f"{quoted(Counter(keys).most_common(1)[0][0])} is given twice")
     return {key: value.strip(" ,") for key, value in zip(keys, rest[1::2], strict=True)}
 
 
-def number(word: str, what: str, most: float = LONGEST_WAIT_MS) -> float:
+def number(said: Said, what: str, most: float = LONGEST_WAIT_MS) -> float:
+    word = spelt(said)
     digits = word.removesuffix("ms")
     if not re.fullmatch(r"[0-9]{1,12}(\.[0-9]{1,20})?", digits) or float(digits) > most:
-        raise Problem(f"expected {what} from 0 to {most:.0f}, found {quoted(word)}")
+        raise Impossible(f"expected {what} from 0 to {most:.0f}, found {quoted(word)}")
     return float(digits)
 
 
-def percentage(word: str) -> int:
+def percentage(word: Said) -> int:
     return int(number(word, "a percentage", 100))
 
 
-def one_of(word: str, choices: Sequence[str]) -> str:
-    if word not in choices:
-        raise Problem(f"expected {' or '.join(choices)}, found {quoted(word)}")
+def one_of(said: Said, choices: Sequence[str]) -> str:
+    if (word := spelt(said)) not in choices:
+        raise Impossible(f"expected {' or '.join(choices)}, found {quoted(word)}")
     return word
 
 
-def flag(word: str) -> bool:
-    return _FLAGS[word if word in _FLAGS else one_of(word, ("on", "off"))]
+def flag(said: Said) -> bool:
+    return _FLAGS[spelt(said) if spelt(said) in _FLAGS else one_of(said, ("on", "off"))]
 
 
 def roll(word: str) -> tuple[int, str]:
@@ -72,7 +88,7 @@ def roll(word: str) -> tuple[int, str]:
 
 def holes_meant(board: Board, word: str) -> list[int]:
     """One hole; or for `RH` and the like, all that it could be."""
-    if len(word) == 2 and word[1] == "h" and f"{word}1".upper() in board.names:
+    if len(word) == 2 and word[1] in "hH" and f"{word}1".upper() in board.names:
         first = board.hole(f"{word}1")
         return next(list(each(home)) for home in board.home_holes if home >> first & 1)
     return [board.hole(word)]
@@ -82,14 +98,14 @@ def check_move(board: Board, pegs: Container[int], source: str, target: str) -> 
     """Before anything is lifted, so that a move that is refused changes nothing."""
     ends = holes_meant(board, target)
     if all(hole in pegs for hole in ends) and not {*ends} & {*holes_meant(board, source)}:
-        raise Problem(f"{target.upper()} already has a peg in it; lift that first")
+        raise Impossible(f"{target.upper()} already has a peg in it; lift that first")
 
 
 def check(words: list[str], state: dict[str, Any], board: Board) -> None:
     naming = 2 if words[:1] in (["pegs"], ["cue"]) else 1
     field, rest = " ".join(words[:naming]), words[naming:]
     if not rest:
-        raise Problem("expected a field and a value, as in `expect pegs red T6` or `none`")
+        raise Impossible("expected a field and a value, as in `expect pegs red T6` or `none`")
     one_of(words[0], FIELDS)
     wanted, found = _compare(field, items(re.sub(" ?- ?", "-", " ".join(rest))), state, board)
     if wanted != found:
@@ -129,7 +145,7 @@ def _compare(
 def _move(word: str, board: Board) -> str:
     source, dash, target = word.partition("-")
     if not dash:
-        raise Problem(f"expected a move such as T2-T8 or RH-T0, found {quoted(word)}")
+        raise Impossible(f"expected a move such as T2-T8 or RH-T0, found {quoted(word)}")
     first, *_ = holes_meant(board, source)
     origin = board.name(HOME, board.home_of[first]) if first in board.home_of else source.upper()
     return f"{origin}-{board.names[board.hole(target)]}"

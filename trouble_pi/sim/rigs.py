@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from math import inf
 
-from ..common.errors import Problem
+from ..common.errors import Impossible
 from ..common.workers import Inline
 from ..config import Config
 from ..devices import Devices, Hardware, Reading
@@ -33,7 +33,7 @@ class Rig:
         return inf
 
     def plug(self, plugged: bool) -> None:
-        raise Problem("only the Pico build has a cable; run with --wiring pico")
+        raise Impossible("only the Pico build has a cable; run with --wiring pico")
 
 
 def on_mock_pins(

@@ -1,31 +1,31 @@
-"""Running the script language on a simulator: a public interface, described in docs/scripts.md."""
+"""The script language, as lines and as methods: a public interface. See docs/scripts.md."""
 
 import json
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from math import inf
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
-from ..boards import HOLE_LIMIT, Board, on_track, warp_ends
+from ..boards import HOLE_LIMIT, Board, listed, on_track, warp_ends
 from ..common import text
 from ..common.bits import mask
-from ..common.errors import Problem, RulesError
+from ..common.errors import Impossible, Problem, RulesError
 from ..game.events import REGROUPINGS
+from ..game.export import from_json
 from ..game.game import Game
 from ..game.settings import Settings
-from ..game.starts import from_red
 from ..rules.switches import Rules, switches_in, words_of
 from ..service.commands import Distrust, Pause, Reconfigure, Regroup, Undo, Wish
-from ..show.snapshot import as_json, snapshot
+from ..show.snapshot import as_json
 from ..show.status import waiting_for
-from ..store.records import from_json
 from ..words import worded
 from . import hands, phrases
-from .phrases import Unexpected
+from .phrases import Said, Unexpected, spelt
 from .simulator import Simulator
 
 LINE_LIMIT = 100_000
@@ -35,6 +35,7 @@ DICE_LIMIT = 100_000
 _BOUNCE_LIMIT_MS = 1000
 _RELEASE_LIMIT_MS = 60
 _PLAY_PATIENCE = 200
+_ENDLESS = 20_000
 
 USAGE = {
     "rules": "rules EDITION SWITCH=VALUE...",
@@ -74,234 +75,251 @@ USAGE = {
 }
 
 
-def state_of(simulator: Simulator) -> dict[str, Any]:
-    """The snapshot, with the pixels and tone that reached the simulated board."""
-    simulator.draw()
-    seen = simulator.electronics
-    state = snapshot(simulator.view, seen.pixels, simulator.time_ms)
-    warning = worded(simulator.controller.warning, simulator.view.settings.language) or None
-    heard = {"tone": seen.tone, "speech": simulator.controller.spoken}
-    return state | heard | {"power": simulator.powered, "warning": warning}
-
-
 class Script:
-    """A command is the method `_do_<command>`, given the words that follow it."""
+    """Each command is a method, which takes the command's words or else Python's values."""
 
-    def __init__(self, simulator: Simulator, reply: Callable[[str], None] = print) -> None:
-        self._sim = simulator
-        self._reply = reply
-        self._whim = Random(0)
+    def __init__(self, simulator: Simulator, whim: int = 0) -> None:
+        self.sim = simulator
+        self.whim = Random(whim)
+        """Whence the choices of `play`."""
+
+    def __call__(self, lines: str) -> Self:
+        """Here, semicolons part lines too."""
+        self.run(re.sub("#.*", "", lines).replace(";", "\n").split("\n"))
+        return self
 
     def run(self, lines: Iterable[str]) -> None:
-        """Raises Unexpected or Problem, with the line's number."""
+        """Raises Unexpected or Impossible, with the line's number."""
         for number, line in enumerate(lines, 1):
             try:
                 self.do(line)
             except (Problem, Unexpected) as error:
-                raise type(error)(f"line {number}: {error}") from None
+                kind = Unexpected if isinstance(error, Unexpected) else Impossible
+                raise kind(f"line {number}: {error}").with_traceback(error.__traceback__) from None
 
     def do(self, line: str) -> None:
         limit = RECORD_LIMIT if line.lstrip()[:6].lower() == "record" else LINE_LIMIT
         code = text.plain(line.partition("#")[0])
         if len(code) > limit or len(line) > RECORD_LIMIT:
-            raise Problem(f"the line is over the limit of {limit:,} characters")
+            raise Impossible(f"the line is over the limit of {limit:,} characters")
         command, *words = code.lower().split() or [""]
         if not command:
             return
         if command not in USAGE:
             near = get_close_matches(command, USAGE, 1) or [f"one of {', '.join(USAGE)}"]
-            raise Problem(f"{phrases.quoted(command)} is not a command; try {near[0]}")
+            raise Impossible(f"{phrases.quoted(command)} is not a command; try {near[0]}")
         shape = USAGE[command].split()[1:]
         if any(part.endswith("...") for part in shape):
-            fits = bool(words)
+            fits, words = bool(words), [" ".join(words)]
         else:
-            words = " ".join(words).replace(",", " ").split()
+            words = listed(" ".join(words))
             fits = sum("[" not in part for part in shape) <= len(words) <= len(shape)
         if not fits:
-            raise Problem(f"expected `{USAGE[command]}`, found {phrases.quoted(code.strip())}")
+            raise Impossible(f"expected `{USAGE[command]}`, found {phrases.quoted(code.strip())}")
+        method = getattr(self, command.replace("-", "_"))
         try:
-            if command in REGROUPINGS:
-                self._sim.once_landed(Regroup(command, words[0]))
+            if command in ("position", "board"):
+                method(**phrases.pairs(*words))
             else:
-                getattr(self, f"_do_{command}")(*words)
+                method(*words)
         except RulesError as error:
-            raise Problem(str(error)) from None
-        self._sim.step()
+            raise Impossible(str(error)).with_traceback(error.__traceback__) from None
+        self.sim.step()
 
     @property
     def _board(self) -> Board:
-        return self._sim.view.board
+        return self.sim.view.board
 
     @property
     def _settings(self) -> Settings:
-        return self._sim.view.settings
+        return self.sim.view.settings
 
     def _configure(self, **changes: Any) -> None:
-        self._sim.command(Reconfigure(**changes))
+        self.sim.command(Reconfigure(**changes))
 
     def _hole(self, word: str, full: bool) -> int:
-        meant, pegs = phrases.holes_meant(self._board, word), self._sim.tabletop.pegs
+        meant, pegs = phrases.holes_meant(self._board, word), self.sim.tabletop.pegs
         fitting = [hole for hole in meant if (hole in pegs) == full] or meant
         return fitting[-1] if full else fitting[0]
 
     # Hands
 
-    def _do_lift(self, hole: str) -> None:
-        self._sim.tabletop.lift(self._hole(hole, full=True))
+    def lift(self, hole: str) -> None:
+        self.sim.tabletop.lift(self._hole(hole, full=True))
+        self.sim.step()
 
-    def _do_place(self, hole: str, colour: str | None = None) -> None:
+    def place(self, hole: str, colour: str | None = None) -> None:
         seat = None if colour is None else self._board.seat(colour)
-        self._sim.tabletop.place(self._hole(hole, full=False), seat)
+        self.sim.tabletop.place(self._hole(hole, full=False), seat)
+        self.sim.step()
 
-    def _do_move(self, source: str, target: str) -> None:
-        phrases.check_move(self._board, self._sim.tabletop.pegs, source, target)
-        self._do_lift(source)
-        self._sim.wait(300)
-        self._do_place(target)
-        self._sim.wait(500)
+    def move(self, source: str, target: str) -> None:
+        phrases.check_move(self._board, self.sim.tabletop.pegs, source, target)
+        self.lift(source)
+        self.sim.wait(300)
+        self.place(target)
+        self.sim.wait(500)
 
-    def _do_press(self) -> None:
-        self._sim.tabletop.press(True)
+    def press(self) -> None:
+        self.sim.tabletop.press(True)
+        self.sim.step()
 
-    def _do_release(self) -> None:
-        self._sim.tabletop.press(False)
+    def release(self) -> None:
+        self.sim.tabletop.press(False)
+        self.sim.step()
 
-    def _do_pop(self) -> None:
-        sim = self._sim
-        self._do_press()
-        sim.wait(80)
-        self._do_release()
-        if sim.powered:
-            release_ms = _RELEASE_LIMIT_MS + sim.tabletop.bounce_ms
-            sim.wait_until(lambda: sim.view.held_since is None, release_ms)
-            sim.let_the_die_land()
+    def pop(self, *rolls: int | str) -> None:
+        """Any `rolls` are for this press alone, even if it is refused."""
+        sim = self.sim
+        with sim.loaded.first(list(map(phrases.roll, phrases.items(rolls)))):
+            self.press()
+            sim.wait(80)
+            self.release()
+            if sim.powered:
+                release_ms = _RELEASE_LIMIT_MS + sim.tabletop.bounce_ms
+                sim.wait_until(lambda: sim.view.held_since is None, release_ms)
+                sim.let_the_die_land()
 
-    def _do_hold(self, ms: str) -> None:
+    def hold(self, ms: float | str) -> None:
         length = phrases.number(ms, "milliseconds")
-        self._do_press()
-        self._sim.wait(length)
-        self._do_release()
-        self._sim.wait(200)
+        self.press()
+        self.sim.wait(length)
+        self.release()
+        self.sim.wait(200)
 
-    def _do_wait(self, ms: str) -> None:
-        self._sim.wait(phrases.number(ms, "milliseconds"))
+    def wait(self, ms: float | str) -> None:
+        self.sim.wait(phrases.number(ms, "milliseconds"))
 
-    def _do_play(self, pops: str | None = None) -> None:
+    def play(self, pops: int | str | None = None) -> None:
         """Until the game is over, or until that many more pops have been made and moved."""
-        sim, game = self._sim, self._sim.view.game
         count = inf if pops is None else phrases.number(pops, "pops", DICE_LIMIT)
-        until = count + (game.pops if game else 0)
-        stuck_for, last = 0, None
-        while not (game and (game.over or (game.pops >= until and not game.to_move))):
+        until = count + (self.sim.view.game.pops if self.sim.view.game else 0)
+        for _ in self._playing():
+            self.sim.let_the_die_land()
+            game = self.sim.view.game
+            if game and (game.over or (game.pops >= until and not game.to_move)):
+                break
+
+    def play_until(self, done: Callable[[Self], object]) -> Self:
+        """As `play` does, and on into further games."""
+        for done_so_far, _ in enumerate(self._playing()):
+            if done(self):
+                break
+            if done_so_far > _ENDLESS:
+                raise Unexpected("that has not come about in many games")
+        return self
+
+    def _playing(self) -> Iterator[None]:
+        """It stops before each thing that tidy players do."""
+        sim, stuck_for, last = self.sim, 0, None
+        while True:
+            yield
+            pops = sim.view.game.pops if sim.view.game else None
+            stuck_for, last = stuck_for + 1 if pops == last else 0, pops
             if not sim.powered or stuck_for > _PLAY_PATIENCE:
                 why = worded(waiting_for(sim.view)) if sim.powered else "The power is off."
-                raise Problem(f"play cannot go on. {why}")
-            for line in hands.next_lines(sim.tabletop, sim.view, self._whim):
+                raise Impossible(f"play cannot go on. {why}")
+            for line in hands.next_lines(sim.tabletop, sim.view, self.whim):
                 self.do(line)
-            sim.let_the_die_land()
-            game = sim.view.game
-            pops_now = game.pops if game else None
-            stuck_for = stuck_for + 1 if pops_now == last else 0
-            last = pops_now
 
     # The bench
 
-    def _do_seed(self, word: str) -> None:
-        seed = int(phrases.number(word, "a seed", 10**12 - 1))
-        self._sim.loaded.seeded, self._whim = Random(seed), Random(f"hands {seed}")
+    def seed(self, number: int | str) -> None:
+        seed = int(phrases.number(number, "a seed", 10**12 - 1))
+        self.sim.loaded.seeded, self.whim = Random(seed), Random(f"hands {seed}")
 
-    def _do_faulty(self, *words: str) -> None:
-        if not (holes := phrases.items(" ".join(words))):
-            raise Problem(f"expected `{USAGE['faulty']}`, found no hole")
-        self._sim.command(Distrust(mask(map(self._board.hole, holes))))
+    def faulty(self, *holes: Said) -> None:
+        if not (named := phrases.items(*holes)):
+            raise Impossible(f"expected `{USAGE['faulty']}`, found no hole")
+        self.sim.command(Distrust(mask(map(self._board.hole, named))))
 
-    def _do_position(self, *words: str) -> None:
-        board, given = self._settings.board, phrases.pairs(" ".join(words))
-        turn = given.pop("turn", None)
-        pegs: dict[int, list[int]] = {}
-        for colour, listed in given.items():
-            seat = board.seat(colour)
-            holes = [phrases.holes_meant(board, word)[0] for word in phrases.items(listed)]
-            pegs[seat] = [hole for hole in holes if not board.home_holes[seat] >> hole & 1]
+    def position(self, /, turn: str | None = None, **pegs: Said) -> None:
         if not pegs:
-            raise Problem(f"expected `{USAGE['position']}`, found no colour")
-        self._sim.position(pegs, board.seat(turn) if turn else from_red(board, list(pegs))[0])
+            raise Impossible(f"expected `{USAGE['position']}`, found no colour")
+        self.sim.position({colour: phrases.items(pegs[colour]) for colour in pegs}, turn or None)
 
-    def _do_record(self, *words: str) -> None:
+    def record(self, events: str | Sequence[Mapping[str, Any]]) -> None:
         try:
-            listed = msgspec.json.decode(" ".join(words))
+            items = msgspec.json.decode(events) if isinstance(events, str) else events
         except (msgspec.DecodeError, RecursionError):
-            listed = None
-        if not isinstance(listed, list):
-            raise Problem("expected the list of `events` from an exported game, as JSON")
-        events = list(map(from_json, listed))
-        game = Game.replay(events)
+            items = None
+        if not isinstance(items, list):
+            raise Impossible("expected the list of `events` from an exported game, as JSON")
+        stored = list(map(from_json, items))
+        game = Game.replay(stored)
         if game.over:
-            raise Problem("that game is over; leave out its last move")
+            raise Impossible("that game is over; leave out its last move")
         if game.board.shape != self._board.shape:
-            self._sim.use_board(game.board)
-        self._sim.take_up(self._sim.copy_of(events))
+            self.sim.use_board(game.board)
+        self.sim.take_up(self.sim.copy_of(stored))
 
-    def _do_dice(self, *words: str) -> None:
-        loaded, listed = self._sim.loaded, " ".join(words).replace(",", " ").split()
-        afresh = listed[:1] == ["none"]
-        rolls = list(map(phrases.roll, listed[1:] if afresh else listed))
-        if not (rolls or afresh) or len(rolls) + (0 if afresh else len(loaded)) > DICE_LIMIT:
-            raise Problem(f"expected rolls such as `6 3 4+shield`, {DICE_LIMIT:,} at most in all")
+    def dice(self, *rolls: Said) -> None:
+        loaded, words = self.sim.loaded, listed(spelt(*rolls))
+        afresh = words[:1] == ["none"]
+        more = list(map(phrases.roll, words[1:] if afresh else words))
+        if not (more or afresh) or len(more) + (0 if afresh else len(loaded)) > DICE_LIMIT:
+            raise Impossible(
+                f"expected rolls such as `6 3 4+shield`, {DICE_LIMIT:,} at most in all"
+            )
         if afresh:
             loaded.clear()
-        loaded.extend(rolls)
+        loaded.extend(more)
 
-    def _do_stick(self, hole: str, way: str) -> None:
+    def stick(self, hole: str, way: str) -> None:
         closed = phrases.one_of(way, ("open", "closed")) == "closed"
-        self._sim.tabletop.stick(self._board.hole(hole), closed)
+        self.sim.tabletop.stick(self._board.hole(hole), closed)
+        self.sim.step()
 
-    def _do_unstick(self, hole: str) -> None:
-        self._sim.tabletop.stick(self._board.hole(hole), None)
+    def unstick(self, hole: str) -> None:
+        self.sim.tabletop.stick(self._board.hole(hole), None)
+        self.sim.step()
 
-    def _do_bounce(self, ms: str) -> None:
-        self._sim.tabletop.bounce_ms = phrases.number(ms, "milliseconds", _BOUNCE_LIMIT_MS)
+    def bounce(self, ms: float | str) -> None:
+        self.sim.tabletop.bounce_ms = phrases.number(ms, "milliseconds", _BOUNCE_LIMIT_MS)
 
-    def _do_power(self, way: str) -> None:
-        if phrases.flag(way):
-            self._sim.power_on()
+    def power(self, on: bool | str) -> None:
+        if phrases.flag(on):
+            self.sim.power_on()
         else:
-            self._sim.power_off()
+            self.sim.power_off()
+        self.sim.step()
 
-    def _do_unplug(self) -> None:
-        self._sim.rig.plug(False)
+    def unplug(self) -> None:
+        self.sim.rig.plug(False)
+        self.sim.step()
 
-    def _do_plug(self) -> None:
-        self._sim.rig.plug(True)
+    def plug(self) -> None:
+        self.sim.rig.plug(True)
+        self.sim.step()
 
     # What the companion can do
 
-    def _do_rules(self, *words: str) -> None:
-        rules = Rules.parse(" ".join(words), self._settings.board)
+    def rules(self, rules: str) -> None:
+        parsed = Rules.parse(rules, self._settings.board)
         self._configure(
-            edition=rules.edition,
-            house_rules=rules.house_rules,
-            every_handicap=dict(rules.handicaps),
+            edition=parsed.edition,
+            house_rules=parsed.house_rules,
+            every_handicap=dict(parsed.handicaps),
         )
 
-    def _do_mixes(self, *words: str) -> None:
-        listed = [] if words == ("none",) else " ".join(words).split("/")
-        mixes = {str(number): text for number, text in enumerate(listed, 1)}
+    def mixes(self, mixes: str) -> None:
+        each = [] if mixes == "none" else mixes.split("/")
         self._configure(mixes=dict.fromkeys(self._settings.mixes))
-        self._configure(mixes=mixes)
+        self._configure(mixes={str(number): rules for number, rules in enumerate(each, 1)})
 
-    def _do_own(self, *words: str) -> None:
-        self._configure(own_rules=" ".join(phrases.items(" ".join(words))))
+    def own(self, rules: str) -> None:
+        self._configure(own_rules=" ".join(phrases.items(rules)))
 
-    def _do_handicaps(self, *words: str) -> None:
-        listed = [] if words == ("none",) else words_of(" ".join(words))
-        self._configure(every_handicap=switches_in(listed))
+    def handicaps(self, switches: str) -> None:
+        self._configure(
+            every_handicap=switches_in([] if switches == "none" else words_of(switches))
+        )
 
-    def _do_seat(self, colour: str, player: str) -> None:
+    def seat(self, colour: str, player: str) -> None:
         kinds = {kind.lower(): kind for kind in self._settings.kinds}
         self._configure(players={colour: kinds[phrases.one_of(player, tuple(kinds))]})
 
-    def _do_set(self, name: str, value: str) -> None:
+    def set(self, name: str, value: Said) -> None:
         readers: dict[str, Callable[[str], object]] = {
             "first": lambda word: None if word == "none" else word,
             "language": str,
@@ -312,23 +330,23 @@ class Script:
             ),
         }
         name = phrases.one_of(name.replace("-", "_"), list(readers))
-        self._configure(**{name: readers[name](value)})
+        self._configure(**{name: readers[name](spelt(value))})
 
-    def _do_board(self, *words: str) -> None:
+    def board(self, /, **keys: Said) -> None:
         readers: dict[str, Callable[[str], object]] = {
-            "colours": lambda listed: tuple(phrases.items(listed)),
-            "symbols": lambda listed: tuple(phrases.items(listed)),
-            "xx": lambda listed: on_track("xx", phrases.items(listed)),
-            "warps": lambda listed: warp_ends(w.partition("-")[::2] for w in phrases.items(listed)),
+            "colours": lambda words: tuple(phrases.items(words)),
+            "symbols": lambda words: tuple(phrases.items(words)),
+            "xx": lambda words: on_track("xx", phrases.items(words)),
+            "warps": lambda words: warp_ends(w.partition("-")[::2] for w in phrases.items(words)),
             "track": lambda word: int(phrases.number(word, "holes", HOLE_LIMIT)),
             "pegs": lambda word: int(phrases.number(word, "pegs", HOLE_LIMIT)),
-            "paths": lambda listed: tuple(
-                int(phrases.number(word, "holes", HOLE_LIMIT)) for word in phrases.items(listed)
+            "paths": lambda words: tuple(
+                int(phrases.number(word, "holes", HOLE_LIMIT)) for word in phrases.items(words)
             ),
         }
         changes: dict[str, Any] = {
-            name: readers[phrases.one_of(name, list(readers))](value)
-            for name, value in phrases.pairs(" ".join(words)).items()
+            name: readers[phrases.one_of(name, list(readers))](spelt(value))
+            for name, value in keys.items()
         }
         board = self._settings.board
         size = {
@@ -338,25 +356,40 @@ class Script:
         if bare.shape != board.shape:
             # As in a board file, a new board has no XX holes or warps unless they are given.
             board = replace(bare, title="custom")
-        self._sim.use_board(replace(board, **changes))
+        self.sim.use_board(replace(board, **changes))
 
-    def _do_pause(self, way: str) -> None:
-        self._sim.command(Pause(phrases.flag(way)))
+    def pause(self, on: bool | str) -> None:
+        self.sim.command(Pause(phrases.flag(on)))
 
-    def _do_phone(self, colour: str, wish: str) -> None:
-        self._sim.command(Wish(colour, wish))
+    def phone(self, colour: str, wish: str) -> None:
+        self.sim.command(Wish(colour, wish))
 
-    def _do_undo(self) -> None:
-        self._sim.command(Undo())
+    def undo(self) -> None:
+        self.sim.command(Undo())
 
-    def _do_leave(self) -> None:
-        self._sim.leave()
+    def leave(self) -> None:
+        self.sim.leave()
+
+    def drop_out(self, colour: str) -> None:
+        self.sim.once_landed(Regroup("drop-out", colour))
+
+    def join(self, colour: str) -> None:
+        self.sim.once_landed(Regroup("join", colour))
+
+    def lost_peg(self, colour: str) -> None:
+        self.sim.once_landed(Regroup("lost-peg", colour))
 
     # Looking
 
-    def _do_show(self) -> None:
-        self._reply(json.dumps(state_of(self._sim)))
+    @property
+    def state(self) -> dict[str, Any]:
+        """The snapshot, with the pixels and tone that reached the simulated board."""
+        self.sim.draw()
+        return self.sim.scene.state(self.sim.electronics.pixels)
 
-    def _do_expect(self, *words: str) -> None:
-        self._sim.step()
-        phrases.check(list(words), as_json(self._sim.view), self._board)
+    def show(self) -> None:
+        print(json.dumps(self.state), flush=True)
+
+    def expect(self, words: str) -> None:
+        self.sim.step()
+        phrases.check(spelt(words).split(), as_json(self.sim.view), self._board)

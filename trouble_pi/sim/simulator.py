@@ -4,18 +4,22 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from math import ceil, inf
 from pathlib import Path
 
-from ..boards import Board
-from ..common.errors import Problem
+from ..boards import Board, Names
+from ..common.errors import Impossible
 from ..common.workers import Inline
 from ..config import Config, for_board, load
+from ..extend.child import UnderTest
+from ..extend.process import Process
 from ..game import dice, starts
 from ..game.events import Begun, Event, Popped
 from ..game.game import Game, Phase
 from ..service import Controller
 from ..service.commands import BeginAt, Command, Leave, Reconfigure, Resume
+from ..service.scene import Scene
 from ..store.database import Database
 from ..store.journal import Journal
 from ..store.records import Record, timestamp
@@ -38,20 +42,32 @@ class Simulator:
         *,
         new_secret: Callable[[], bytes] = dice.new_secret,
         worker: Callable[[str], Executor] = lambda name: Inline(),
+        under_test: bool = False,
+        watcher: Callable[["Simulator"], None] = lambda simulator: None,
     ) -> None:
-        """`worker` makes the executors named "journal" and "thinker", at each start."""
+        """`worker` makes the executors named "journal" and "thinker", at each start.
+        `watcher` is called after each step.
+
+        Makers' code that is `under_test` runs in this process, and stops the simulator if it fails.
+        """
         self.wiring = wiring
         self.loaded = LoadedDice()
         self.listeners: list[Callable[[News], None]] = []
         """Unlike the controller's, one that raises stops the simulator: they are its checks."""
-        self._raised: list[Exception] = []
+        self._raised: list[BaseException] = []
+        self._under_test = under_test
+        self._watcher = watcher
         self.powered = False
         self._database = Database(data_dir)
         self._new_secret = new_secret
         self._worker = worker
         self._due = inf
         self._off_the_clock = 0.0
-        self._build(config or load(), 0.0)
+        try:
+            self._build(config or load(), 0.0)
+        except BaseException:
+            self.power_off()
+            raise
 
     def _build(self, config: Config, now: float) -> None:
         """New electronics, switched on with the pegs where any stored game has them."""
@@ -84,6 +100,12 @@ class Simulator:
         """What the referee shows; with the power off, what it showed last."""
         return self.controller.view
 
+    @property
+    def scene(self) -> Scene:
+        """With the pixels and the tone that have reached the simulated board."""
+        seen, scene = self.electronics, Scene.of(self.controller, self.time_ms)
+        return scene._replace(pixels=seen.pixels, tone=seen.tone, powered=self.powered)
+
     def power_on(self) -> None:
         if self.powered:
             return
@@ -101,6 +123,7 @@ class Simulator:
             listeners=[self._hear],
             simulated=True,
             draws=self.wiring != "ideal",
+            runner=partial(UnderTest, self._raised) if self._under_test else Process,
         )
         self.powered, self._due = True, self.now
 
@@ -125,12 +148,14 @@ class Simulator:
         """Let the controller see what has just been done, with no time passing."""
         board_due = self.rig.run(self.now)
         self._due = min(board_due, self.controller.step(self.now) if self.powered else inf)
-        if self._raised:
-            raise self._raised.pop(0)
         if self._awaits_hooks and self.powered:
-            self.controller.publisher.catch_up()
+            self.controller.publisher.catch_up(insist=self._under_test)
             if self.controller.publisher.heard:
                 self._due = min(self._due, self.now + 1)
+        self._watcher(self)
+        if self._raised:
+            first, self._raised[:] = self._raised[0], []
+            raise first
 
     def wait(self, ms: float) -> None:
         tabletop = self.tabletop
@@ -169,7 +194,7 @@ class Simulator:
     def command(self, command: Command) -> None:
         """Have the controller do something now, as the companion would."""
         if not self.powered:
-            raise Problem("the controller is off; use `power on` first")
+            raise Impossible("the controller is off; use `power on` first")
         done = self.controller.submit(command)
         self.step()
         done.result()
@@ -189,7 +214,7 @@ class Simulator:
         if self.powered and self.wiring == "ideal":
             self.controller.draw()
 
-    def position(self, pegs: Mapping[int, Sequence[int]], turn: int) -> None:
+    def position(self, pegs: Mapping[str, Names], turn: str | None) -> None:
         start = starts.from_position(self.view.settings.rules, pegs, turn)
         self._lay_out(Game.replay([start]), BeginAt(start))
 
@@ -225,7 +250,8 @@ class Simulator:
 
     def _lay_out(self, game: Game, then: Command) -> None:
         self.leave()
-        self.tabletop.arrange(game.laid_out)
-        self.settle()
+        with self.controller.publisher.ignoring_hands():
+            self.tabletop.arrange(game.laid_out)
+            self.settle()
         self.command(then)
         self.settle()

@@ -5,7 +5,7 @@ from math import inf
 
 from ..boards import Board
 from ..common.bits import each, mask
-from ..common.errors import Problem
+from ..common.errors import Impossible
 from ..config import Config
 from ..devices.pixels.simulated import Chain
 
@@ -44,7 +44,7 @@ class Tabletop:
 
     def lift(self, hole: int) -> None:
         if hole not in self.pegs:
-            raise Problem(f"there is no peg in {self.board.names[hole]} to lift")
+            raise Impossible(f"there is no peg in {self.board.names[hole]} to lift")
         self.hand.append(self.pegs.pop(hole))
         self._move_contacts()
 
@@ -52,12 +52,14 @@ class Tabletop:
         """The peg lifted last; or one of this colour, from the box if none is in hand."""
         name = self.board.names[hole]
         if hole in self.pegs:
-            raise Problem(f"{name} already has a peg in it; lift that first")
+            raise Impossible(f"{name} already has a peg in it; lift that first")
         if seat is None and not self.hand:
-            raise Problem(f"no peg is lifted; lift one, or name a colour: place {name} red")
+            raise Impossible(f"no peg is lifted; lift one, or name a colour: place {name} red")
         seat = self.hand[-1] if seat is None else seat
         if not (self.spares or seat in self.off_the_board):
-            raise Problem(f"every {self.board.colours[seat]} peg is on the board; lift one first")
+            raise Impossible(
+                f"every {self.board.colours[seat]} peg is on the board; lift one first"
+            )
         if seat in self.hand:
             del self.hand[-1 - self.hand[::-1].index(seat)]
         self.pegs[hole] = seat

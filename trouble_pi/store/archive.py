@@ -13,7 +13,7 @@ import msgspec
 from ..common.errors import Problem, RulesError
 from ..words import Message
 from . import recent
-from .records import Record, from_json, to_json
+from .records import Record
 from .schema import Damaged, checked_row, checksummed, enter_wal, find_all
 from .summary import Summary, summarise
 
@@ -61,8 +61,7 @@ class Stored(NamedTuple):
 
     def replayed(self) -> Record:
         try:
-            events = tuple(map(from_json, self.events))
-            record = Record(self.secret, self.started_at, events, self.number)
+            record = Record.of(self.secret, self.started_at, self.events, self.number)
             _ = record.game
         except RulesError as error:
             why = Message("store.perhaps_newer", why=str(error).rstrip("."))
@@ -154,7 +153,7 @@ class Archive:
         if self.db.execute("SELECT summary FROM games WHERE number = ?", (number,)).fetchone()[0]:
             self.db.execute("DELETE FROM events WHERE game = ?", (number,))
             first = 0
-        self._put_events(number, first, list(map(to_json, record.events[first:])))
+        self._put_events(number, first, record.items(first))
         self._put_summary(number, summarise(record) if change.closed else None, len(record.events))
 
     def _next_number(self) -> int:

@@ -16,6 +16,8 @@ import msgspec
 
 from ..common import text
 from ..common.errors import Problem
+from ..game.export import SIZE_LIMIT as GAME_LIMIT
+from ..game.export import Exported
 from ..words import Message, worded
 from . import records, verify
 from .archive import CHOICE_LIMIT, Archive, Stored, Unreadable, is_choice
@@ -40,7 +42,7 @@ class _Index(msgspec.Struct):
     problem: str = ""
 
 
-class _PackedGame(verify.Exported):
+class _PackedGame(Exported):
     number: Annotated[int, msgspec.Meta(gt=0, lt=2**31)]
     started_at: str
     problem: str | None = None
@@ -108,7 +110,7 @@ def make(
             write_game(numbers.get(name) or max([0, *numbers.values(), *index.games]) + 1, export)
         for name, path in files.items():
             try:
-                write(f"configuration/{name}", text.read_bytes(path, verify.SIZE_LIMIT))
+                write(f"configuration/{name}", text.read_bytes(path, GAME_LIMIT))
             except Problem:
                 missing.append(Message("store.backup.no_file", file=path))
         missing = [*store.harm, *missing]
@@ -239,10 +241,10 @@ class _Packed:
         if (info := self._members.get(name)) is None:
             raise verify.Wrong(f"{name} is missing")
         deflated = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-        if info.file_size > verify.SIZE_LIMIT or not deflated:
+        if info.file_size > GAME_LIMIT or not deflated:
             raise verify.Wrong(f"{name} is too big, or is packed in an unusual way")
         with self.zip.open(info) as member:
-            return _decoded(member.read(verify.SIZE_LIMIT + 1), Any)
+            return _decoded(member.read(GAME_LIMIT + 1), Any)
 
     def _exported(self, number: int) -> _PackedGame:
         with _as_wrong():

@@ -80,6 +80,9 @@ class _OpenGame:
     started_at: str
     events: list[Event]
     game: Game
+    times: list[int | None]
+    origin: float | None
+    """When it would have begun, had it been in play ever since. None if it has no times."""
     stored: int = 0
     left: bool = False
     gap_noted: bool = False
@@ -88,9 +91,13 @@ class _OpenGame:
     def closed(self) -> bool:
         return self.left or self.game.over
 
-    def change(self) -> Change:
-        record = Record(self.secret, self.started_at, tuple(self.events))
-        return Change(record, self.stored, self.closed)
+    @property
+    def record(self) -> Record:
+        return Record(self.secret, self.started_at, tuple(self.events), times=tuple(self.times))
+
+    def add(self, event: Event, now: float | None = None) -> None:
+        self.times.append(None if now is None or self.origin is None else round(now - self.origin))
+        self.events.append(event)
 
 
 def _merged(stored: Any, since: Any) -> Any:
@@ -155,22 +162,26 @@ class Journal:
             own = {key: _merged(news.kept.get(key), value) for key, value in self.kept.items()}
         self.kept, self.unread = news.kept | own, False
 
-    def adopt(self, record: Record) -> None:
+    def adopt(self, now: float, record: Record) -> None:
         """Take up a game that is already stored, or whose number is 0 to store it afresh."""
         events, stored = list(record.events), len(record.events) if record.number else 0
-        game = _OpenGame(record.secret, record.started_at, events, record.game, stored)
-        self._games.setdefault(record.secret, game)
+        times = list(record.times or [None] * len(events))
+        game = _OpenGame(record.secret, record.started_at, events, record.game, times, None, stored)
+        game = self._games.setdefault(record.secret, game)
+        # A Pi has no clock that could tell how long it was off.
+        known = [ms for ms in game.times if ms is not None]
+        game.origin = now - known[-1] if known else None
         self.keep("current", record.commitment)
 
     def latest(self, record: Record) -> Record:
         """A stored record, with any events that are still waiting to be written."""
         game = self._games.get(record.secret)
-        return replace(record, events=tuple(game.events)) if game else record
+        return replace(game.record, number=record.number) if game else record
 
     def _in_play(self) -> Record | None:
         """If all of it is stored."""
         games = (game for game in self._games.values() if game.stored == len(game.events))
-        return next((game.change().record for game in games if not game.closed), None)
+        return next((game.record for game in games if not game.closed), None)
 
     def give_way(self, overtaken: Record) -> bool:
         """Let go of the game in play for a restored copy, unless it has been played on since."""
@@ -182,16 +193,15 @@ class Journal:
 
     def held(self) -> list[Record]:
         """The game in play, and any that the store has yet to take. Any thread may ask."""
-        return [game.change().record for game in list(self._games.values())]
+        return [game.record for game in list(self._games.values())]
 
-    def append(self, secret: bytes, event: Event) -> None:
+    def append(self, now: float, secret: bytes, event: Event) -> None:
         if isinstance(event, Begun):
-            game = self._games[secret] = _OpenGame(
-                secret, timestamp(), [event], Game.replay([event])
-            )
+            game = _OpenGame(secret, timestamp(), [event], Game.replay([event]), [0], now)
+            self._games[secret] = game
         else:
             game = self._games[secret]
-            game.events.append(event)
+            game.add(event, now)
             game.game = game.game.after(event)
         if isinstance(event, Left | Resumed):
             game.left = isinstance(event, Left)
@@ -272,9 +282,11 @@ class Journal:
     def _write(self) -> Callable[[], None]:
         for game in self._games.values():
             if self._failure and game.stored < len(game.events) and not game.gap_noted:
-                game.events.append(Gap())
+                game.add(Gap())
                 game.gap_noted = True
-        changes = self._flushing = [game.change() for game in self._games.values()]
+        changes = self._flushing = [
+            Change(game.record, game.stored, game.closed) for game in self._games.values()
+        ]
         kept, keys = dict(self.kept), self._unsaved_keys
         fresh = [change for change in changes if change.stored < len(change.record.events)]
 

@@ -19,7 +19,7 @@ from . import folders, verify
 from .archive import CHOICE_LIMIT, Archive, Stored, Unreadable
 from .backup import Backup
 from .database import Access, reason
-from .records import Record, from_json
+from .records import Record
 from .salvage import about_games
 from .summary import summarise
 
@@ -129,8 +129,9 @@ def _copy_of(game: Stored, archive: Archive) -> Stored | None:
 
 
 def _play(game: Stored) -> list[Any]:
+    """Without its times, which a copy may have lost, or made again on another board."""
     return [
-        event
+        event | {"ms": None} if isinstance(event, dict) else event
         for event in game.events
         if not (isinstance(event, dict) and event.get("type") in _NOT_PLAY)
     ]
@@ -148,7 +149,7 @@ def _merged(ours: Stored | None, theirs: Stored) -> Stored | None:
 
 def _summarised(game: Stored) -> Stored:
     try:
-        record = Record(game.secret, game.started_at, tuple(map(from_json, game.events)))
+        record = Record.of(game.secret, game.started_at, game.events)
         return game._replace(summary=summarise(record))
     except RulesError:
         return game

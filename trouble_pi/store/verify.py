@@ -1,28 +1,17 @@
 """Checking an exported game: its commitment, every roll and every move."""
 
 from dataclasses import dataclass
-from typing import Any
 
-import msgspec
-
-from ..common.errors import Problem, RulesError
+from ..common.errors import RulesError
 from ..game import dice
 from ..game.events import Begun, Event, Gap, Popped
+from ..game.export import Exported, from_json
 from ..game.game import Game
-from .records import FORMAT, VERSION, from_json, places_of
-
-SIZE_LIMIT = 4 * 1024 * 1024
+from .records import places_of
 
 
 class Wrong(Exception):
     """The first thing in a record that is not as it should be."""
-
-
-class Exported(msgspec.Struct):
-    commitment: str
-    secret: str | None
-    places: list[str]
-    events: list[Any]
 
 
 @dataclass(frozen=True)
@@ -37,25 +26,6 @@ class Checked:
     set_up: bool
     """Whether the game began from a position set in the simulator."""
     gaps: int
-
-
-def read(source: str) -> Exported:
-    """Raises Problem if this is not an exported game at all."""
-    try:
-        document = msgspec.json.decode(source)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Problem(f"this is not JSON ({str(error)[:80]}); export the game again.") from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Problem("this is not an exported game; make one with `trouble-pi games --export N`.")
-    if document.get("version") not in range(1, VERSION + 1):
-        found = ascii(document.get("version"))[:20]
-        raise Problem(
-            f"its version is {found}, and the newest known is {VERSION}; upgrade trouble-pi."
-        )
-    try:
-        return msgspec.convert(document, Exported)
-    except msgspec.ValidationError as error:
-        raise Problem(f"{str(error)[:200]}; export the game again.") from None
 
 
 def check(exported: Exported, noted: str | None = None) -> Checked:

@@ -17,6 +17,7 @@ from ..game.settings import Settings
 from ..players import HINTER, stand_in_note
 from ..rules import Move, Rules
 from ..rules.switches import HANDICAPS, SWITCHES, Clash, Value, editions_for, switches_for
+from ..service.scene import Scene
 from ..show import story
 from ..show.displays import Outline
 from ..show.snapshot import as_json
@@ -24,8 +25,12 @@ from ..show.speech import open_move
 from ..show.status import waiting_for
 from ..view import View
 from ..words import LANGUAGES, Message, catalogue
-from .source import Scene
 from .wording import Passage, passage
+
+_AS_THEY_ARE = (
+    *("handicaps", "mixes", "hints", "brightness", "mute"),
+    *("volume", "voice", "language", "reminders"),
+)
 
 _VIEWER = 270
 """The angle from which a screen is read."""
@@ -197,10 +202,23 @@ def _seat(view: View) -> dict[str, Any]:
     }
 
 
+def settings_of(settings: Settings) -> dict[str, Any]:
+    """Those that a page may change, as it would send them."""
+    colours = settings.board.colours
+    return {
+        "edition": settings.rules.edition,
+        "house_rules": settings.rules.house_rules,
+        "first": None if settings.first is None else colours[settings.first],
+        "players": dict(zip(colours, settings.players, strict=True)),
+        "names": dict(zip(colours, settings.names, strict=True)),
+        **{name: getattr(settings, name) for name in _AS_THEY_ARE},
+    }
+
+
 def table(scene: Scene) -> dict[str, Any]:
     """The snapshot without what changes with every frame, and what else a page shows."""
     view, settings, game = scene.view, scene.view.settings, scene.view.game
-    board, rules, colours = view.board, view.rules, settings.board.colours
+    board, rules = view.board, view.rules
     waiting, warning = waiting_for(view), passage(scene.warning) if scene.warning else None
     return {
         "state": as_json(view)
@@ -231,21 +249,5 @@ def table(scene: Scene) -> dict[str, Any]:
         "can_undo": view.can_undo,
         "paused": view.paused,
         "regroupings": list(_regroupings(game)) if game else [],
-        "settings": {
-            "edition": settings.rules.edition,
-            "house_rules": settings.rules.house_rules,
-            "handicaps": settings.handicaps,
-            "mixes": settings.mixes,
-            "first": None if settings.first is None else colours[settings.first],
-            "players": dict(zip(colours, settings.players, strict=True)),
-            "names": dict(zip(colours, settings.names, strict=True)),
-            "hints": settings.hints,
-            "brightness": settings.brightness,
-            "mute": settings.mute,
-            "volume": settings.volume,
-            "voice": settings.voice,
-            "language": settings.language,
-            "reminders": settings.reminders,
-            "change_mind": settings.change_mind,
-        },
+        "settings": settings_of(settings) | {"change_mind": settings.change_mind},
     }

@@ -14,11 +14,12 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from ..game.game import Game
 from ..service.log import LOG_LINES, LogLine
+from ..service.scene import Scene
 from ..show import milliamps
 from ..words import LANGUAGES, Message
 from . import connections, describe, insight
 from .refusals import Refusal
-from .source import PageSource, Scene
+from .source import PageSource
 from .wording import encoded, language_of, passage, text
 
 CLIENT_LIMIT = connections.Limit(in_all=32, each=12)

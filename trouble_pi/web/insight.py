@@ -15,15 +15,7 @@ _POPS_TO_SAMPLE = 6_000
 
 
 def chances(game: Game) -> dict[str, float]:
-    book = game.book
-    if book.lost and not game.over:
-        # The expert has never seen a colour play short.
-        return {}
-    if game.contenders and players.can_judge(book.rules):
-        shares = dict.fromkeys(book.players, 1 / len(set(map(book.rules.side, book.players))))
-    else:
-        shares = players.chances(book, game.position)
-    return {game.board.colours[player]: round(share, 3) for player, share in shares.items()}
+    return {game.board.colours[player]: round(share, 3) for player, share in game.shares.items()}
 
 
 def percentages(game: Game, shares: Mapping[str, float]) -> dict[str, int]:

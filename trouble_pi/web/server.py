@@ -69,10 +69,14 @@ class Site:
             scene = source.scene
             return scene.state(watching.pixels(scene))
 
+        def settings() -> object:
+            return describe.settings_of(source.scene.view.settings)
+
         app.add_routes(
             [
                 web.get("/", index),
                 web.get("/api/state", _json_of(state)),
+                web.get("/api/settings", _json_of(settings)),
                 web.get("/api/kit", _json_of(lambda: self.kit)),
                 *self._history.routes(),
             ]

@@ -1,56 +1,13 @@
 """What the pages are served from: a running controller, or something that stands round one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from ..extend.hooks import Published
 from ..service import Controller
 from ..service.commands import Command
-from ..service.log import LogLine, Said
-from ..show import Frame
-from ..show.snapshot import snapshot
-from ..show.speech import Utterance
-from ..view import View
-from ..words import worded
-
-
-class Scene(NamedTuple):
-    """One moment, safe to read in any thread."""
-
-    view: View
-    log: tuple[LogLine, ...]
-    warning: Said
-    writes: int
-    pixels: bytes
-    tone: int
-    speech: Utterance
-    spoken: str
-    frame: Frame
-    """As the controller drew it, which `pixels` may lag behind."""
-    events: tuple[Published, ...]
-    time_ms: float
-    powered: bool = True
-    extra: Mapping[str, Any] | None = None
-    """One more message, with its `type`, for the feeds that carry it."""
-
-    @classmethod
-    def of(cls, it: Controller, time_ms: float) -> "Scene":
-        frame, events = it.frame, it.publisher.recent
-        told = (it.view, it.log, it.warning, it.writes)
-        return cls(*told, frame.pixels, frame.tone, it.speech, it.spoken, frame, events, time_ms)
-
-    @property
-    def without_code(self) -> bytes:
-        frame = self.frame
-        return frame.without_code or frame.pixels if self.powered else bytes(len(self.pixels))
-
-    def state(self, pixels: bytes) -> dict[str, Any]:
-        """It is for programs, so its language is the board's whoever asks."""
-        warning = worded(self.warning, self.view.settings.language) or None
-        rest = {"tone": self.tone, "speech": self.spoken, "power": self.powered, "warning": warning}
-        return snapshot(self.view, pixels, self.time_ms) | rest
+from ..service.scene import Scene
 
 
 class Launch(NamedTuple):

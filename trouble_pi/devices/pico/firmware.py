@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from ...common import shipped
 from ...common.errors import Problem
 from .. import debounce
 from ..hardware import Hardware
@@ -18,7 +19,6 @@ from .protocol import check_micropython, probe
 from .settings import Plan
 
 T = TypeVar("T")
-_PACKAGE = Path(__file__).parents[2]
 _RETURN_S = 8
 _MPREMOTE_S = 40
 
@@ -43,12 +43,6 @@ if 'trouble' not in names:
 """
 
 
-def folder() -> Path:
-    """Inside the package in a wheel, and beside it in a clone."""
-    inside = _PACKAGE / "firmware"
-    return inside if inside.is_dir() else _PACKAGE.parent / "firmware"
-
-
 def files(hardware: Hardware, ring: Sequence[int], current_ma: int) -> dict[str, str]:
     """Each file's text by its path on the Pico, with main.py last.
 
@@ -70,7 +64,7 @@ def files(hardware: Hardware, ring: Sequence[int], current_ma: int) -> dict[str,
         "RING": tuple(ring),
         "CAP_MA": current_ma,
     }
-    root = folder()
+    root = shipped.folder("firmware")
     found = {"trouble/settings.py": "".join(f"{k} = {v!r}\n" for k, v in values.items())}
     found["trouble/debounce.py"] = Path(debounce.__file__).read_text(encoding="utf-8")
     for path in (*sorted(root.glob("trouble/*.py")), root / "main.py"):

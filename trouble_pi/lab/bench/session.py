@@ -39,7 +39,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 _BYTE_S, _GAP_S = 10e-6, 280e-6
 _LATE_MS = 1.5 * 1000 / FULL_RATE
-_MID_GAME = {0: [1, 9], 1: [12, 18], 2: [20], 3: [25]}
+_MID_GAME = {"red": "T1 T9", "blue": "T12 T18", "yellow": "T20", "green": "T25"}
 
 
 def write_seconds(wire: bytes | bytearray) -> float:
@@ -177,7 +177,7 @@ class Session:
         self._processor("waiting", lambda: time.sleep(10 * self._scale))
         for name, flush_s in (("animating", 0.0), ("slow_disk", 0.3)):
             self._rig.disk.delay_s = flush_s
-            self._position({0: [], 2: []})
+            self._position({"red": "", "yellow": ""})
             self._processor(name, partial(self._animate, name))
         self._controller.submit(Reconfigure(idle_minutes=0.01))
         self._until(lambda view: view.dimmed)
@@ -199,7 +199,7 @@ class Session:
             return (clock() - began) / 1000
 
         sys.stdin.readline()
-        self._position({0: [], 2: []})
+        self._position({"red": "", "yellow": ""})
         done, pops = workers.aside(Future(), job), list[float]()
         while not (pops and done.done()):
             self._rig.loaded.append((2, "blank"))
@@ -220,7 +220,7 @@ class Session:
         """Of no fixed length, so that acts fall anywhere between two scans."""
         time.sleep((least_ms + self._random.uniform(0, 17)) / 1000)
 
-    def _position(self, pegs: dict[int, list[int]], *dice: int, turn: int = 0) -> None:
+    def _position(self, pegs: dict[str, str], *dice: int, turn: str = "red") -> None:
         submit = self._controller.submit
         submit(Leave()).result()
         start = starts.from_position(self._controller.view.settings.rules, pegs, turn)
@@ -239,7 +239,7 @@ class Session:
         self._until(lambda view: view.phase != Phase.ROLLING)
 
     def _expert_moves(self) -> None:
-        self._position(_MID_GAME, 2, turn=1)
+        self._position(_MID_GAME, 2, turn="blue")
         self._until(lambda view: bool(view.moves))
 
     def _latencies(self) -> None:

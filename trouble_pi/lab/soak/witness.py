@@ -2,6 +2,7 @@
 
 import json
 
+from ...game import export
 from ...game.events import Ended, Entered, Event, Left, Moved, Passed, Popped, Regrouped, TakenBack
 from ...game.game import Game
 from ...game.news import Played
@@ -70,7 +71,7 @@ class Witness:
         if record is None:
             raise Failure("the game is not in the store")
         try:
-            checked = verify.check(verify.read(json.dumps(records.export(record))), commitment)
+            checked = verify.check(export.read(json.dumps(records.export(record))), commitment)
         except verify.Wrong as wrong:
             raise Failure(f"the stored game does not verify: {wrong}") from None
         if not checked.game.over:

@@ -13,10 +13,10 @@ from ...common.errors import Problem
 from ...game.game import Phase
 from ...service import Controller, clock
 from ...service.commands import Command
+from ...service.scene import Scene
 from ...show.speech import Utterance
 from ...show.status import waiting_for
 from ...view import Signal
-from ...web.source import Scene
 from ...web.wording import passage
 from ...words import worded
 from .. import phrases
@@ -225,9 +225,7 @@ class Bench:
             self._described = described
             plain = described["remark"] and passage([described["remark"]], holes=False)
             self._numbered = {"type": "bench", "serial": self._serial, "plain": plain, **described}
-        seen, scene = sim.electronics, Scene.of(sim.controller, sim.time_ms)
-        if not sim.powered:
-            scene = scene._replace(powered=False, speech=Utterance(0, ()))
-        self._scene = scene._replace(pixels=seen.pixels, tone=seen.tone, extra=self._numbered)
+        speech = sim.controller.speech if sim.powered else Utterance(0, ())
+        self._scene = sim.scene._replace(speech=speech, extra=self._numbered)
         for watcher in tuple(self.watchers):
             watcher()

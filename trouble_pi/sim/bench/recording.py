@@ -10,13 +10,14 @@ from ...boards import Board
 from ...common.bits import each
 from ...common.errors import Problem
 from ...game.events import Popped, Seated
+from ...game.export import to_json
 from ...game.game import Phase
 from ...game.news import Played
 from ...game.settings import Settings
 from ...rules.switches import written
 from ...service.commands import ChangeSettings
 from ...show.snapshot import as_json
-from ...store.records import Record, to_json
+from ...store.records import Record
 from ...view import News, Signal, View
 from ..phrases import LONGEST_WAIT_MS
 from ..script import FILE_LIMIT
