@@ -154,7 +154,7 @@ def test_the_chances_say_which_move_is_best():
 
 @pytest.mark.parametrize("rules", ["teams=true", "two_colours=true"])
 def test_partners_play_and_share_their_chance(rules):
-    chances = Game(rules, position={"red": "T20 RF4", "blue": ""}).chances()
+    chances = Game(rules, position={"red": "T20 RF4", "blue": ""}, first="yellow").chances()
     assert chances["red"] == chances["yellow"] > chances["blue"] == chances["green"]
 
 

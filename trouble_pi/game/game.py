@@ -119,9 +119,9 @@ class Game:
         begins, playing = None if first is None else chosen.seat(first), Rules.parse(rules, chosen)
         if len(set(seats)) != len(seats) or len(seats) < 2:
             raise ValueError("a game needs two colours or more, each named once")
-        if begins not in (None, *seats):
-            raise ValueError(f"{first} cannot go first, since that colour is not playing")
         if position is None:
+            if begins not in (None, *seats):
+                raise ValueError(f"{first} cannot go first, since that colour is not playing")
             self._begin(starts.new(playing, seats, begins, ""))
         elif absent := [colour for colour in position if chosen.seat(colour) not in seats]:
             raise ValueError(f"{absent[0]} is in the position, but not among the colours")
