@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import ExitStack
+from itertools import pairwise
 
 import pytest
 
@@ -11,6 +12,7 @@ from trouble_pi.testing import Table
 
 CORNER = "#.... ..... ..... ..... ....."
 ALWAYS = "board.when_anything = lambda: board.draw('#', 'purple', None)"
+KEEP = "global running; running = board"
 DIES = ["matrix5", "matrix8", "jewel", "ring"]
 
 
@@ -81,28 +83,33 @@ def test_it_never_hides_what_the_game_must_show(drawing, die, lines, ms):
     assert not any(purple(table("wait 50")) for _ in range(ms // 50))
 
 
-STROBE = """
-def setup(board):
-    board.when_lifted = lambda: board.draw("#", "purple", None)
-    board.when_placed = lambda: board.draw(".", "purple", None)
-"""
+def draw(*how):
+    """From outside any hook, as a maker's own thread would."""
+    sys.modules["makers_code"].running.draw(*how)
+
+
+@pytest.mark.parametrize("between", [(".",), ("#", None)])
+def test_one_that_flashes_is_slowed(drawing, between):
+    table, _ = drawing(KEEP, wiring="gpio")
+    table("position red= blue=; wait 2000")
+    dark = [True]
+    for how in [("#", "purple", None), between] * 10:
+        draw(*how)
+        dark.append(table("wait 50").dome_pixels[0] == (0, 0, 0))
+    assert 1 <= sum(before > after for before, after in pairwise(dark)) <= 3
 
 
 @pytest.mark.parametrize("die", DIES)
-@pytest.mark.parametrize("ms", [40, 90, 160])
-def test_one_that_flashes_is_slowed_and_spoils_no_roll(write, die, ms):
-    config, faces = configured(f"die.kind = '{die}'"), []
-    for hooks in ([write("hooks.py", STROBE)], []):
-        with Table("gpio", config, hooks=hooks) as table:
-            table("position red=T1 blue=; wait 2000")
-            lit = []
-            for n in range(2 * (1000 // (2 * ms))):
-                table.place("GF1", "green") if n % 2 == 0 else table.lift("GF1")
-                lit.append(bool(purple(table(f"wait {ms}"))))
-            assert bool(hooks) <= sum(b > a for a, b in zip([False, *lit], lit, strict=False)) <= 3
-            table.pop(4)
-            faces.append(table("wait 20; expect phase move").dome_pixels)
-    assert faces[0] == faces[1]
+@pytest.mark.parametrize("between", [(".",), ("#", None)])
+@pytest.mark.parametrize("flashes", [2, 3, 4])
+def test_one_that_flashes_just_before_a_pop_spoils_no_face(drawing, die, between, flashes):
+    table, plain = drawing(KEEP, die, "gpio")
+    table("position red=T1 blue=; wait 1200"), plain("position red=T1 blue=; wait 1200")
+    for how in [("#", "white", None), between] * flashes:
+        draw(*how)
+        table.wait(35), plain.wait(35)
+    table.pop(3), plain.pop(3)
+    assert table("wait 20").dome_pixels == plain("wait 20").dome_pixels
 
 
 def test_it_keeps_to_the_brightness_and_the_current(drawing):
@@ -115,10 +122,13 @@ def test_it_keeps_to_the_brightness_and_the_current(drawing):
 
 
 def test_a_sleeping_board_shows_it_only_for_a_while(drawing):
-    table, _ = drawing("global running; running = board")
+    table, _ = drawing(KEEP)
     table("wait 1900000")
-    sys.modules["makers_code"].running.draw("#", "purple", None)
+    draw("#", "purple", None)
     assert purple(table("wait 100")) and not purple(table("wait 11000"))
+    table("position red=T1 blue=; dice 3; pop; wait 1900000")
+    draw("#", "purple", None)
+    assert not purple(table("wait 100"))
 
 
 @pytest.mark.parametrize("picture", ["", "## #", "heart", "#" * 9, "# " * 9])

@@ -60,7 +60,7 @@ def _face_ms(view: View) -> int:
     return 2 * _TURN_MS if view.roll and view.roll.second else FACE_MS
 
 
-def _can_spare_the_die(now: float, view: View, moments: Moments) -> bool:
+def can_spare_the_die(now: float, view: View, moments: Moments) -> bool:
     """Not while it has a roll to show, a question to ask or a fault to report."""
     shows_until = moments.shown + _face_ms(view) + (_CROSS_MS if moments.missed else 0)
     has_roll = view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or now < shows_until
@@ -92,7 +92,7 @@ class DomeCanvas(Canvas):
             self._tumble(now, moments.tumble or Tumble(0), view.turn or 0)
             return
         asking = 1 if leads and not view.offer else CEILING
-        if drawing and _can_spare_the_die(now, view, moments):
+        if drawing:
             self.paint_drawing(drawing, view.turn or 0, asking)
             if view.game and view.turn is not None:
                 self._pointer(view.turn, _TELLS * asking)

@@ -205,7 +205,8 @@ class Lights:
         for hole, colour in self.extras.lit(now, fresh=True):
             canvas.paint([hole], colour, 1)
         die = dome.DomeCanvas(self._die, self._turns, self._colours(view))
-        if drawing := self.extras.drawing(now, fresh=True):
+        drawing = self.extras.drawing(now, fresh=True)
+        if drawing and dome.can_spare_the_die(now, view, self._moments):
             die.paint_drawing(drawing, view.turn or 0, 1)
         self._guard.steady(die, now)
         return canvas, die
@@ -231,7 +232,8 @@ class Lights:
         else:
             die = PlainDomeCanvas(self._die, self._turns, colours, canvas, now, view)
         moments = dome.Moments() if view.dimmed else self._moments
-        drawing = self.extras.drawing(clock)
+        spare = dome.can_spare_the_die(now, view, moments)
+        drawing = self.extras.drawing(clock) if spare else None
         die.paint_view(now, view, moments, not self._next_holes, drawing)
         if view.phase == Phase.ROLLING:
             self._guard.steady(die, clock, due=max(clock, moments.popped + ROLL_MS))
