@@ -118,10 +118,10 @@ def steadied(frames):
 
 
 def stills(browser, folder):
-    table = Table(data_dir=folder, seed=3)
+    table = Table(data_dir=folder, seed=3)("set teach off")
     for _ in range(2):
         table.play_until(lambda at: at.phase == "pop")("play")
-    table.play_until(lambda at: len(at.view.moves) > 1 and at.view.game.pops > 70).sim.close()
+    table.play_until(lambda at: len(at.view.moves) > 1 and at.view.game.pops > 70).close()
     sim = ServedSimulator(folder)
     sim.do("bounce 3; lift RH1; place RH1")
     page = visit(browser, sim.url, 1440, 900, "light")

@@ -61,11 +61,11 @@ def _face_ms(view: View) -> int:
 
 
 def can_spare_the_die(now: float, view: View, moments: Moments) -> bool:
-    """Not while it has a roll to show, a question to ask or a fault to report."""
+    """Not while it has a roll to show or a question to ask. A fault is painted over anything."""
     shows_until = moments.shown + _face_ms(view) + (_CROSS_MS if moments.missed else 0)
     has_roll = view.phase in (Phase.MOVE, Phase.FREE_ENTRY) or now < shows_until
     asks = view.offer or view.waiting or view.choice or view.to_confirm
-    return not (has_roll or asks or view.dome_fault)
+    return not (has_roll or asks)
 
 
 class DomeCanvas(Canvas):

@@ -20,6 +20,7 @@ import aiohttp
 from ...common.errors import Problem
 from ...store import backup
 from ...store.database import FILE_NAME, Reader, user_dir
+from ...testing import Table
 from . import Row, engine_race, full_store
 
 CLIENTS = 5
@@ -124,6 +125,11 @@ def scripted(scale: float) -> Iterator[Row]:
             full_store.played(seed, wiring).close()
             times.append(time.perf_counter() - began)
         yield Row(f"A four-player game on {wiring}, slowest", max(times), "s", most)
+    began = time.perf_counter()
+    with Table("ideal") as table:
+        table.position(red="T1", blue="T9")
+        table.play_until(lambda _: sum(event.kind == "turn" for event in table.events) > 10)
+    yield Row("A test of ten turns on ideal", time.perf_counter() - began, "s", 1)
 
 
 def store(scale: float) -> Iterator[Row]:
