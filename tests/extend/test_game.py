@@ -240,7 +240,7 @@ def test_it_prints_as_a_board():
 def test_an_export_loads_and_steps_to_its_end(version):
     path = FIXTURES / f"version-{version}.json"
     exported, game, steps = json.loads(path.read_text()), Game.load(path), Game.steps(str(path))
-    assert game.over and game.pegs == Game.load(exported).pegs
+    assert game.over and game.pegs == Game.load(exported).pegs == Game.load(path.read_text()).pegs
     assert (
         game.winner == exported["places"][0] == next(e for e, _ in steps if e.kind == "won").colour
     )

@@ -178,13 +178,15 @@ def exported(document: object) -> Exported:
 
 
 Export = str | os.PathLike[str] | Mapping[str, Any]
-"""Its file, or its JSON once that is decoded."""
+"""Its file, or its JSON as text or decoded."""
 
 
 def events_in(export: Export) -> list[Event]:
     """ValueError says why there are none to be had."""
     with as_value_errors():
-        if isinstance(export, str | os.PathLike):
+        if isinstance(export, str) and export.lstrip().startswith("{"):
+            whole = read(export)
+        elif isinstance(export, str | os.PathLike):
             whole = read(text.read(Path(export), SIZE_LIMIT))
         else:
             whole = exported(export)

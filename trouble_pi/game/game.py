@@ -133,7 +133,7 @@ class Game:
 
     @classmethod
     def load(cls, export: Export) -> Self:
-        """An exported game as it ended, from its file or from its JSON once that is decoded."""
+        """An exported game as it ended, from its file, or from its JSON as text or decoded."""
         return cls.replay(events_in(export))
 
     @classmethod
