@@ -117,11 +117,9 @@ class Table(Script):
     def __str__(self) -> str:
         tabletop, state = self.sim.tabletop, as_json(self.view)
         lines = [diagram(tabletop.board, tabletop.pegs), f"{self.phase}: {state['waiting']}"]
-        lines += [
-            f"{kind}: {' '.join(hole for hole in self.cues if self.cues[hole] == kind)}"
-            for kind in CueKind
-            if kind in self.cues.values()
-        ]
+        for kind in CueKind:
+            if holes := [hole for hole, cue in state["cues"].items() if cue == kind]:
+                lines.append(f"{kind}: {' '.join(holes)}")
         return "\n".join(lines)
 
     # Looking

@@ -180,6 +180,10 @@ class View(Struct, frozen=True, kw_only=True):
         """The holes that have this cue, unless it is only advice."""
         return sorted(hole for hole, cue in self.cues.items() if cue.kind == kind and not cue.faint)
 
+    def strays_since(self, before: "View") -> list[int]:
+        """The holes whose pegs have only now been told to go."""
+        return sorted(set(self.cued(CueKind.REMOVE)) - set(before.cued(CueKind.REMOVE)))
+
 
 class ReedJudged(Struct, frozen=True):
     hole: int

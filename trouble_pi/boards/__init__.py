@@ -27,7 +27,7 @@ Names = str | Iterable[str]
 """Of holes or colours: a list, or one string with commas or spaces between."""
 
 
-def listed(names: Names) -> list[str]:
+def names_in(names: Names) -> list[str]:
     return names.replace(",", " ").split() if isinstance(names, str) else list(map(str, names))
 
 
@@ -227,6 +227,13 @@ class Board:
             return self.names.index(name.upper())
         except ValueError:
             raise RulesError(f"{name[:20]!r} is not a hole; holes are {self.all_names}") from None
+
+    def holes_meant(self, name: str) -> list[int]:
+        """One hole; or for `RH` and the like, all that it could be."""
+        for seat in self.seats:
+            if name.upper() == self.name(HOME, seat):
+                return list(each(self.home_holes[seat]))
+        return [self.hole(name)]
 
     @property
     def all_names(self) -> str:

@@ -25,19 +25,21 @@ class Onlooker:
         self._mistaken = False
 
     def see(self, before: View, view: View) -> Iterator[Event]:
-        in_play, strays = view.game is not None and not view.game.over, view.cued(CueKind.REMOVE)
-        # A peg that is in a hand, or has only just been put down, may yet prove wrong again.
-        amiss = strays or view.lifted or not view.in_place
-        new = [hole for hole in strays if hole not in before.cued(CueKind.REMOVE)]
+        in_play, new = view.game is not None and not view.game.over, view.strays_since(before)
         # Pegs that an undo or a drop-out has left behind are nobody's mistake.
         if new and in_play and view.game is before.game and not view.returning:
             self._mistaken = True
             yield Mistake(tuple(view.board.names[hole] for hole in new))
-        elif self._mistaken and not (in_play and amiss):
+        elif self._mistaken and not (in_play and _is_amiss(view)):
             self._mistaken = False
             yield Mended()
         if (offered := _offered(view)) and offered != _offered(before):
             yield offered
+
+
+def _is_amiss(view: View) -> bool:
+    """A peg that is in a hand, or has only just been put down, may yet prove wrong again."""
+    return bool(view.cued(CueKind.REMOVE) or view.lifted or not view.in_place)
 
 
 def _offered(view: View) -> Offered | None:

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import TypeVar
 
 from .. import events
-from ..boards import Board, Names, listed
+from ..boards import Board, Names, names_in
 from ..game.game import Game
 from .process import NOTES_LIMIT, Draw, Heard, Light, Play
 
@@ -118,7 +118,7 @@ class RunningBoard:
 
     def light(self, holes: Names, colour: Colour = "white", seconds: float | None = 1) -> None:
         """Light a hole, or several. With `seconds=None` it stays. The game's cues show over it."""
-        numbers = sorted(set(map(self._board.hole, listed(holes))))
+        numbers = sorted(set(map(self._board.hole, names_in(holes))))
         self._say(Light(numbers, _shade(colour), _ms(seconds)))
 
     def draw(

@@ -10,7 +10,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from ..boards import HOME, Board, Names, listed
+from ..boards import HOME, Board, Names, names_in
 from ..boards import file as board_files
 from ..common.bits import each
 from ..common.errors import RulesError, as_value_errors
@@ -115,7 +115,7 @@ class Game:
             chosen = board_files.load(os.fspath(board)).board
         everyone = chosen.colours if position is None else position
         named = everyone if colours is None else colours
-        seats = sorted(map(chosen.seat, listed(named)))
+        seats = sorted(map(chosen.seat, names_in(named)))
         begins, playing = None if first is None else chosen.seat(first), Rules.parse(rules, chosen)
         if len(set(seats)) != len(seats) or len(seats) < 2:
             raise ValueError("a game needs two colours or more, each named once")

@@ -1,6 +1,6 @@
 """An event as the players learn of it, and what hooks are told of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -33,6 +33,12 @@ class Played(Struct, frozen=True):
     @property
     def gives_a_place(self) -> bool:
         return self.after.position.places != self.before.position.places
+
+    def withdraws(self, standing: Iterable[int]) -> int:
+        """Which of the standing moves a withdrawal takes back. Each is given by its peg's seat."""
+        assert isinstance(self.event, events.TakenBack)
+        whose = None if self.event.colour is None else self.after.board.seat(self.event.colour)
+        return max(at for at, seat in enumerate(standing) if whose in (None, seat))
 
     def for_hooks(self) -> Iterator[Event]:
         event, before, after, board = self.event, self.before, self.after, self.after.board

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..boards import HOME, Board, Names, listed
+from ..boards import Board, Names, names_in
 from ..common.errors import RulesError
 from ..rules import Rules, rulebook
 from .events import Begun
@@ -44,9 +44,8 @@ def from_position(rules: Rules, named: Mapping[str, Names], turn: str | None) ->
 
 def _out(board: Board, colour: str, named: Names) -> list[int]:
     """Of those holes, the ones that are not in the colour's own HOME."""
-    seat, names = board.seat(colour), listed(named)
+    seat, names = board.seat(colour), names_in(named)
     if len(names) > board.pegs:
         raise RulesError(f"{colour} does not have {len(names)} pegs in play")
-    homes = {board.name(HOME, one): f"{board.name(HOME, one)}1" for one in board.seats}
-    holes = (board.hole(homes.get(name.upper(), name)) for name in names)
+    holes = (board.holes_meant(name)[0] for name in names)
     return [hole for hole in holes if board.home_of.get(hole) != seat]

@@ -20,7 +20,7 @@ from ..game.game import Game
 from ..game.news import Played
 from ..game.settings import Settings, stepped
 from ..rules import Move
-from ..view import CueKind, DomeJudged, Lesson, Offer, OfferKind, Signal, View
+from ..view import DomeJudged, Lesson, Offer, OfferKind, Signal, View
 from ..words import Message
 from .between_games import Over, SettingUp
 from .gestures import Gesture, GestureReader
@@ -125,8 +125,7 @@ class Referee:
         if now >= self._reminds_at:
             self._reminded_at = now
             self._outbox.news.append(Signal.REMINDER)
-        strays = set(view.cued(CueKind.REMOVE)) - set(before.cued(CueKind.REMOVE))
-        if strays and not (isinstance(self._stage, Over) or view.returning):
+        if view.strays_since(before) and not (isinstance(self._stage, Over) or view.returning):
             self._outbox.news.append(Signal.MISTAKE)
         self.due = min([when for when in self._wake_times() if when > now], default=inf)
 

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
-from ..boards import HOME, Board, listed
-from ..common.bits import each
+from ..boards import HOME, Board, names_in
 from ..common.errors import Impossible
 from ..game.game import Phase
 from ..rules.switches import EVERY_SYMBOL
@@ -45,7 +44,7 @@ def quoted(word: str) -> str:
 
 def items(*said: Said) -> list[str]:
     """A list with commas or spaces between; `none` for an empty one."""
-    return [item for item in listed(spelt(*said)) if item != "none"]
+    return [item for item in names_in(spelt(*said)) if item != "none"]
 
 
 def pairs(text: str) -> dict[str, str]:
@@ -86,18 +85,10 @@ def roll(word: str) -> tuple[int, str]:
     return int(one_of(die, list("123456"))), one_of(symbol or "blank", EVERY_SYMBOL)
 
 
-def holes_meant(board: Board, word: str) -> list[int]:
-    """One hole; or for `RH` and the like, all that it could be."""
-    if len(word) == 2 and word[1] in "hH" and f"{word}1".upper() in board.names:
-        first = board.hole(f"{word}1")
-        return next(list(each(home)) for home in board.home_holes if home >> first & 1)
-    return [board.hole(word)]
-
-
 def check_move(board: Board, pegs: Container[int], source: str, target: str) -> None:
     """Before anything is lifted, so that a move that is refused changes nothing."""
-    ends = holes_meant(board, target)
-    if all(hole in pegs for hole in ends) and not {*ends} & {*holes_meant(board, source)}:
+    ends = board.holes_meant(target)
+    if all(hole in pegs for hole in ends) and not {*ends} & {*board.holes_meant(source)}:
         raise Impossible(f"{target.upper()} already has a peg in it; lift that first")
 
 
@@ -121,7 +112,7 @@ def _compare(
         found = _holes_found(kind, which, state, board)
         wanted: list[str] = []
         for word in words:
-            meant = [board.names[hole] for hole in holes_meant(board, word)]
+            meant = [board.names[hole] for hole in board.holes_meant(word)]
             wanted += [name for name in meant if name in found] or [word.upper()]
         return sorted(set(wanted)), sorted(found)
     if kind in ("places", "lost", "captured"):
@@ -146,7 +137,7 @@ def _move(word: str, board: Board) -> str:
     source, dash, target = word.partition("-")
     if not dash:
         raise Impossible(f"expected a move such as T2-T8 or RH-T0, found {quoted(word)}")
-    first, *_ = holes_meant(board, source)
+    first, *_ = board.holes_meant(source)
     origin = board.name(HOME, board.home_of[first]) if first in board.home_of else source.upper()
     return f"{origin}-{board.names[board.hole(target)]}"
 

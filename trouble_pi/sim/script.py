@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import msgspec
 
-from ..boards import HOLE_LIMIT, Board, listed, on_track, warp_ends
+from ..boards import HOLE_LIMIT, Board, names_in, on_track, warp_ends
 from ..common import text
 from ..common.bits import mask
 from ..common.errors import Impossible, Problem, RulesError
@@ -112,7 +112,7 @@ class Script:
         if any(part.endswith("...") for part in shape):
             fits, words = bool(words), [" ".join(words)]
         else:
-            words = listed(" ".join(words))
+            words = names_in(" ".join(words))
             fits = sum("[" not in part for part in shape) <= len(words) <= len(shape)
         if not fits:
             raise Impossible(f"expected `{USAGE[command]}`, found {phrases.quoted(code.strip())}")
@@ -138,7 +138,7 @@ class Script:
         self.sim.command(Reconfigure(**changes))
 
     def _hole(self, word: str, full: bool) -> int:
-        meant, pegs = phrases.holes_meant(self._board, word), self.sim.tabletop.pegs
+        meant, pegs = self._board.holes_meant(word), self.sim.tabletop.pegs
         fitting = [hole for hole in meant if (hole in pegs) == full] or meant
         return fitting[-1] if full else fitting[0]
 
@@ -254,7 +254,7 @@ class Script:
         self.sim.take_up(self.sim.copy_of(stored))
 
     def dice(self, *rolls: Said) -> None:
-        loaded, words = self.sim.loaded, listed(spelt(*rolls))
+        loaded, words = self.sim.loaded, names_in(spelt(*rolls))
         afresh = words[:1] == ["none"]
         more = list(map(phrases.roll, words[1:] if afresh else words))
         if not (more or afresh) or len(more) + (0 if afresh else len(loaded)) > DICE_LIMIT:
@@ -385,7 +385,8 @@ class Script:
     def state(self) -> dict[str, Any]:
         """The snapshot, with the pixels and tone that reached the simulated board."""
         self.sim.draw()
-        return self.sim.scene.state(self.sim.electronics.pixels)
+        scene = self.sim.scene
+        return scene.state(scene.pixels)
 
     def show(self) -> None:
         print(json.dumps(self.state), flush=True)

@@ -165,7 +165,7 @@ class Journal:
     def adopt(self, now: float, record: Record) -> None:
         """Take up a game that is already stored, or whose number is 0 to store it afresh."""
         events, stored = list(record.events), len(record.events) if record.number else 0
-        times = list(record.times or [None] * len(events))
+        times = list(record.times)
         game = _OpenGame(record.secret, record.started_at, events, record.game, times, None, stored)
         game = self._games.setdefault(record.secret, game)
         # A Pi has no clock that could tell how long it was off.

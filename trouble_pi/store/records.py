@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import chain, repeat
 from typing import Any
 
 from ..game import dice
@@ -24,7 +23,11 @@ class Record:
     number: int = 0
     """Its number in the store; 0 before it has been stored."""
     times: tuple[int | None, ...] = ()
-    """For each event, the milliseconds of play before it. An older game has none."""
+    """For each event, the milliseconds of play before it. In an older game each is None."""
+
+    def __post_init__(self) -> None:
+        count = len(self.events)
+        object.__setattr__(self, "times", self.times[:count] + (None,) * (count - len(self.times)))
 
     @classmethod
     def of(cls, secret: bytes, started_at: str, items: Sequence[Any], number: int = 0) -> "Record":
@@ -34,7 +37,7 @@ class Record:
 
     def items(self, first: int = 0) -> list[dict[str, Any]]:
         """Its events from that one on, as JSON."""
-        timed = zip(self.events[first:], chain(self.times[first:], repeat(None)), strict=False)
+        timed = zip(self.events[first:], self.times[first:], strict=True)
         return [to_json(event) | ({} if ms is None else {"ms": ms}) for event, ms in timed]
 
     @property

@@ -1,7 +1,6 @@
 """A game's pops and moves as the rows of a spreadsheet. See docs/games.md."""
 
 import re
-from itertools import zip_longest
 
 from ..game.events import Passed, Popped, TakenBack
 from ..game.news import Played, replayed
@@ -22,17 +21,16 @@ def as_text(typed: str) -> str:
 def rows(record: Record) -> list[Row]:
     """Without those that it has from a game that it goes on from."""
     found: list[Row] = []
-    standing: list[Row] = []
-    """The moves that have not been withdrawn."""
+    standing: list[tuple[int, Row]] = []
+    """The moves that have not been withdrawn, each with its peg's seat."""
     inherited, end = record.start.inherited, record.game
     about = {"game": record.number, "started_at": record.started_at, "rules": end.rules}
     about["board"] = as_text(end.board.title)
-    timed = zip_longest(replayed(record.events), record.times[: len(record.events)])
+    timed = zip(replayed(record.events), record.times, strict=True)
     for n, (played, ms) in enumerate(timed):
         if isinstance(played.event, TakenBack):
-            whose = played.event.colour
-            last = max(at for at, row in enumerate(standing) if whose in (None, row["colour"]))
-            standing.pop(last)["withdrawn"] = 1
+            _, taken_back = standing.pop(played.withdraws(seat for seat, _ in standing))
+            taken_back["withdrawn"] = 1
         elif row := _row(played):
             before = played.before
             seat = before.mover(played.move) if played.move else before.position.turn
@@ -40,7 +38,7 @@ def rows(record: Record) -> list[Row]:
             row |= {"name": as_text(before.names[seat]), "kind": as_text(before.players[seat])}
             row["place"] = end.book.place(end.position, seat)
             if played.move:
-                standing.append(row)
+                standing.append((played.move.seat, row))
             if n >= inherited:
                 found.append(row)
     return found

@@ -88,9 +88,7 @@ def summarise(record: Record) -> Summary:
             bumper.bumps += count
             bumps.append((move.seat, bumper, count))
         elif isinstance(event, TakenBack):
-            whose = None if event.colour is None else game.board.seat(event.colour)
-            last = max(at for at, (seat, _, _) in enumerate(bumps) if whose in (None, seat))
-            _, bumper, count = bumps.pop(last)
+            _, bumper, count = bumps.pop(played.withdraws(seat for seat, _, _ in bumps))
             bumper.bumps -= count
     for seat in players:
         sitters.at(game, seat).place = game.book.place(game.position, seat)

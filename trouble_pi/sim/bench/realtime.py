@@ -97,7 +97,7 @@ class Pacing:
                 case ["release"]:
                     yield from self._release()
                 case ["place", hole, *_]:
-                    holes = phrases.holes_meant(self._sim.view.board, hole)
+                    holes = self._sim.view.board.holes_meant(hole)
                     yield max(self._until(one, LIFT_MS) for one in holes)
                     self._do(["place", *typed[1:]])
                 case words:
