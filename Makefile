@@ -45,19 +45,26 @@ kit:
 kit-check:
 	$(MAKE) -C hardware check
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# An environment that an earlier attempt left too old, or half made, is made again.
+.venv/python.stamp:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "This needs Python 3.11 or later, and $(PYTHON) is not that."; \
+		echo "Get it from https://www.python.org/downloads/, or on a Mac with: brew install python"; \
+		echo "Then try again in a new terminal, or name it: make sim PYTHON=python3.14"; \
+		exit 1; }
+	$(BIN)/python -c 'import pip, tomllib' 2>/dev/null || $(PYTHON) -m venv --clear .venv
+	touch $@
 
-.venv/sim.stamp: pyproject.toml | $(BIN)/pip
+.venv/sim.stamp: pyproject.toml | .venv/python.stamp
 	$(BIN)/python -m pip install --quiet -e .
 	touch $@
 
-.venv/dev.stamp: pyproject.toml | $(BIN)/pip
+.venv/dev.stamp: pyproject.toml | .venv/python.stamp
 	$(BIN)/python -m pip install --quiet -e ".[dev]"
 	touch $@
 
 # Later releases of Playwright send a command that Debian's Firefox does not know.
-.venv-firefox/firefox.stamp: | $(BIN)/pip
+.venv-firefox/firefox.stamp: | .venv/python.stamp
 	$(BIN)/python -m pip install --quiet --upgrade --target .venv-firefox playwright==1.62.0
 	touch $@
 

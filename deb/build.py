@@ -15,7 +15,7 @@ from string import Template
 
 from trouble_pi import __version__
 from trouble_pi.common.errors import Problem
-from trouble_pi.system.setup import PROGRAM
+from trouble_pi.system.package import PROGRAM
 
 from . import debian, libraries
 from .debian import RELEASES, Release, run
@@ -27,19 +27,23 @@ SYSTEM_FILES = {
     "usr/lib/udev/rules.d/70-trouble-pi.rules": "70-trouble-pi.rules",
     "usr/lib/sysusers.d/trouble-pi.conf": "sysusers.conf",
     "usr/share/polkit-1/rules.d/50-trouble-pi.rules": "polkit.rules",
+    "usr/lib/systemd/journald.conf.d/75-trouble-pi.conf": "journald.conf",
 }
 SOURCES = ("trouble_pi", "firmware", "systemd", "examples", "deb/package")
+# macOS puts a ._NAME beside each file in an archive.
+_NOT_HIDDEN = "[!.]*"
 _MAINTAINER = "The trouble-pi developers <trouble-pi@example.invalid>"
 
 
 def fingerprint(checkout: Path = CHECKOUT) -> str:
     """Of what goes into a package, and of the code that puts it there."""
-    paths = [path for folder in SOURCES for path in (checkout / folder).rglob("*")]
-    paths += [*checkout.glob("deb/*.py"), *checkout.glob("pyproject.toml")]
+    paths = [path for folder in SOURCES for path in (checkout / folder).rglob(_NOT_HIDDEN)]
+    paths += [*checkout.glob(f"deb/{_NOT_HIDDEN}.py"), *checkout.glob("pyproject.toml")]
     digest = hashlib.sha256()
     for path in sorted(paths):
         if path.is_file() and path.suffix != ".pyc":
-            digest.update(bytes(path.relative_to(checkout)) + b"\0" + path.read_bytes())
+            content = path.read_bytes().replace(b"\r\n", b"\n")
+            digest.update(bytes(path.relative_to(checkout)) + b"\0" + content)
     return digest.hexdigest()[:8]
 
 
@@ -98,9 +102,9 @@ def _documents(tree: Path, licences: str, version: str, now: int) -> None:
     ours = (CHECKOUT / "LICENSE").read_text()
     others = "The package holds these, unchanged. Their sources are in the Python Package Index."
     _write(folder / "copyright", f"{ours}\n{others}\n\n{licences}")
-    for path in (CHECKOUT / "examples").rglob("*"):
+    for path in (CHECKOUT / "examples").rglob(_NOT_HIDDEN):
         if path.is_file() and path.suffix != ".pyc":
-            _write(folder / path.relative_to(CHECKOUT), path.read_bytes())
+            _write(folder / path.relative_to(CHECKOUT), path.read_text())
     change = f"trouble-pi ({version}) unstable; urgency=medium\n\n  * Built from a checkout.\n\n"
     change += f" -- {_MAINTAINER}  {formatdate(now, localtime=True)}\n"
     _write(folder / "changelog.gz", gzip.compress(change.encode(), mtime=0))
@@ -137,7 +141,7 @@ def build(release: Release, out: Path = OUT, cache: Path = CACHE) -> Path:
         tree, made = Path(work, "tree"), Path(work, f"trouble-pi_{version}_arm64.deb")
         _documents(tree, _program(release, tree, cache, now), version, now)
         for path, source in SYSTEM_FILES.items():
-            _write(tree / path, (CHECKOUT / "systemd" / source).read_bytes())
+            _write(tree / path, (CHECKOUT / "systemd" / source).read_text())
         _control(release, tree, version)
         # A higher level needs more memory than a Zero 2 W has to spare.
         pack = ("dpkg-deb", "--root-owner-group", "-Zxz", "-z2", "--build", tree, made)

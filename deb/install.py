@@ -8,14 +8,13 @@ from pathlib import Path
 
 from trouble_pi.common import pi_models
 from trouble_pi.common.errors import Problem
-from trouble_pi.system import boot, setup, start
-from trouble_pi.system.setup import Target
+from trouble_pi.system import boot, package, start
+from trouble_pi.system.package import APT, PROGRAM, Target
 
 from . import build
 from .debian import RELEASES, Release
 
 _TOOLS = ("python3-venv", "gcc", "libc6-dev")
-_APT = ("apt-get", "-y", "-o", "DPkg::Lock::Timeout=600")
 _WORK = "var/cache/trouble-pi-build"
 _ONLINE = "Check that the Pi is online with the right date and 1 GB free"
 
@@ -33,29 +32,29 @@ def install(target: Target, pico: bool) -> None:
     settings = _for_pico(root) if pico else None
     release = _release(root)
     print(f"Installing on a {name}.")
-    package = build.find(release, build.OUT)
+    built = build.find(release, build.OUT)
     # With a package at hand, a Pi that already has what it depends on need not be online.
-    target.run(*_APT, "update", cure=None if package else _ONLINE)
+    target.run(*APT, "update", cure=None if built else _ONLINE)
     try:
-        package = package or _build(target, release)
+        built = built or _build(target, release)
         if settings:
             target.write(root / start.CONFIG, settings)
         # A Pi's clock can be wrong, and so a new build can seem older than the installed one.
         again = ("--reinstall", "--allow-downgrades")
-        target.run(*_APT, "install", *again, package, cure="Put right what it says")
+        target.run(*APT, "install", *again, built, cure="Put right what it says")
     finally:
         target.remove(root / _WORK)
     if not target.live:
         # What dpkg would now do, but for the program itself.
         for path, source in build.SYSTEM_FILES.items():
             target.write(root / path, (build.CHECKOUT / "systemd" / source).read_text())
-        setup.configure(target, pico)
+        package.configure(target, pico)
 
 
 def _for_pico(root: Path) -> str:
     settings = start.settings(root)
     if settings is None:
-        return setup.new_settings(pico=True)
+        return package.new_settings(pico=True)
     if not start.BUILD.search(settings):
         path = root / start.CONFIG
         raise Problem(f'set build = "pico" under [board] in {path}, then run the installer again.')
@@ -78,7 +77,7 @@ def _release(root: Path) -> Release:
 def _build(target: Target, release: Release) -> Path:
     """Outside the checkout, so that root leaves no files there. The board plays on meanwhile."""
     work = Path("/", _WORK)
-    target.run(*_APT, "install", "--no-install-recommends", *_TOOLS, cure=_ONLINE)
+    target.run(*APT, "install", "--no-install-recommends", *_TOOLS, cure=_ONLINE)
     # Trixie keeps /tmp in memory, of which a Zero 2 W has little.
     python = ("env", "-C", build.CHECKOUT, "TMPDIR=/var/tmp", sys.executable, "-B")
     where = ("--release", release.name, "--out", work, "--cache", work)
@@ -86,15 +85,21 @@ def _build(target: Target, release: Release) -> Path:
     return max((work / release.name).glob("*.deb"), default=work / release.name / "trouble-pi.deb")
 
 
+def _go_on_to_setup() -> None:
+    print("\nGoing on with that now.", flush=True)
+    os.environ.pop("PYTHONPATH", None)
+    os.execv(PROGRAM / "bin/trouble-pi", ["trouble-pi", "setup"])
+
+
 def uninstall(target: Target) -> None:
     root = target.root
     packaged = (root / "var/lib/dpkg/info/trouble-pi.list").exists()
     if packaged or not target.live:
-        target.run(*_APT, "remove", "trouble-pi", cure="Put right what it says")
+        target.run(*APT, "remove", "trouble-pi", cure="Put right what it says")
     if not target.live:
         for path in build.SYSTEM_FILES:
             target.remove(root / path)
-    setup.remove(target)
+    package.remove(target)
     print(
         f"\n{'Nothing was changed' if target.dry else 'Removed'}. The games and the configuration "
         "are kept. To delete those too:\n"
@@ -122,7 +127,10 @@ def main() -> int:
         if args.uninstall:
             uninstall(target)
         else:
+            first = start.settings(target.root) is None
             install(target, args.pico)
+            if first and target.live and sys.stdin.isatty():
+                _go_on_to_setup()
     except Problem as problem:
         print(f"install: {problem}", file=sys.stderr)
         return 2

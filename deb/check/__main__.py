@@ -6,27 +6,29 @@ import re
 import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from trouble_pi.common.errors import Problem
 
 from .. import build, debian
 from ..debian import RELEASES, Release, run
-from .guest import Guest, boot
+from . import guide, wifi
+from .guest import Guest, boot, shown
 
 _TOOLS = ("qemu-system-aarch64", "qemu-aarch64-static", "mmdebstrap", "arch-test", "fdtput")
-_MOUNT = "mount -o ro /dev/vdb /mnt; cd /mnt/trouble-pi; export DEBIAN_FRONTEND=noninteractive"
+_RELEASED = "96375e4"
+_MOUNT = "mount -o ro /dev/vdb /mnt; export DEBIAN_FRONTEND=noninteractive"
+_INSTALLER = "sh /tmp/trouble-pi/systemd/install"
 _CONFIG, _BOOT = "/etc/trouble-pi/config.toml", "/boot/firmware/config.txt"
 _TOKEN = "check"
 # The guest has no lights to read a pairing code from.
 _PAIR = f"""
 systemctl stop trouble-pi
 runuser -u trouble-pi -- /usr/lib/trouble-pi/bin/python -I - <<'PYTHON'
-from trouble_pi.common import workers
 from trouble_pi.store.database import SYSTEM_DIR, Database
 from trouble_pi.store.journal import Journal
-journal = Journal(Database(SYSTEM_DIR), workers.thread("journal"))
+from concurrent.futures import ThreadPoolExecutor
+journal = Journal(Database(SYSTEM_DIR), ThreadPoolExecutor(1))
 digest = "{hashlib.sha256(_TOKEN.encode()).hexdigest()}"
 journal.keep("pairings", [dict(hash=digest, device="check", since="2026-01-01T00:00:00+00:00")])
 journal.close()
@@ -39,13 +41,6 @@ printf '%s\\n' 'position red=T3 blue=T12 turn=red' 'dice 2' pop 'move T3 T5' |
     runuser -u trouble-pi -- trouble-pi sim --wiring ideal --data-dir /var/lib/trouble-pi --script -
 systemctl start trouble-pi"""
 _LOG = "journalctl -b -o cat -u trouble-pi"
-_began = time.monotonic()
-
-
-def shown(what: str, true: object, seen: object = "") -> None:
-    if not true:
-        raise Problem(f"it is not so that {what}.\n{seen}")
-    print(f"{time.monotonic() - _began:5.0f} s  {what}", flush=True)
 
 
 def show(guest: Guest, key: str) -> str:
@@ -63,27 +58,64 @@ def game(guest: Guest, port: int = 8080) -> object:
     return state["pegs"], state["turn"], [(one["commitment"], one["pops"]) for one in listed]
 
 
-def install(guest: Guest, release: Release) -> str:
-    return guest.do(f"{_MOUNT}; cd dist/{release.name}; apt-get install -y ./trouble-pi_*.deb")
+def install(guest: Guest, *answers: str) -> str:
+    """By the guide's commands, at a terminal. With no network, the package must be at hand."""
+    unpack, install = guide.commands("3. Install it")[3:]
+    commands = f"{unpack} && cp -r /mnt/dist /tmp/trouble-pi && {install}"
+    return guest.attempt(f"""
+        cp /mnt/trouble-pi.tar /home/me; printf '%s\\n' {" ".join(answers)} |
+        runuser -l me -c "script -qc '{commands}' /dev/null" """)[1]
 
 
-def first_install(guest: Guest, release: Release) -> None:
-    said = install(guest, release)
+def first_install(guest: Guest, release: Release) -> str:
+    """Returns the password of the Pi's own network."""
+    wifi.as_imager_leaves_it(guest)
+    guest.do(f"{_MOUNT}; modprobe snd-aloop")
+    said = install(guest, "tiles", "gpio", "en", "yes", "Loopback", "yes")
     tools = guest.attempt("command -v gcc || python3 -m pip --version")
-    shown("apt installs the package with no compiler, no pip and no network", tools[0], tools)
-    held = "sudo reboot" in said and show(guest, "ActiveState") == "inactive"
+    shown(
+        "the guide installs it with no compiler or pip, and setup begins",
+        tools[0] and "Step 1" in said,
+        said,
+    )
+    held = "Stopped at the computer" in said and show(guest, "ActiveState") == "inactive"
     shown(
         "the GPIO build waits for a reboot", held and "core_freq" in guest.do(f"cat {_BOOT}"), said
     )
+    password = re.search(r"under the board: (\S+)", said)
+    guest.until("grep 'state to CONNECTED' /var/log/comitup.log")
+    left = guest.attempt("journalctl -b -u NetworkManager | grep 'wlan0.*activated ->'")[1]
+    shown(
+        "setup installs comitup, and the Pi stays on its network",
+        password and not left,
+        said + left,
+    )
     other = next(name for name in RELEASES if name != release.name)
-    status, said = guest.attempt(f"apt-get install -y --allow-downgrades /mnt/*/dist/{other}/*.deb")
+    status, said = guest.attempt(f"apt-get install -y --allow-downgrades /mnt/dist/{other}/*.deb")
     shown("apt refuses the other release's package", status and "python3" in said, said)
-    inside = "/mnt/trouble-pi/deb/check/inside.py /usr/lib/trouble-pi/lib/*/site-packages"
+    inside = "/tmp/trouble-pi/deb/check/inside.py /usr/lib/trouble-pi/lib/*/site-packages"
     said = guest.do(f"cd $(mktemp -d); /usr/lib/trouble-pi/bin/python {inside}")
     shown(said, "load" in said)
     path = guest.do("/usr/lib/trouble-pi/bin/python -Ic 'import sys; print(*sys.path)'")
     in_order = re.search("trouble-pi/.* /usr/lib/python3/dist-packages", path)
     shown("Debian's Python packages come after the program's own", in_order, path)
+    return password[1] if password else ""
+
+
+def after_the_reboot(guest: Guest) -> None:
+    said = guest.attempt("echo yes | trouble-pi setup")[1]
+    resumed = "Step 4" in said and "Step 3" not in said and "spidev0.0 is missing" in said
+    running = show(guest, "ActiveState") == "active"
+    shown(
+        "setup goes on, misses the pins, and leaves the service running", resumed and running, said
+    )
+    guest.until(f"{_LOG} | grep 'Not playing'")
+    guest.do("sleep 40")
+
+
+def after_a_pulled_plug(guest: Guest) -> None:
+    log = guest.attempt("journalctl -b -1 -o cat -u trouble-pi")[1]
+    shown("the journal has why the boot before could not play", "Not playing" in log, log)
 
 
 def in_its_sandbox(guest: Guest) -> None:
@@ -103,9 +135,8 @@ def in_its_sandbox(guest: Guest) -> None:
 
 def give_the_games_a_partition(guest: Guest) -> None:
     """By the manual's own commands."""
-    manual = (build.CHECKOUT / "docs/install.md").read_text().partition("## A read-only card")[2]
-    steps = manual.split("```")[1].removeprefix("sh")
-    guest.do(steps.replace("sudo ", "").replace("/dev/sda1", "/dev/vdc"))
+    steps = "\n".join(guide.commands("A read-only card"))
+    guest.do(steps.replace("/dev/sda1", "/dev/vdc"))
 
 
 def read_only_card(folder: Path, disks: list[Path]) -> None:
@@ -140,30 +171,28 @@ def _keep_mounts(guest: Guest, path: Path) -> None:
 def upgrade(guest: Guest, release: Release) -> None:
     drop_in = "/etc/systemd/system/trouble-pi.service.d"
     guest.do(f"""
-        {_MOUNT}
-        printf '[companion]\\nport = 80\\n' >>{_CONFIG}
+        {_MOUNT}; apt-get install -y /mnt/released/*.deb
+        sed -i s/gpio/pico/ {_CONFIG}; printf '# Ours\\n[companion]\\nport = 80\\n' >>{_CONFIG}
         mkdir {drop_in}; printf '[Service]\\nNice=-3\\n' >{drop_in}/override.conf
-        systemctl daemon-reload; {_PLAY}""")
-    before, settings = game(guest, 80), guest.do(f"cat {_CONFIG}")
-    shown("a game is in progress", "T5" in str(before), before)
+        systemctl daemon-reload; {_PLAY}; {_PAIR}""")
+    before = game(guest, 80)
+    shown(f"a game is in progress on {_RELEASED}", "T5" in str(before), before)
+    said = install(guest)
+    shown("upgraded by the guide, it asks which board it is", "Not playing" in said, said)
+    said = guest.attempt("printf '%s\\n' classic '' '' '' | trouble-pi setup")[1]
+    settings = guest.do(f"cat {_CONFIG}")
 
     def kept() -> bool:
         same = game(guest, 80) == before and guest.do(f"cat {_CONFIG}") == settings
         enabled = show(guest, "UnitFileState") == "enabled"
-        return same and enabled and show(guest, "Nice") == "-3"
+        return same and enabled and "# Ours" in settings and show(guest, "Nice") == "-3"
 
-    pid = show(guest, "MainPID")
-    said = guest.do("/mnt/trouble-pi/systemd/install")
-    again = kept() and show(guest, "MainPID") != pid
-    shown(
-        "systemd/install upgrades it, and keeps the game, the settings and a drop-in", again, said
-    )
-
-    said = guest.do("/mnt/trouble-pi/systemd/install --uninstall")
+    shown("after setup it has the game, the pairing, the settings and a drop-in", kept(), said)
+    said = guest.do(f"{_INSTALLER} --uninstall")
     left = guest.attempt("ls -d /usr/lib/trouble-pi /usr/bin/trouble-pi 2>&-")[1]
     gone = not left and show(guest, "ActiveState") == "inactive"
     shown("removing it stops the service and leaves no program", gone, said + left)
-    said = guest.do(f"apt-get install -y /mnt/trouble-pi/dist/{release.name}/*.deb")
+    said = guest.do(f"apt-get install -y /mnt/dist/{release.name}/*.deb")
     shown("installed again, it goes on with the game", kept(), said)
     said = guest.do("apt-get purge -y trouble-pi")
     units = guest.do("ls /etc/systemd/system/multi-user.target.wants")
@@ -172,15 +201,23 @@ def upgrade(guest: Guest, release: Release) -> None:
     shown("purging deletes the settings, and keeps the games", purged and games, said)
 
 
-def _share(folder: Path) -> Path:
-    """A disk with the checkout and its packages, as a user would copy them to the Pi."""
-    disk = folder / "share.img"
+def _released(release: Release) -> Path:
+    """The folder with its package."""
+    checkout = build.CACHE / _RELEASED
+    if not any(checkout.glob(f"dist/{release.name}/*.deb")):
+        checkout.mkdir(exist_ok=True)
+        run("sh", "-c", f'git archive {_RELEASED} | tar -xC "$0"', checkout, cwd=build.CHECKOUT)
+        run(sys.executable, "-m", "deb.build", "--release", release.name, cwd=checkout)
+    return checkout / "dist" / release.name
+
+
+def _share(release: Release, disk: Path) -> Path:
+    """A disk with what a maker would copy to the Pi, and the packages."""
     disk.unlink(missing_ok=True)
-    names = (*build.SOURCES, "pyproject.toml", "deb", "dist")
-    there = [name for name in names if "/" not in name and (build.CHECKOUT / name).exists()]
     with tempfile.TemporaryDirectory() as share:
-        Path(share, "trouble-pi").mkdir()
-        run("cp", "-r", *there, f"{share}/trouble-pi", cwd=build.CHECKOUT)
+        guide.foreign_archive(Path(share))
+        shutil.copytree(build.OUT, Path(share, "dist"))
+        shutil.copytree(_released(release), Path(share, "released"))
         run("mke2fs", "-q", "-t", "ext4", "-d", share, disk, "300M")
     return disk
 
@@ -188,22 +225,29 @@ def _share(folder: Path) -> Path:
 def check(release: Release) -> None:
     folder = build.CACHE / f"guest-{release.name}"
     folder.mkdir(parents=True, exist_ok=True)
-    card, share, stick = folder / "card.img", _share(folder), folder / "stick.img"
+    card, stick = folder / "card.img", folder / "stick.img"
     if not (folder / "plain.img").exists():
         print("Making the guest's disk, once", flush=True)
         run("nice", Path(__file__).with_name("make-disks"), release.name, debian.mirror(), folder)
-    run("cp", "--sparse=always", folder / "plain.img", card)
     stick.write_bytes(b"")
     os.truncate(stick, 64 << 20)
-    disks = [card, share, stick]
+    disks = [card, _share(release, folder / "share.img"), stick]
+    run("cp", "--sparse=always", folder / "plain.img", card)
     with boot(folder, disks) as guest:
-        first_install(guest, release)
+        password = first_install(guest, release)
+        guest.ends_with("reboot")
+    with boot(folder, disks) as guest:
+        after_the_reboot(guest)
+    with boot(folder, disks) as guest:
+        after_a_pulled_plug(guest)
         in_its_sandbox(guest)
+        wifi.in_another_house(guest, password)
         give_the_games_a_partition(guest)
         guest.until(curl("state"))
         last = guest.ends_with(curl("upkeep/restart", "POST"))
         shown("the companion restarts the computer", "Restarting system" in last, last)
     read_only_card(folder, disks)
+    run("cp", "--sparse=always", folder / "plain.img", card)
     with boot(folder, disks) as guest:
         upgrade(guest, release)
 

@@ -26,6 +26,13 @@ _KERNEL = "root=/dev/vda rw console=ttyAMA0 quiet panic=-1 mitigations=off crypt
 _KERNEL += "rodata=off init_on_alloc=0 nokaslr apparmor=0 audit=0 "
 _KERNEL += " ".join(f"systemd.mask={name}.service" for name in _MASKED)
 _PATIENCE_S = 1800
+_began = time.monotonic()
+
+
+def shown(what: str, true: object, seen: object = "") -> None:
+    if not true:
+        raise Problem(f"it is not so that {what}.\n{seen}")
+    print(f"{time.monotonic() - _began:5.0f} s  {what}", flush=True)
 
 
 class Guest:

@@ -14,7 +14,7 @@ from trouble_pi.common import pi_models
 from trouble_pi.common.errors import Problem
 from trouble_pi.store.database import SYSTEM_DIR
 from trouble_pi.system import boot, service, setup, start
-from trouble_pi.system.setup import Target
+from trouble_pi.system.package import Target
 
 SOURCES = build.CHECKOUT / "systemd"
 BOOT = "boot/firmware/config.txt"

@@ -87,7 +87,16 @@ def printed(values: Values, title: str, track: int, pegs: int, paths: Sequence[i
 
 
 def shipped() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
+    return {path.stem: path for path in sorted(_FOLDER.glob("[!.]*.toml"))}
+
+
+def kit_settings(name: str) -> dict[str, int]:
+    """What `setup` writes for a board's usual parts."""
+    if name == FIRST_KIT:
+        return {}  # Its pixels have a supply of their own. The others share the Pi's.
+    if name == "starter":
+        return {"light.current_ma": 400, "pixels.count": 50}
+    return {"light.current_ma": 900}
 
 
 def load(named: str = DEFAULT, folder: Path = Path()) -> BoardFile:

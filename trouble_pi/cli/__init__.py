@@ -16,6 +16,7 @@ from ..common.errors import Problem
 
 _FOR_EVERYONE = {
     "sim": "play on a simulated board, in a browser or from a script",
+    "setup": "go from a fresh install to a first game, step by step",
     "run": "run the real board",
     "boards": "list the shipped boards, print one to start from, or check your own",
     "config": "print a commented configuration file, or check one",

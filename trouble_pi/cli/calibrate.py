@@ -1,50 +1,53 @@
 """`trouble-pi calibrate`"""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from .. import config
 from ..common.errors import Problem
 from ..config.file import user_path
-from ..diagnosis import calibrate, saving
+from ..diagnosis import calibrate
 from ..diagnosis.dialogue import Dialogue
-from ..system import service
+from ..system import editing, service
 from .selftest import arguments, board_for
 
 __all__ = ["arguments", "run"]
 
 
 def run(args: argparse.Namespace) -> int:
-    # A simulated board's wiring must never land in a real board's file unasked.
-    path = args.config if args.sim else config.find(args.config) or _new_file()
+    path = file_to_change(args)
     loaded = config.load(path if path and path.exists() else None, args.board)
-    if path:
-        saving.check_writable(path)
     with board_for(args, loaded) as (devices, prompter):
         dialogue = Dialogue(devices, loaded, prompter)
-        learnt = loaded.wired(*calibrate.learn(dialogue))
-        if library := dialogue.better_library:
-            strip = replace(learnt.hardware.strip, library=library)
-            learnt = replace(learnt, hardware=replace(learnt.hardware, strip=strip))
+        learnt = calibrate.as_settings(loaded, *calibrate.learn(dialogue))
+        if dialogue.better_library:
+            learnt["pixels.library"] = dialogue.better_library
+        if args.board:
+            # The wiring is right for no other.
+            learnt["board.file"] = str(loaded.board_path or args.board)
         if path is None:
             print("Name a file with --config to save these settings:\n")
-            print(saving.settings_text(learnt, args.board), end="")
+            print(editing.as_text(learnt), end="")
         else:
-            _save(path, learnt, args.board)
+            _save(path, learnt)
         dialogue.play("start")
         dialogue.wait(600)
     return 0
 
 
-def _new_file() -> Path:
-    return user_path() if service.state() is None else config.SYSTEM_PATH
+def file_to_change(args: argparse.Namespace) -> Path | None:
+    """A simulated board's settings must never land in a real board's file unasked."""
+    path: Path | None = args.config
+    if not args.sim:
+        path = config.find(path) or (config.SYSTEM_PATH if service.state() else user_path())
+    if path:
+        editing.check_writable(path)
+    return path
 
 
-def _save(path: Path, learnt: config.Config, board: str | None) -> None:
+def _save(path: Path, learnt: editing.Changes) -> None:
     try:
-        backup = saving.save(path, learnt, board)
+        print(editing.save(path, learnt))
     except Problem as problem:
-        print(saving.settings_text(learnt, board), end="")
+        print(editing.as_text(learnt), end="")
         raise Problem(f"{problem} The settings are printed above: put them in by hand.") from None
-    print(f"Saved in {path}." + (f" The file as it was is {backup}." if backup else ""))

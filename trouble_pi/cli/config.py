@@ -28,6 +28,8 @@ def run(args: argparse.Namespace) -> int:
             f"The file is good: the {loaded.hardware.build} build, playing "
             f"{loaded.settings.rules} on the {loaded.board_name} board."
         )
+        if caution := loaded.hardware.sensors.caution:
+            print(caution)
         if loaded.hooks or loaded.settings.own_players:
             print("Your own code was not run. Try it with `trouble-pi sim --config FILE`.")
     return 0

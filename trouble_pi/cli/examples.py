@@ -17,7 +17,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     try:
         args.folder.mkdir(parents=True, exist_ok=True)
-        for example in sorted(shipped.folder("examples").glob("*.py")):
+        for example in sorted(shipped.folder("examples").glob("[!.]*.py")):
             if (copy := args.folder / example.name).exists():
                 print(f"{copy} is there already, and is left as it is")
             else:

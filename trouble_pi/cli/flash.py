@@ -18,11 +18,14 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     loaded = config.load(config.find(args.config), args.board)
-    files = firmware.files(loaded.hardware, loaded.ring, loaded.look.current_ma)
-    say = partial(print, flush=True)
-    with service.paused():
-        firmware.upload(files, args.port or loaded.hardware.port, loaded.hardware.pico, say)
-    say("The firmware is running.")
+    flash(loaded, args.port or loaded.hardware.port)
     if loaded.hardware.build != "pico":
-        say('To use it, set build = "pico" under [board] in the configuration.')
+        print('To use it, set build = "pico" under [board] in the configuration.')
     return 0
+
+
+def flash(loaded: config.Config, port: str) -> None:
+    files = firmware.files(loaded.hardware, loaded.ring, loaded.look.current_ma)
+    with service.paused():
+        firmware.upload(files, port, loaded.hardware.pico, partial(print, flush=True))
+    print("The firmware is running.")

@@ -13,7 +13,7 @@ from ..common.errors import Problem
 from ..devices import open_devices
 from ..devices.gpio import pi
 from ..devices.pixels.strip import PixelProblem
-from ..devices.voice import Voice
+from ..devices.voice import Voice, on_device
 from ..diagnosis.power_on import PowerOnPrompt
 from ..service import Controller, clock, keep_running
 from ..store.database import SYSTEM_DIR, Database, user_dir
@@ -116,7 +116,7 @@ def _play(
     """Returns when the self-test is asked for."""
     folder = args.data_dir
     journal = Journal(Database(folder), workers.thread("journal"))
-    prompt.devices.say = (voice := Voice()).say
+    prompt.devices.say = (voice := Voice(on_device(loaded.speaker))).say
     shut_down = service.shut_down if service.is_this_process() else None
     controller = Controller(
         clock(), loaded, prompt.devices, journal, workers.thread("thinker"), shut_down=shut_down

@@ -1,4 +1,4 @@
-"""`trouble-pi selftest`, with the flags and the board that `watch` and `calibrate` share."""
+"""`trouble-pi selftest`, with the flags and the board that other commands share."""
 
 import argparse
 from collections.abc import Iterator
@@ -14,6 +14,14 @@ from . import flags
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
+    add_flags(parser)
+    builds = ("gpio", "pico")
+    parser.add_argument(
+        "--wiring", choices=builds, type=str.lower, help="with --sim; default: gpio"
+    )
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     flags.add_config_and_board(parser)
     add("--sim", action="store_true", help="use a simulated board, with a simulated maker")
@@ -24,7 +32,6 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         help="with --sim, plant a fault, such as dead-reed:T3, open-row:2 or rewired:7; "
         "any other word lists them all",
     )
-    add("--wiring", choices=("gpio", "pico"), type=str.lower, help="with --sim; default: gpio")
 
 
 @contextmanager

@@ -47,6 +47,11 @@ class KeyFile:
     def __contains__(self, name: object) -> bool:
         return name in self._given
 
+    @property
+    def typed_values(self) -> dict[str, Any]:
+        """By dotted name, unchecked."""
+        return {name: v for name, v in self._given.items() if not isinstance(v, dict)}
+
     def only(self, sections: Collection[str]) -> "KeyFile":
         part = copy(self)
         part._given = {n: v for n, v in self._given.items() if n.partition(".")[0] in sections}
@@ -126,13 +131,18 @@ class KeyFile:
 
     def _take(self, table: dict[str, Any], section: str) -> None:
         for typed, value in table.items():
-            name = section + typed.strip().lower().replace("-", "_").replace("color", "colour")
+            name = section + spelt(typed)
             if name in self._given and not isinstance(value, dict):
                 raise Problem(f"{name} is set twice; keep one.")
             self._given.setdefault(name, value)
             self._typed[name] = section + typed
             if isinstance(value, dict) and name.count(".") < _DEEPEST:
                 self._take(value, f"{name}.")
+
+
+def spelt(typed: str) -> str:
+    """A key as the program writes it."""
+    return typed.strip().lower().replace("-", "_").replace("color", "colour")
 
 
 def strict(source: str) -> str:

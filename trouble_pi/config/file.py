@@ -5,6 +5,7 @@ import os
 import textwrap
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from ..boards import Board
 from ..boards import file as board_files
@@ -61,6 +62,8 @@ class Config:
     path: Path | None = field(default=None, compare=False)
     """The file that it was read from."""
     hooks: tuple[Path, ...] = ()
+    speaker: str = ""
+    """The ALSA device that the voice uses, unless it is the default."""
 
     @property
     def board(self) -> Board:
@@ -139,9 +142,13 @@ def parse(
     return _configured(file, chosen, folder)
 
 
+def keys_in(source: str, name: str = "the configuration") -> dict[str, Any]:
+    """What it sets itself, as typed."""
+    return KeyFile(name, source, _EXAMPLE).typed_values
+
+
 def names_a_board(path: Path | None) -> bool:
-    source = text.read(path, SIZE_LIMIT) if path else ""
-    return "board.file" in KeyFile(str(path), source, _EXAMPLE)
+    return bool(path and "board.file" in keys_in(text.read(path, SIZE_LIMIT), str(path)))
 
 
 def for_board(board: Board) -> Config:
@@ -180,6 +187,7 @@ def _configured(file: KeyFile, chosen: BoardFile, folder: Path = Path()) -> Conf
             keys,
             {name: value for name, value in parts.given.items() if "wiring." not in name},
             hooks=hooks_of(values, folder),
+            speaker=values["sound.device"].strip(),
         )
 
 

@@ -107,6 +107,13 @@ _KEYS: Keys = {
     "sound.mute": flag(_SETTINGS.mute, "Silence the buzzer and the voice."),
     "sound.volume": number(_SETTINGS.volume, "Per cent, for both.", 1, 100),
     "sound.voice": flag(_SETTINGS.voice, "Speak through espeak-ng, if there is a speaker."),
+    "sound.device": Key(
+        Annotated[str, Meta(pattern=r"^[ -~]{0,200}\Z")],
+        "",
+        "The speaker. `trouble-pi setup` lists and tries them.",
+        '"" for the default, or a name that `aplay -L` lists',
+        keeps_case=True,
+    ),
     "sound.reminders": flag(_SETTINGS.reminders, "Chime softly when a turn is forgotten."),
     "companion.enabled": flag(True, "Serve the phone companion on the home network."),
     "companion.port": number(8080, "Its port.", 1, 65535),

@@ -46,6 +46,11 @@ class Finding(NamedTuple):
     """The holes, or dome pixels, to light."""
 
 
+def miswiring(what: str, where: Iterable[int] = ()) -> Finding:
+    cure = "Run `trouble-pi calibrate`, which learns the wiring as it is."
+    return Finding(Code.MISWIRED, f"Not wired as configured: {what}", cure, tuple(where))
+
+
 class Maker(Protocol):
     """What a test may ask of whoever is at the board."""
 
@@ -93,11 +98,12 @@ class ReedTest:
 
     def stuck(self, closed: int) -> Iterator[Finding]:
         """`closed` is what was read with no peg on the board."""
+        cure = "Look for a solder bridge or a stray magnet, or replace the reed."
         for reed in each(closed):
             yield Finding(
                 Code.STUCK_REED,
                 f"Stuck reed at {self.seen(1 << reed)}: it is closed with no peg in",
-                "Look for a solder bridge or a stray magnet, or replace the reed.",
+                f"{self.sensors.caution} {cure}".strip(),
                 self.holes(1 << reed),
             )
 
@@ -112,12 +118,7 @@ class ReedTest:
         some = "; ".join(f"{self.names[h]} reads as {self.seen(walked[h])}" for h in wrong[:4])
         if len(wrong) > 4:
             some += "; and more"
-        return Finding(
-            Code.MISWIRED,
-            f"Not wired as configured: {some}",
-            "Run `trouble-pi calibrate`, which learns the wiring as it is.",
-            tuple(wrong),
-        )
+        return miswiring(some, wrong)
 
     def examine(self, walked: Walked, maker: Maker, any_stuck: bool) -> Iterator[Finding]:
         """What is wrong with a board that is wired as configured. It may add to `untested`."""

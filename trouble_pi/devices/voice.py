@@ -1,10 +1,12 @@
 """Speaking through espeak-ng, in a thread and a process that nothing waits for."""
 
 import os
+import re
 import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from subprocess import DEVNULL, Popen, TimeoutExpired
 
@@ -17,6 +19,22 @@ def command(text: str, language: str, volume: int, options: Sequence[str] = ()) 
     plain = text.replace("[", "(").replace("XX", "X X")
     how = ("-v", language, "-a", str(volume), "-s", str(_WORDS_A_MINUTE))
     return ["espeak-ng", *how, *options, "--", plain]
+
+
+def on_device(device: str) -> list[str]:
+    """The options for speaking through it, or with "" through the default."""
+    return ["-d", device] if device else []
+
+
+def speakers(root: Path = Path("/")) -> dict[str, str]:
+    """Each ALSA card that can play: its device's name, and the card's own."""
+    cards = root / "proc/asound/cards"
+    listed = cards.read_text(errors="replace") if cards.exists() else ""
+    return {
+        f"sysdefault:CARD={card}": name
+        for number, card, name in re.findall(r"(?m)^ *(\d+) \[(\S+) *\]: .*? - (.*)", listed)
+        if any(cards.parent.glob(f"card{number}/pcm*p"))
+    }
 
 
 class Voice:

@@ -5,12 +5,13 @@ from itertools import chain, islice, permutations, product
 
 from ..common.bits import each, mask
 from ..common.errors import Problem
+from ..config import Config
 from ..devices import Wiring
 from ..devices.findings import Finding
 from ..show.canvas import WHITE
 from ..show.displays import DieDisplay, Outline, Piece
 from . import chain_test
-from .chain_test import YES_NO
+from .chain_test import YES_NO, die_in_order
 from .dialogue import FAINT, RUN_MS, Ask, Dialogue, Reply
 
 _MEND = "Mend that, and calibrate again"
@@ -40,6 +41,20 @@ def learn(dialogue: Dialogue) -> tuple[Wiring, str]:
     return wiring, order
 
 
+def as_settings(config: Config, wiring: Wiring, order: str) -> dict[str, object]:
+    """What has been learnt, by its keys in the configuration."""
+    names, sensors = config.board.names, config.hardware.sensors
+    values: dict[str, object] = {"pixels.order": order.lower()}
+    if wiring.length > max(wiring.pixels) + 1:
+        values["pixels.count"] = wiring.length
+    values["wiring.dead"] = [names[hole] for hole in each(wiring.dead)]
+    values["wiring.dome"] = list(wiring.pixels[len(names) :])
+    for name, reed in zip(names, wiring.reeds, strict=True):
+        values[f"wiring.reeds.{name}"] = sensors.written(reed)
+    values |= {f"wiring.pixels.{n}": pixel for n, pixel in zip(names, wiring.pixels, strict=False)}
+    return values
+
+
 def _clear(dialogue: Dialogue) -> set[int]:
     """The inputs that may be holes'."""
     sensors = dialogue.config.hardware.sensors
@@ -51,7 +66,7 @@ def _clear(dialogue: Dialogue) -> set[int]:
     if dialogue.closed and not (sensors.spares_read_closed and len(free) >= len(dialogue.names)):
         raise Problem(
             f"with no pegs in, {_described(dialogue, dialogue.closed)} is closed. Look for a peg, "
-            f"a stray magnet or a solder bridge, or run `trouble-pi selftest`. {_MEND}."
+            f"a stray magnet or a solder bridge. {_MEND}."
         )
     return free
 
@@ -177,7 +192,7 @@ def _is_at_the_peg(dialogue: Dialogue, pixel: int) -> bool:
 def learn_die(dialogue: Dialogue, pixels: Sequence[int]) -> list[int]:
     """The same pixels, in the display's own order."""
     configured = list(dialogue.config.wiring.pixels[len(dialogue.names) :])
-    if sorted(configured) == list(pixels) and _in_order(dialogue, configured):
+    if sorted(configured) == list(pixels) and die_in_order(dialogue, configured):
         return configured
     first = dialogue.config.board.colours[0]
     dialogue.say(
@@ -192,7 +207,7 @@ def learn_die(dialogue: Dialogue, pixels: Sequence[int]) -> list[int]:
             fitting = [tuple(known[n] for n in range(len(pixels)))]
         if len(fitting) == 1:
             ordered = [pixel for _, pixel in sorted(zip(fitting[0], pixels, strict=True))]
-            if _in_order(dialogue, ordered):
+            if die_in_order(dialogue, ordered):
                 return ordered
             known, usual = {}, []
             continue
@@ -222,19 +237,6 @@ def _count_out(dialogue: Dialogue, pixel: int) -> int | None:
     place = dialogue.count(Ask.DOME_PLACE, words, rows[row - 1])
     dialogue.play("move")
     return None if place is None else sum(rows[: row - 1]) + place - 1
-
-
-def _in_order(dialogue: Dialogue, ordered: Sequence[int]) -> bool:
-    first = dialogue.config.board.colours[0]
-    words = (
-        f"Seen from {first}'s corner, does the light follow {dialogue.config.die.order}? {YES_NO}"
-    )
-    rest = dict.fromkeys(ordered, FAINT)
-    return dialogue.confirm(
-        Ask.DOME_IN_ORDER,
-        words,
-        lambda ms: rest | {ordered[int(ms / RUN_MS) % len(ordered)]: WHITE},
-    )
 
 
 def _ways(piece: Piece) -> Iterator[list[int]]:

@@ -1,12 +1,15 @@
 """Testing the pixels, with the maker's eyes."""
 
+from collections.abc import Sequence
+
 from ..devices.findings import Code, Finding
 from ..show.canvas import WHITE
-from .dialogue import BLUE, FAINT, GREEN, RED, Ask, Dialogue
+from .dialogue import BLUE, FAINT, GREEN, RED, RUN_MS, Ask, Dialogue
 
 _WALK_MS = 50
 _BLINK_MS = 400
 YES_NO = "Press the dome for yes; hold it for no."
+MEND_PIXEL = "Check its 5 V and ground joints, or replace it."
 
 
 def place_of(dialogue: Dialogue, pixel: int) -> str:
@@ -20,7 +23,8 @@ def place_of(dialogue: Dialogue, pixel: int) -> str:
 
 
 def _confirm_in_white(dialogue: Dialogue, asking: Ask, question: str) -> bool:
-    white = dict.fromkeys(dialogue.chain, WHITE)
+    """The unused pixels light too, or a chain in another order would seem to have dark ones."""
+    white = dict.fromkeys(range(dialogue.config.wiring.length), WHITE)
     return dialogue.confirm(asking, f"{question} {YES_NO}", lambda _: white)
 
 
@@ -89,7 +93,7 @@ def _no_one_colour(dialogue: Dialogue) -> Finding:
 def find_break(dialogue: Dialogue) -> tuple[int, Finding | None]:
     """How many pixels the data reaches, and what is wrong if any is dark."""
     count, every = len(dialogue.chain), dialogue.config.wiring.length
-    words = f"Are all {count} pixels lit, at every hole and in the dome?"
+    words = "Is every pixel lit, at every hole and in the dome?"
     if _confirm_in_white(dialogue, Ask.ALL_LIT, words):
         return every, None
     last_lit, first_dark = 0, count
@@ -102,19 +106,30 @@ def find_break(dialogue: Dialogue) -> tuple[int, Finding | None]:
             first_dark = middle
         words = "And now?"
     if first_dark == count:
-        return every, Finding(
-            Code.PIXELS,
-            "A pixel is dark, though the chain goes on past it",
-            "Reflow its 5 V and ground pads, or replace it.",
-        )
+        what = "A pixel is dark, though the chain goes on past it"
+        return every, Finding(Code.PIXELS, what, MEND_PIXEL)
     last_lit, first_dark = dialogue.chain[last_lit], dialogue.chain[first_dark]
     return first_dark, Finding(
         Code.PIXELS,
         f"The chain breaks between {place_of(dialogue, last_lit)} and "
         f"{place_of(dialogue, first_dark)}",
-        "Check the wire from the first one's DOUT to the second one's DIN, and that the second "
-        "has power and is the right way round.",
+        "Check the second one's power and direction, and the way to its DIN from the first one's "
+        "DOUT, through any unused pixel. If all that is sound, replace the second.",
         (dialogue.config.wiring.pixels.index(last_lit),),
+    )
+
+
+def die_in_order(dialogue: Dialogue, ordered: Sequence[int]) -> bool:
+    """Whether these places in the chain are the die's pixels, in its own order."""
+    first = dialogue.config.board.colours[0]
+    words = (
+        f"Seen from {first}'s corner, does the light follow {dialogue.config.die.order}? {YES_NO}"
+    )
+    rest = dict.fromkeys(ordered, FAINT)
+    return dialogue.confirm(
+        Ask.DOME_IN_ORDER,
+        words,
+        lambda ms: rest | {ordered[int(ms / RUN_MS) % len(ordered)]: WHITE},
     )
 
 

@@ -1,9 +1,10 @@
 """The self-test, from an empty board to a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from enum import StrEnum
 
-from ..devices.findings import Code, Finding
+from ..devices.findings import Code, Finding, miswiring
 from ..show.canvas import AMBER, WHITE
 from . import chain_test
 from .dialogue import FAINT, GREEN, RED, Ask, Dialogue, Picture, Reply, Unattended
@@ -17,22 +18,39 @@ class _Abandoned(Exception):
     """The maker has chosen to stop."""
 
 
+class Part(StrEnum):
+    DOME = "the dome"
+    LIGHTS = "the lights"
+    HOLES = "the holes"
+
+
 class SelfTest:
     """It is also the `Maker` whom the sensors' own test asks for patterns of pegs."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
+    def __init__(
+        self,
+        dialogue: Dialogue,
+        begin: Callable[[Part], None] = lambda part: None,
+        configure: Callable[[dict[str, str]], None] | None = None,
+    ) -> None:
+        """`begin` hears of each part, if all before it are sound. With `configure`, a setting
+        that the test learns is given to that, and is no fault."""
         self._dialogue = dialogue
+        self._begin, self._configure = begin, configure
         config = dialogue.config
         pegs = config.board.pegs * len(config.board.seats)
         sensors = config.hardware.sensors
         self._reeds = sensors.reed_test(sensors, config.wiring.reeds, dialogue.names, pegs)
         self.findings: list[Finding] = []
         self.untested: list[str] = []
+        self.finished = False
+        """Whether the maker stayed to the end."""
 
     def run(self) -> bool:
         """Whether everything was tested, and found sound."""
         try:
             self._test()
+            self.finished = True
         except _Abandoned:
             self._dialogue.say("The self-test was left.")
             return False
@@ -42,19 +60,31 @@ class SelfTest:
         return not (self.findings or self.untested)
 
     def _test(self) -> None:
-        dialogue = self._dialogue
+        dialogue, pixels = self._dialogue, self._dialogue.config.wiring.pixels
+        self._begin(Part.DOME)
         closed = self._clear()
         if closed is None:
             self.untested.append("the pixels and reeds, which need the dome")
             return
-        self.findings += self._reeds.stuck(closed)
-        reach = self._test_pixels()
+        self._begin(Part.LIGHTS)
+        reach, all_lit = self._test_pixels()
         every = range(len(dialogue.names))
-        lit = [hole for hole in every if dialogue.config.wiring.pixels[hole] < reach]
+        if all_lit and not chain_test.die_in_order(dialogue, pixels[len(every) :]):
+            self._miswired(miswiring("the die's pixels are in another order"))
+            return
+        if not self.findings:
+            self._begin(Part.HOLES)
+        self.findings += self._reeds.stuck(closed)
+        lit = [hole for hole in every if pixels[hole] < reach]
         if len(lit) < len(every):
             self.untested.append(f"the {len(every) - len(lit)} holes that cannot be lit")
         if holes := [hole for hole in lit if hole not in self._reeds.holes(closed)]:
-            self._test_reeds(holes)
+            self._test_reeds(holes, all_lit)
+
+    def _miswired(self, finding: Finding) -> None:
+        """It stands alone, since any other fault would be named by the wrong place."""
+        self.findings = [finding]
+        self.untested = ["the rest, until the wiring is known"]
 
     def _clear(self) -> int | None:
         """The closed inputs with no pegs in; None if the dome does not work."""
@@ -82,28 +112,32 @@ class SelfTest:
         self.findings.append(Finding(Code.DOME, what, cure))
         return None
 
-    def _test_pixels(self) -> int:
-        """How many pixels, from the first, can be trusted to light."""
+    def _test_pixels(self) -> tuple[int, bool]:
+        """How many pixels, from the first, the data reaches; and whether every one lights."""
         dialogue = self._dialogue
         chain_test.walk(dialogue)
         order = chain_test.learn_order(dialogue)
         if isinstance(order, Finding):
             self.findings.append(order)
-            return 0
+            return 0, False
         if library := dialogue.better_library:
-            what = f"The pixels show true colours only through {library}"
-            cure = f'Set library = "{library}" under [pixels], or run `trouble-pi calibrate`.'
-            self.findings.append(Finding(Code.COLOUR_ORDER, what, cure))
+            self._learnt(f"The pixels show true colours only through {library}", "library", library)
         if order != (configured := dialogue.config.hardware.strip.order):
-            what = f"The colour order is {order}, not {configured}"
-            cure = f'Set order = "{order.lower()}" under [pixels], or run `trouble-pi calibrate`.'
-            self.findings.append(Finding(Code.COLOUR_ORDER, what, cure))
+            self._learnt(f"The colour order is {order}, not {configured}", "order", order.lower())
         reach, dark = chain_test.find_break(dialogue)
         if dark:
             self.findings.append(dark)
-        return reach
+        return reach, not dark
 
-    def _test_reeds(self, holes: list[int]) -> None:
+    def _learnt(self, what: str, key: str, value: str) -> None:
+        if self._configure:
+            self._dialogue.say(f"{what}.")
+            self._configure({f"pixels.{key}": value})
+        else:
+            cure = f'Set {key} = "{value}" under [pixels], or run `trouble-pi setup`.'
+            self.findings.append(Finding(Code.COLOUR_ORDER, what, cure))
+
+    def _test_reeds(self, holes: list[int], all_lit: bool) -> None:
         reeds = self._reeds
         walked, dark = self._walk(holes)
         if walked and not any(walked.values()):
@@ -112,10 +146,11 @@ class SelfTest:
                 Finding(Code.OPEN_LINE, what, reeds.nothing_seen_cure, tuple(walked))
             )
             return
-        if miswired := reeds.miswired(walked):
-            # Holes that seemed dark or dead may only have been lit in the wrong place.
-            self.findings.append(miswired)
-            self.untested.append("the reeds, until the wiring is known")
+        miswired = reeds.miswired(walked)
+        if dark and all_lit and not miswired:
+            miswired = miswiring(f"another pixel lights {reeds.listed(dark)}", dark)
+        if miswired:
+            self._miswired(miswired)
             return
         self._note_dark(dark)
         any_stuck = any(finding.code == Code.STUCK_REED for finding in self.findings)
@@ -153,15 +188,12 @@ class SelfTest:
         return walked, dark
 
     def _note_dark(self, holes: list[int]) -> None:
-        cure = (
-            "The chain's first pixel is number 0. If this one lit somewhere else, run `trouble-pi "
-            "calibrate`. If not, check its joints, or replace it."
-        )
         for hole in holes:
             # This names the dark pixel that until now was only known to be somewhere.
             self.findings = [f for f in self.findings if f.code != Code.PIXELS or f.where]
             place = chain_test.place_of(self._dialogue, self._dialogue.config.wiring.pixels[hole])
-            self.findings.append(Finding(Code.PIXELS, f"No light from {place}", cure, (hole,)))
+            what = f"No light from {place}, counting from 0"
+            self.findings.append(Finding(Code.PIXELS, what, chain_test.MEND_PIXEL, (hole,)))
 
     def agrees(self, question: str) -> bool:
         dialogue = self._dialogue

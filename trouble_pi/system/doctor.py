@@ -71,6 +71,8 @@ def _power(computer: Computer) -> Iterator[Observation]:
 def _pico(computer: Computer) -> Iterator[Observation]:
     if computer.hardware.build != "pico":
         return
+    if caution := computer.hardware.sensors.caution:
+        yield note("its sensors are active high", caution)
     if computer.service == "active":
         yield ok("the service has its port, and reports on it below")
         return

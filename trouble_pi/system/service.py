@@ -102,6 +102,12 @@ def _resume() -> None:
     _tell(f"The {NAME} service is starting again." if started else cure)
 
 
+def until_started() -> str:
+    """Start it unless it is running, and give its status once it is ready."""
+    started, said = _systemctl("start", NAME)
+    return status() if started else said
+
+
 def _tell(line: str) -> None:
     with suppress(OSError):
         print(line, file=sys.stderr)

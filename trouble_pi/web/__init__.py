@@ -82,7 +82,8 @@ def _start(
             with addresses.listen(host, port) as listener:
                 taken = listener.getsockname()[1]
                 if host == _EVERYWHERE:
-                    logger.info("%s", addresses.invitation(taken))
+                    announce = partial(addresses.announce, taken, stopping)
+                    threading.Thread(target=announce, name="address", daemon=True).start()
                 else:
                     logger.info("The companion is at http://%s:%s/", host, taken)
                 pages(listener, stopping)
@@ -90,6 +91,8 @@ def _start(
             logger.warning("No companion: %s Set companion.port to another.", problem)
         except Exception:
             logger.exception("The companion has stopped. Play goes on without it.")
+        finally:
+            stopping.set()
 
     thread = threading.Thread(target=serve, name="companion", daemon=True)
     thread.start()

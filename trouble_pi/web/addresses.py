@@ -1,14 +1,18 @@
 """Where the pages are served, and which names count as this computer's own."""
 
 import io
+import logging
 import re
 import socket
 import sys
+import threading
 from collections.abc import Collection
 from contextlib import suppress
 
 from ..common.errors import Problem
 
+logger = logging.getLogger("trouble_pi")
+_LOOK_S = 5
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 # Nobody outside can register a name under these, so none can be pointed at the board from afar.
 _HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain", "fritz.box")
@@ -52,13 +56,25 @@ def _network_addresses() -> list[str]:
     return [address for address in found if not address.startswith("127.")]
 
 
+def announce(port: int, stopping: threading.Event) -> None:
+    """Log the invitation, and again whenever the address changes: Wi-Fi comes late, and goes."""
+    known = None
+    while True:
+        if (found := _network_addresses()[:1]) != known:
+            known = found
+            logger.info("%s", invitation(port))
+        if stopping.wait(_LOOK_S):
+            return
+
+
 def invitation(port: int) -> str:
     """The companion's addresses, with a QR code for the one that most phones can open."""
     import segno
 
-    urls = [
-        f"http://{host}:{port}/" for host in (*_network_addresses()[:1], _own_name() + ".local")
-    ]
+    numbered = _network_addresses()[:1]
+    if not numbered and sys.platform == "linux":
+        return "The companion has no address until there is a network."
+    urls = [f"http://{host}:{port}/" for host in (*numbered, _own_name() + ".local")]
     code = io.StringIO()
     segno.make_qr(urls[0]).terminal(code, border=2, compact=True)
     return f"The companion is at {' and '.join(urls)}\n{code.getvalue().rstrip(chr(10))}"

@@ -53,7 +53,7 @@ async def _catalogue(request: web.Request) -> web.Response:
 
 
 def static_routes() -> list[web.RouteDef]:
-    files = (path for path in STATIC.iterdir() if path.suffix in _TYPES)
+    files = (path for path in STATIC.glob("[!.]*") if path.suffix in _TYPES)
     return [
         web.get("/static/catalogue.js", _catalogue),
         *(web.get(f"/static/{path.name}", _as_it_is(path)) for path in files),

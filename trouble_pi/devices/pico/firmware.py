@@ -67,7 +67,7 @@ def files(hardware: Hardware, ring: Sequence[int], current_ma: int) -> dict[str,
     root = shipped.folder("firmware")
     found = {"trouble/settings.py": "".join(f"{k} = {v!r}\n" for k, v in values.items())}
     found["trouble/debounce.py"] = Path(debounce.__file__).read_text(encoding="utf-8")
-    for path in (*sorted(root.glob("trouble/*.py")), root / "main.py"):
+    for path in (*sorted(root.glob("trouble/[!.]*.py")), root / "main.py"):
         found[path.relative_to(root).as_posix()] = path.read_text(encoding="utf-8")
     return found
 

@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 _ACTIVE_KEY = choice(
     "low", "What a sensor's wire does under a peg. A reed to ground is low.", ("low", "high")
 )
+_ERRATUM_E9 = (
+    "On a Pico 2, an active-high sensor needs 8.2 kΩ or less from its pin to ground, or it can "
+    "stick high (erratum E9)."
+)
 _PIN_LIST = "a list of BCM pins, 2 to 27"
 _KIT_COLUMNS = (16, 17, 22, 23, 24, 25, 26, 27)
 
@@ -108,6 +112,11 @@ class SensorKind(ABC):
     def spares_read_closed(self) -> bool:
         """Whether an input with nothing wired to it does."""
         return False
+
+    @property
+    def caution(self) -> str:
+        """What its maker must be told, if anything."""
+        return ""
 
     def usual_reeds(self, holes: int) -> Sequence[int]:
         """Each hole's input, where no file says."""
@@ -271,7 +280,7 @@ class OwnPins(SensorKind):
         usual = spare_pins(holes)[:holes]
         return {
             "pins.holes": Key(list[PIN], usual, about, _PIN_LIST),
-            "sensors.active": _ACTIVE_KEY,
+            "sensors.active": _ACTIVE_KEY._replace(about=f"{_ACTIVE_KEY.about} {_ERRATUM_E9}"),
         }
 
     @classmethod
@@ -306,6 +315,10 @@ class OwnPins(SensorKind):
     @property
     def pico_scan(self) -> PicoScan:
         return PicoScan(0, self.inputs)
+
+    @property
+    def caution(self) -> str:
+        return _ERRATUM_E9 if self.on_pico and self.active_high else ""
 
     def reed_key(self) -> Key:
         return number(0, "Each hole's place in pins.holes, counted from 0.", 0, self.inputs - 1)

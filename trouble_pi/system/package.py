@@ -1,7 +1,6 @@
 """What installing and removing the package must do that dpkg cannot. Its scripts run this."""
 
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -13,6 +12,7 @@ from ..common.errors import Problem
 from . import boot, files, start
 
 PROGRAM = Path("/usr/lib/trouble-pi")
+APT = ("apt-get", "-y", "-o", "DPkg::Lock::Timeout=600")
 _GAMES = "var/lib/trouble-pi"
 _NEW_CONFIG = """\
 # trouble-pi's configuration. `trouble-pi config` prints every key.
@@ -49,7 +49,7 @@ class Target:
         except OSError:
             failed = True
         if failed and cure:
-            raise Problem(f"`{command}` failed. {cure}, then run the installer again.")
+            raise Problem(f"`{command}` failed. {cure}, then try again.")
 
     def write(self, path: Path, text: str) -> None:
         data = text.encode(errors="surrogateescape")
@@ -75,31 +75,35 @@ class Target:
 def configure(target: Target, pico: bool = False) -> None:
     """Safe to do again, as `dpkg-reconfigure trouble-pi` does."""
     root = target.root
-    boot_file = boot.find(root)
     settings = start.settings(root)
+    fresh = settings is None
     if settings is None:
         # A computer with no config.txt is no Raspberry Pi, and has no pins.
-        settings = new_settings(pico or boot_file is None)
+        settings = new_settings(pico or boot.find(root) is None)
         target.write(root / start.CONFIG, settings)
     pico = pico or start.on_pico(settings)
-    reboot = bool(boot_file and not pico and _set_boot(target, boot_file))
+    reboot = not pico and set_boot(target)
     if (root / _GAMES).is_dir():
         target.run("chown", "-R", "trouble-pi:trouble-pi", f"/{_GAMES}")
     print("Nothing was changed. After a real run:" if target.dry else "Next:")
+    if fresh:
+        print("  sudo trouble-pi setup")
+        return
     if reboot:
         print("  sudo reboot")
     if pico:
-        print("  sudo trouble-pi flash  (once)")
-    print("  sudo trouble-pi doctor\n  sudo trouble-pi selftest")
-    print(f"The board's address is {_address(root, settings)}")
+        print("  sudo trouble-pi flash")
+    print("  sudo trouble-pi doctor")
 
 
 def new_settings(pico: bool) -> str:
     return _NEW_CONFIG.format("pico" if pico else "gpio")
 
 
-def _set_boot(target: Target, path: Path) -> bool:
-    """Whether the board must wait for a reboot."""
+def set_boot(target: Target) -> bool:
+    """For the GPIO build. Returns whether the board must wait for a reboot."""
+    if (path := boot.find(target.root)) is None:
+        return False
     name = pi_models.model(target.root) or ""
     family = pi_models.family(name)
     before = family and boot.read(path, name, family)
@@ -110,13 +114,6 @@ def _set_boot(target: Target, path: Path) -> bool:
         target.write(target.root / start.REBOOT, "")
         return True
     return (target.root / start.REBOOT).exists()
-
-
-def _address(root: Path, settings: str) -> str:
-    named = root / "etc/hostname"
-    words = re.findall(r"(?m)^[\w-]+", boot.text_of(named)) if named.exists() else []
-    port = re.search(r"(?im)^\s*(?:companion\.)?port\s*=\s*\W?(\d+)", settings)
-    return f"http://{words[0] if words else 'raspberrypi'}.local:{port[1] if port else 8080}/"
 
 
 def remove(target: Target) -> None:
