@@ -5,6 +5,8 @@ import shapely
 from kit.circuits import power
 from kit.circuits.readback import Pad
 
+from trouble_pi.boards.file import kit_settings
+
 LIGHTS = power.BUDGET_AMPS + power.OTHER_AMPS
 
 
@@ -18,8 +20,9 @@ def carries(board, start, end, layer, amps, reach=0.3):
     )
 
 
-def test_a_warm_fuse_holds_the_budget_that_the_guide_sets_and_the_pis_supply_gives_it(docs):
-    assert f"current_ma = {1000 * power.BUDGET_AMPS:.0f}" in docs
+def test_a_warm_fuse_holds_the_budget_that_setup_sets_and_the_pis_supply_gives_it(docs):
+    budget = kit_settings("tiles")["light.current_ma"]
+    assert budget == 1000 * power.BUDGET_AMPS and f"to {budget} mA" in docs
     assert all(fuse.holds * power.WARM >= LIGHTS for fuse in (power.HUB_FUSE, power.HAND_FUSE))
     assert all(own + LIGHTS <= supply for own, supply in power.PI_AMPS.values())
 

@@ -13,6 +13,7 @@ from kit.starter import bom, plan, wiring
 from kit.starter.peg import DISC_HEIGHT, PEG, POCKET
 from measuring import CLEAR, STRING_CANDELA, faintest
 
+from trouble_pi.boards.file import kit_settings
 from trouble_pi.devices.pins import HEADER
 
 GLUED_CAPS = replace(
@@ -236,4 +237,5 @@ def test_a_lead_one_column_out_would_fail():
 
 def test_the_page_quotes_the_order_and_the_current(page):
     assert f"US${order.total(bom.lines()):.2f}" in page
-    assert f"current_ma = {plan.CURRENT_MA}" in page
+    assert f"to {plan.CURRENT_MA} mA" in page
+    assert kit_settings("starter")["light.current_ma"] == plan.CURRENT_MA

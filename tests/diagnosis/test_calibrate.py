@@ -9,10 +9,11 @@ from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.common.bits import each
 from trouble_pi.common.errors import Problem
-from trouble_pi.diagnosis import calibrate, saving
+from trouble_pi.diagnosis import calibrate
 from trouble_pi.diagnosis.dialogue import Ask, Dialogue
 from trouble_pi.sim.maker import FaultyBoard, rewired
 from trouble_pi.sim.rigs import GpioRig
+from trouble_pi.system import editing
 
 REWIRED = rewired(CLASSIC, 7)
 WIRING, ORDER = REWIRED.wiring, REWIRED.hardware.strip.order
@@ -31,6 +32,12 @@ def converse(job, *faults, built=None, build="gpio", slips=()):
     faulty.maker.answer = answer
     with closing(faulty.rig.power_on()) as devices:
         return job(Dialogue(devices, CLASSIC, faulty)), asked
+
+
+def save(path, learnt):
+    settings = calibrate.as_settings(learnt, learnt.wiring, learnt.hardware.strip.order)
+    editing.save(path, settings | {"board.file": "classic"})
+    return max(path.resolve().parent.glob("*.bak"))
 
 
 def hold(maker, _):
@@ -152,12 +159,12 @@ def test_saving_keeps_comments_other_keys_and_a_backup(source, tmp_path):
     file = tmp_path / "config.toml"
     file.write_bytes(source)
     before = config.load(file, "classic")
-    backup = saving.save(file, before.wired(WIRING, ORDER), "classic")
+    backup = save(file, before.wired(WIRING, ORDER))
     after = config.load(file)
     assert (after.wiring, after.hardware.strip.order) == (WIRING, ORDER)
     assert after.settings == before.settings and after.settings.brightness == 35
     assert "# mine" in file.read_text() and backup.read_bytes() == source
-    saving.save(file, before)
+    save(file, before)
     assert config.load(file) == before
 
 
@@ -166,7 +173,7 @@ def test_saving_again_keeps_the_first_backup_the_mode_and_a_link(tmp_path):
     real.write_text("# mine\n")
     real.chmod(0o640)
     link.symlink_to(real)
-    first, second = saving.save(link, REWIRED, "classic"), saving.save(link, CLASSIC)
+    first, second = save(link, REWIRED), save(link, CLASSIC)
     assert first.read_text() == "# mine\n" and config.load(second).wiring == WIRING
     assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o640
     assert config.load(link) == CLASSIC
@@ -180,7 +187,7 @@ def test_a_full_disk_leaves_the_file_as_it_was(tmp_path, monkeypatch):
     file.write_text("# mine\n")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(Problem, match="No space"):
-        saving.save(file, REWIRED, "classic")
+        save(file, REWIRED)
     assert list(tmp_path.iterdir()) == [file] and file.read_text() == "# mine\n"
 
 

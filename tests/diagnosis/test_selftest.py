@@ -198,7 +198,7 @@ def test_the_board_itself_shows_the_faults_number_and_its_hole():
         return usual(Ask.GO_ON)
 
     examine("stuck-reed:T9", "order:bgr", prepare=instead(Ask.GO_ON, look))
-    assert shown == [({9, *glyph("2")}, 330), (glyph("4"), 330)]
+    assert shown == [(glyph("4"), 330), ({9, *glyph("2")}, 330)]
 
 
 def test_a_pico_that_is_unplugged_ends_the_test_with_the_drivers_cure():

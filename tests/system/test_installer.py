@@ -8,12 +8,13 @@ import pytest
 
 from deb import build
 from deb import install as installer
+from deb.check import guide
 from tests.tools import need
 from trouble_pi import config
 from trouble_pi.common import pi_models
 from trouble_pi.common.errors import Problem
 from trouble_pi.store.database import SYSTEM_DIR
-from trouble_pi.system import boot, service, setup, start
+from trouble_pi.system import boot, package, service, start
 from trouble_pi.system.package import Target
 
 SOURCES = build.CHECKOUT / "systemd"
@@ -69,7 +70,7 @@ core_freq_min=500
 # trouble-pi: end
 """
 OWNERS = {
-    str(CONFIG): "[companion]\nport = 80\n",
+    str(CONFIG): "[board]\nfile = 'classic'\n[companion]\nport = 80\n",
     f"{SYSTEM_DIR}/games.sqlite"[1:]: "games",
     "etc/systemd/system/trouble-pi.service.d/override.conf": "[Service]\nNice=0\n",
 }
@@ -84,11 +85,10 @@ def test_a_card_is_set_up_for_every_model_and_a_second_run_changes_nothing(make_
         settings = boot.read(root / BOOT, other, pi_models.family(other))
         assert settings.is_on("spi")
         assert {key: value for key, value in settings.values.items() if "core" in key} == clock
-    assert f"http://kitchen.local:{config.load().companion_port}/" in printed
     assert config.load(root / CONFIG) == config.load()
     once = tree(root)
     assert once[f"{BOOT}.1.bak"] == stock[BOOT] and str(service.UNIT_PATH)[1:] in once
-    assert "sudo reboot" in printed and "sudo reboot" in install(root)
+    assert "sudo trouble-pi setup" in printed and "sudo trouble-pi setup" in install(root)
     assert tree(root) == once
 
 
@@ -104,6 +104,28 @@ def test_the_script_needs_only_the_standard_library_and_a_dry_run_changes_nothin
     assert done.returncode == 0, done.stderr
     assert f"would write {root / BOOT}" in done.stdout and "would run apt-get" in done.stdout
     assert tree(root) == before
+
+
+def test_the_guides_five_commands_work_with_crlf_and_a_macs_files(make_pi, program, tmp_path):
+    root, path = make_pi(), f"{tmp_path / 'bin'}:{os.defpath}"
+    program("python3", f'exec "{sys.executable}" -S "$@"')
+    program("sudo", f'exec "$@" --root "{root}"')
+    _, copy, log_in, *on_the_pi = guide.commands("3. Install it")
+    assert len(on_the_pi) == 2 and copy.split()[2] == f"{log_in.split()[1]}:"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", path)
+        assert guide.foreign_archive(tmp_path).name == copy.split()[1]
+    script = "\n".join(on_the_pi).replace("/tmp", str(tmp_path))
+    done = subprocess.run(
+        ["/bin/sh", "-ec", script], env={"PATH": path}, cwd=tmp_path, text=True, capture_output=True
+    )
+    assert done.returncode == 0 and "sudo trouble-pi setup" in done.stdout, done.stderr
+    unpacked = tmp_path / "trouble-pi"
+    assert (
+        b"\r\n" in (unpacked / "systemd/install").read_bytes()
+        and (unpacked / "deb/._build.py").exists()
+    )
+    assert build.fingerprint(unpacked) == build.fingerprint()
 
 
 def test_a_package_is_built_unless_there_is_one_of_this_checkout_for_this_system(make_pi, install):
@@ -129,11 +151,11 @@ def test_the_fingerprint_follows_the_source_and_not_its_byte_code(tmp_path):
 def test_an_upgrade_keeps_what_is_the_owners_and_needs_no_reboot(make_pi, capsys):
     root = make_pi()
     put(root, {**OWNERS, BOOT: OLD_BLOCK, start.SPI: ""})
-    assert setup.main("configure", root) == 0
+    assert package.main("configure", root) == 0
     after = tree(root)
     assert {name: after[name].decode() for name in OWNERS} == OWNERS
     printed = capsys.readouterr().out
-    assert "kitchen.local:80/" in printed and "reboot" not in printed
+    assert "doctor" in printed and "reboot" not in printed
     assert start.main(root) == 0
 
 
@@ -159,13 +181,15 @@ def test_the_pico_build_leaves_the_boot_settings_alone_from_then_on(make_pi, ins
     root = make_pi()
     stock = (root / BOOT).read_text()
     for flags in (["--pico"], []):
-        assert "trouble-pi flash" in install(root, *flags)
+        install(root, *flags)
         assert config.load(root / CONFIG).hardware.build == "pico"
         assert (root / BOOT).read_text() == stock
+    put(root, {CONFIG: "[board]\nbuild = 'pico'\nfile = 'starter'"})
+    assert "trouble-pi flash" in install(root)
 
 
 def test_a_computer_with_no_boot_settings_is_given_the_pico_build(tmp_path):
-    assert setup.main("configure", tmp_path) == 0
+    assert package.main("configure", tmp_path) == 0
     assert list(tree(tmp_path)) == [str(CONFIG)]
     assert config.load(tmp_path / CONFIG).hardware.build == "pico"
 
@@ -178,7 +202,7 @@ def test_boot_settings_that_cannot_be_written_fail_with_the_cure(make_pi, monkey
         raise OSError(30, "Read-only file system", str(path))
 
     monkeypatch.setattr("trouble_pi.system.files.replace", read_only)
-    assert setup.main("configure", root) == 1
+    assert package.main("configure", root) == 1
     assert re.search("Read-only.*config.txt.*dpkg --configure", capsys.readouterr().err)
 
 
@@ -191,8 +215,8 @@ def slept(monkeypatch):
 
 def test_the_pixels_stay_off_until_the_new_clock_is_in_force(make_pi, install, slept):
     root = make_pi()
-    put(root, {start.SPI: ""})
-    install(root)
+    put(root, {**OWNERS, start.SPI: ""})
+    assert "  sudo reboot" in install(root)
     assert start.main(root) == 1
     reboot(root)
     assert "  sudo reboot" not in install(root)

@@ -55,8 +55,8 @@ def test_calibrating_an_installed_board_writes_its_file_while_it_is_paused(
     faulty = FaultyBoard(config.load(), "gpio", ["order:rgb"], print)
     monkeypatch.setattr(selftest, "open_devices", lambda *_: faulty.rig.power_on())
     monkeypatch.setattr(selftest, "TerminalPrompter", lambda: faulty)
-    save, when = calibrate.saving.save, []
-    monkeypatch.setattr(calibrate.saving, "save", lambda *a: when.extend(systemd.done) or save(*a))
+    save, when = calibrate.editing.save, []
+    monkeypatch.setattr(calibrate.editing, "save", lambda *a: when.extend(systemd.done) or save(*a))
     assert main(["calibrate"]) == 0
     assert config.load(config.find()).hardware.strip.order == "RGB"
     assert (when, systemd.done) == (["stop"], ["stop", "start"])

@@ -4,10 +4,12 @@ import json
 import logging
 import re
 import socket
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 from unittest import mock
 from urllib.request import ProxyHandler, build_opener
 
@@ -151,8 +153,17 @@ def test_the_invitation_has_the_boards_address_its_name_and_a_qr_code(monkeypatc
     assert words.endswith("http://192.168.1.20:8080/ and http://trouble.local:8080/")
     assert len(code) > 12
     assert set("".join(code)) == set(" ▀▄█")
-    monkeypatch.setattr(addresses, "_network_addresses", list)
-    assert "is at http://trouble.local:8080/\n" in addresses.invitation(8080)
+
+
+def test_the_address_is_logged_when_it_comes_and_whenever_it_changes(monkeypatch, caplog):
+    moments = [[], [], ["192.168.1.20"], ["192.168.1.20"], ["10.41.0.1"]]
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(addresses, "_network_addresses", lambda: moments[0])
+    stopping = SimpleNamespace(wait=lambda _: moments.pop(0) == ["10.41.0.1"])
+    with caplog.at_level("INFO"):
+        addresses.announce(8080, stopping)
+    none, first, second = caplog.messages
+    assert "no address" in none and "192.168.1.20:8080" in first and "10.41.0.1:8080" in second
 
 
 def test_the_companion_starts_beside_a_board_and_stopping_ends_its_thread(make_table, caplog):

@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
             learnt["pixels.library"] = dialogue.better_library
         if args.board:
             # The wiring is right for no other.
-            learnt["board.file"] = str(loaded.board_path or args.board)
+            learnt["board.file"] = loaded.board_file
         if path is None:
             print("Name a file with --config to save these settings:\n")
             print(editing.as_text(learnt), end="")

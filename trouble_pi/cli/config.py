@@ -19,7 +19,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     loaded = config.load(args.check or args.config, args.board)
     if args.check is None:
-        board = {"board.file": str(loaded.board_path or loaded.board_name)}
+        board = {"board.file": loaded.board_file}
         print(config.template(loaded.keys, {**loaded.parts, **board}), end="")
     else:
         players = names.player_files(loaded.settings.own_players, loaded.folder)

@@ -5,6 +5,10 @@ from collections.abc import Mapping
 from ..common.errors import Problem
 
 
+class NoAnswer(Problem):
+    pass
+
+
 class Questions:
     def __init__(self, may_assume: bool) -> None:
         """With `may_assume`, the default stands where there is nobody to answer."""
@@ -18,7 +22,7 @@ class Questions:
             except EOFError:
                 print()
                 if not (self._may_assume and default):
-                    raise Problem("there was no answer. Run this again at a terminal.") from None
+                    raise NoAnswer("there was no answer. Run this again at a terminal.") from None
                 answer = ""
             if answer := answer.strip().strip("\"'") or default:
                 return answer

@@ -19,7 +19,7 @@ from ..system import editing, files, hotspot, package, service
 from ..web import addresses
 from ..words import AUTO, LANGUAGES, Message, spoken_in, worded
 from . import calibrate, doctor, flash, selftest
-from .questions import Questions
+from .questions import NoAnswer, Questions
 
 ROOT = Path("/")
 _STEPS = ("the board", "Wi-Fi", "the speaker", "the computer", *Part)
@@ -119,7 +119,7 @@ class _Guide:
         args, typed = self._args, config.keys_in(editing.read(self._path), str(self._path))
         before = config.load(self._path if self._path.exists() else None, args.board)
         old = str(typed.get("board.file", ""))
-        board = self._which_board(old)
+        board = before.board_file if args.board else self._which_board(old)
         build = args.build or self._ask.choose("Which build?", _BUILDS, before.hardware.build)
         languages = {code: worded([Message("language.name")], code) for code in LANGUAGES}
         languages[AUTO] = "English from the speaker, and each phone's own on its page"
@@ -134,18 +134,19 @@ class _Guide:
 
     def _which_board(self, old: str) -> str:
         """As `board.file` is to have it."""
-        named = self._args.board
-        if not named:
-            boards = _BOARDS | {name: "" for name in shipped() if name not in _BOARDS}
-            if old and old.lower() not in boards:
-                boards[old] = "Your own"
-            default = old or (DEFAULT if self._args.sim else "")
-            named = self._ask.choose("Which board?", boards | {_OWN: "A board file"}, default)
-            if named != _OWN:
-                return named
-            named = self._ask.typed("Where is its file?")
-        found = config.load(board=named)
-        return str(found.board_path or found.board_name)
+        boards = _BOARDS | {name: "" for name in shipped() if name not in _BOARDS}
+        if old and old.lower() not in boards:
+            boards[old] = "Your own"
+        default = old or (DEFAULT if self._args.sim else "")
+        named = self._ask.choose("Which board?", boards | {_OWN: "A board file"}, default)
+        while named == _OWN:
+            try:
+                named = config.load(board=self._ask.typed("Where is its file?")).board_file
+            except NoAnswer:
+                raise
+            except Problem as problem:
+                print(problem)
+        return named
 
     def _for_another_board(self, typed: dict[str, object], old: str, new: str) -> dict[str, object]:
         """What was set for the old board's parts goes. Any other setting of the maker's stays."""
@@ -247,7 +248,7 @@ class _Guide:
             if self._args.config:
                 command += ["--config", str(self._path)]
             elif self._args.sim:
-                command += ["--board", str(loaded.board_path or loaded.board_name)]
+                command += ["--board", loaded.board_file]
             print(f"\nThe board is ready. To play: {shlex.join(command)}")
             return
         if not status.startswith(service.PLAYING):

@@ -70,6 +70,11 @@ class Config:
         return self.settings.board
 
     @property
+    def board_file(self) -> str:
+        """As `board.file` would name it, from any folder."""
+        return str(self.board_path or self.board_name)
+
+    @property
     def folder(self) -> Path:
         """Where the files that it names are looked for."""
         return (self.path.parent if self.path else Path()).absolute()

@@ -35,7 +35,8 @@ def _edited(source: str, changes: Changes) -> str:
 
 
 def _set(source: str, changes: Changes) -> str:
-    document = tomlkit.parse(source)
+    # tomlkit would go on from the end of an unfinished last line.
+    document = tomlkit.parse(source.removesuffix("\n") + "\n" if source else "")
     existing = dict(_existing(document, ""))
     for dotted, value in changes.items():
         parts, found = dotted.split("."), existing.get(dotted.lower())

@@ -1,6 +1,7 @@
 """What installing and removing the package must do that dpkg cannot. Its scripts run this."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ from . import boot, files, start
 PROGRAM = Path("/usr/lib/trouble-pi")
 APT = ("apt-get", "-y", "-o", "DPkg::Lock::Timeout=600")
 _GAMES = "var/lib/trouble-pi"
+_NAMES_A_BOARD = re.compile(r"(?im)^\s*(board\.)?file\s*=")
 _NEW_CONFIG = """\
 # trouble-pi's configuration. `trouble-pi config` prints every key.
 # After a change: sudo systemctl restart trouble-pi
@@ -76,7 +78,6 @@ def configure(target: Target, pico: bool = False) -> None:
     """Safe to do again, as `dpkg-reconfigure trouble-pi` does."""
     root = target.root
     settings = start.settings(root)
-    fresh = settings is None
     if settings is None:
         # A computer with no config.txt is no Raspberry Pi, and has no pins.
         settings = new_settings(pico or boot.find(root) is None)
@@ -86,7 +87,7 @@ def configure(target: Target, pico: bool = False) -> None:
     if (root / _GAMES).is_dir():
         target.run("chown", "-R", "trouble-pi:trouble-pi", f"/{_GAMES}")
     print("Nothing was changed. After a real run:" if target.dry else "Next:")
-    if fresh:
+    if not _NAMES_A_BOARD.search(settings):
         print("  sudo trouble-pi setup")
         return
     if reboot:

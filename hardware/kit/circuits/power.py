@@ -13,7 +13,7 @@ from ..geometry import Point
 from .readback import Pad, Routed
 
 BUDGET_AMPS = 0.9
-"""What the guide sets `light.current_ma` to."""
+"""What `trouble-pi setup` sets `light.current_ma` to."""
 OTHER_AMPS = 0.02
 """The level shifter and the buzzer."""
 PIXEL_LEAST_VOLTS = 3.7
