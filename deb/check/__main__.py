@@ -17,6 +17,7 @@ from .guest import Guest, boot, shown
 
 _TOOLS = ("qemu-system-aarch64", "qemu-aarch64-static", "mmdebstrap", "arch-test", "fdtput")
 _RELEASED = "96375e4"
+_WITH_COMITUP = ("trixie",)
 _MOUNT = "mount -o ro /dev/vdb /mnt; export DEBIAN_FRONTEND=noninteractive"
 _INSTALLER = "sh /tmp/trouble-pi/systemd/install"
 _CONFIG, _BOOT = "/etc/trouble-pi/config.toml", "/boot/firmware/config.txt"
@@ -68,28 +69,25 @@ def install(guest: Guest, *answers: str) -> str:
 
 
 def first_install(guest: Guest, release: Release) -> str:
-    """Returns the password of the Pi's own network."""
+    """Returns what was said."""
     wifi.as_imager_leaves_it(guest)
-    guest.do(f"{_MOUNT}; modprobe snd-aloop")
-    said = install(guest, "tiles", "gpio", "en", "yes", "Loopback", "yes")
-    tools = guest.attempt("command -v gcc || python3 -m pip --version")
+    guest.do(f"{_MOUNT}; modprobe snd-aloop; echo snd-aloop >>/etc/modules")
+    comitup = ["yes"] if release.name in _WITH_COMITUP else []
+    said = install(guest, "tiles", "gpio", "en", *comitup, "Loopback", "yes")
+    no_tools = guest.attempt("command -v gcc || python3 -m pip --version")[0]
     shown(
-        "the guide installs it with no compiler or pip, and setup begins",
-        tools[0] and "Step 1" in said,
+        "the guide installs it with no compiler, and setup begins",
+        no_tools and "Step 1" in said,
         said,
     )
     held = "Stopped at the computer" in said and show(guest, "ActiveState") == "inactive"
     shown(
         "the GPIO build waits for a reboot", held and "core_freq" in guest.do(f"cat {_BOOT}"), said
     )
-    password = re.search(r"under the board: (\S+)", said)
-    guest.until("grep 'state to CONNECTED' /var/log/comitup.log")
-    left = guest.attempt("journalctl -b -u NetworkManager | grep 'wlan0.*activated ->'")[1]
-    shown(
-        "setup installs comitup, and the Pi stays on its network",
-        password and not left,
-        said + left,
-    )
+    return said
+
+
+def the_package(guest: Guest, release: Release) -> None:
     other = next(name for name in RELEASES if name != release.name)
     status, said = guest.attempt(f"apt-get install -y --allow-downgrades /mnt/dist/{other}/*.deb")
     shown("apt refuses the other release's package", status and "python3" in said, said)
@@ -99,7 +97,6 @@ def first_install(guest: Guest, release: Release) -> str:
     path = guest.do("/usr/lib/trouble-pi/bin/python -Ic 'import sys; print(*sys.path)'")
     in_order = re.search("trouble-pi/.* /usr/lib/python3/dist-packages", path)
     shown("Debian's Python packages come after the program's own", in_order, path)
-    return password[1] if password else ""
 
 
 def after_the_reboot(guest: Guest) -> None:
@@ -234,14 +231,17 @@ def check(release: Release) -> None:
     disks = [card, _share(release, folder / "share.img"), stick]
     run("cp", "--sparse=always", folder / "plain.img", card)
     with boot(folder, disks) as guest:
-        password = first_install(guest, release)
+        said = first_install(guest, release)
+        password = wifi.with_comitup(guest, said) if release.name in _WITH_COMITUP else None
+        the_package(guest, release)
         guest.ends_with("reboot")
     with boot(folder, disks) as guest:
         after_the_reboot(guest)
     with boot(folder, disks) as guest:
         after_a_pulled_plug(guest)
         in_its_sandbox(guest)
-        wifi.in_another_house(guest, password)
+        if password:
+            wifi.in_another_house(guest, password)
         give_the_games_a_partition(guest)
         guest.until(curl("state"))
         last = guest.ends_with(curl("upkeep/restart", "POST"))

@@ -1,5 +1,7 @@
 """Wi-Fi in the guest: the kernel's simulated radios, for the Pi, a router and a phone."""
 
+import re
+
 from .guest import Guest, shown
 
 _PHONE, _ROUTER = "ip netns exec phone", "ip netns exec router"
@@ -30,7 +32,8 @@ def router(guest: Guest, name: str, subnet: str) -> None:
     guest.do(f"""
         {_supplicant(_ROUTER, "wlan1", name, *access_point)}
         {_ROUTER} ip address flush wlan1; {_ROUTER} ip address add {subnet}.1/24 dev wlan1
-        {_ROUTER} dnsmasq --port=0 --pid-file= -9 --dhcp-range={subnet}.20,{subnet}.20""")
+        {_ROUTER} dnsmasq --port=0 --pid-file= -9 --dhcp-option=option:router \\
+            --dhcp-range={subnet}.20,{subnet}.20""")
 
 
 def as_imager_leaves_it(guest: Guest) -> None:
@@ -40,6 +43,16 @@ def as_imager_leaves_it(guest: Guest) -> None:
         nmcli connection add type wifi con-name preconfigured ssid home wifi.mode infrastructure \\
             wifi-sec.key-mgmt wpa-psk wifi-sec.psk "{_KEY}" """)
     guest.until("ip address show wlan0 | grep 192.168.1.20")
+
+
+def with_comitup(guest: Guest, said: str) -> str:
+    """Returns the password that setup `said`."""
+    password = "".join(re.findall(r"under the board: (\S+)", said))
+    shown("setup installs comitup", password, said)
+    guest.until("grep 'state to CONNECTED' /var/log/comitup.log")
+    left = guest.attempt("journalctl -b -u NetworkManager | grep 'wlan0.*activated ->'")[1]
+    shown("the Pi stays on its network meanwhile", not left, left)
+    return password
 
 
 def in_another_house(guest: Guest, password: str) -> None:

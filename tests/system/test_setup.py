@@ -166,6 +166,7 @@ class Pi:
         for folder in ("card0/pcm0p", "card1/pcm0c", "card2/pcm0p"):
             (root / "proc/asound" / folder).mkdir(parents=True)
         (root / "proc/asound/cards").write_text(CARDS)
+        (root / "etc/os-release").write_text("VERSION_CODENAME=trixie")
         package.configure(package.Target(root, dry=False))
         program("espeak-ng", f'echo "$@" >>"{self.spoken}"')
         program("apt-get", f'/bin/cat "{root / hotspot.SETTINGS}" >"{self.apt}"')
@@ -264,6 +265,13 @@ def test_a_pi_that_is_offline_goes_on_without_its_own_network(pi, run, program):
     assert "is online" in said and "password" not in said and steps(said) == [1, 2, 3, 4]
 
 
-def test_the_companion_on_port_80_leaves_no_room_for_comitup(pi, run):
-    pi.file.write_text("companion.port = 80")
-    assert "port 80" in run(answers="starter,,,none", status=1) and not pi.apt.exists()
+@pytest.mark.parametrize(
+    ("name", "content", "why"),
+    [
+        (start.CONFIG, "companion.port = 80", "port 80"),
+        ("etc/os-release", "VERSION_CODENAME=bookworm", "Trixie"),
+    ],
+)
+def test_comitup_is_not_offered_where_it_cannot_run(pi, run, name, content, why):
+    (pi.root / name).write_text(content)
+    assert why in run(answers="starter,,,none", status=1) and not pi.apt.exists()

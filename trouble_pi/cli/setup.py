@@ -160,14 +160,12 @@ class _Guide:
         return {**dict.fromkeys(stale), **usual, "board.file": new}
 
     def _wifi(self) -> None:
-        if not (self.installed and hotspot.has_radio(ROOT)):
-            print("This is only for an installed board that has Wi-Fi.")
-        elif self._loaded().companion_port == hotspot.PORT:
-            print(f"The Pi cannot offer a network while the companion has port {hotspot.PORT}.")
-        else:
-            self._hotspot()
-
-    def _hotspot(self) -> None:
+        if not self.installed:
+            print("This is only for an installed board.")
+            return
+        if why := hotspot.why_not(ROOT, self._loaded().companion_port):
+            print(f"The Pi cannot offer a network of its own: {why}.")
+            return
         print("Away from home, the Pi can offer a network from which a phone gives it the new one.")
         if self._ask.agree("Set that up, with Debian's comitup?"):
             try:

@@ -9,6 +9,8 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
@@ -41,7 +43,8 @@ def _module(source: str, folder: Path) -> ModuleType:
     except OSError as error:
         raise BadCode(f"cannot read {path}: {error.strerror}") from None
     # Under its own name, a file called random.py would hide Python's.
-    module = sys.modules["makers_code"] = ModuleType("makers_code")
+    spec = ModuleSpec("makers_code", SourceFileLoader("makers_code", str(path)))
+    module = sys.modules[spec.name] = module_from_spec(spec)
     module.__file__ = str(path)
     exec(compile(code, path, "exec"), vars(module))
     return module

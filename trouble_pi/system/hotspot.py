@@ -8,8 +8,7 @@ from . import boot, files
 from .package import APT, Target
 
 SETTINGS = "etc/comitup.conf"
-PORT = 80
-"""Of comitup's page."""
+_PORT = 80
 # With a shorter password than this, comitup leaves the network open.
 _PASSWORD = re.compile(r"(?m)^ap_password *[:=] *(\S.{6,61}\S) *$")
 # With two radios, appliance mode would keep the network up, as a way into the home's.
@@ -17,8 +16,15 @@ _USUAL = {"ap_name": "trouble-<nnn>", "enable_appliance_mode": "false"}
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
-def has_radio(root: Path) -> bool:
-    return any(root.glob("sys/class/net/*/phy80211"))
+def why_not(root: Path, companion_port: int) -> str | None:
+    if not any(root.glob("sys/class/net/*/phy80211")):
+        return "this computer has no Wi-Fi"
+    if "bookworm" in boot.text_of(root / "etc/os-release"):
+        # Its python3-networkmanager does not know the loopback device.
+        return "Bookworm's comitup cannot start. Trixie's can"
+    if companion_port == _PORT:
+        return f"comitup needs port {_PORT}, which the companion has"
+    return None
 
 
 def _protect(path: Path, settings: str) -> str:
@@ -42,6 +48,6 @@ def install(target: Target) -> str:
         how = ("-qq", "-o", "Dpkg::Options::=--force-confold", "--no-install-recommends")
         target.run(*APT, "-qq", "update")
         target.run(*APT, "install", *how, "comitup", cure="Check that the Pi is online")
-    elif not known:
-        target.run("systemctl", "restart", "comitup", cure="Read `journalctl -u comitup`")
+    verb = "start" if known else "restart"
+    target.run("systemctl", verb, "comitup", cure="Read `journalctl -u comitup`")
     return password
