@@ -1,9 +1,13 @@
 import re
+import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
+from tests.tools import need
 from trouble_pi import config
 from trouble_pi.boards import file as board_files
 from trouble_pi.cli import COMMANDS
@@ -102,3 +106,14 @@ def test_one_press_can_be_followed_into_the_code():
         for part in name.split("."):
             declared = rf"(?m)(def |class |^){part}\b"
             assert re.search(declared, page(f"trouble_pi/{path}")), (name, path)
+
+
+def test_make_says_at_once_that_a_python_is_too_old(tmp_path):
+    old = tmp_path / "old.py"
+    old.write_text("import sys; sys.version_info = (3, 9, 6); exec(sys.argv[2])")
+    for name in ("Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    command = [need("make", "install make"), "sim", f"PYTHON={sys.executable} {old}"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode and "Python 3.11 or later" in done.stdout and "python.org" in done.stdout
+    assert not (tmp_path / ".venv").exists()

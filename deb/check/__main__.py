@@ -71,7 +71,10 @@ def install(guest: Guest, *answers: str) -> str:
 def first_install(guest: Guest, release: Release) -> str:
     """Returns what was said."""
     wifi.as_imager_leaves_it(guest)
-    guest.do(f"{_MOUNT}; modprobe snd-aloop; echo snd-aloop >>/etc/modules")
+    # As card 1 it is not the default, like a USB speaker beside HDMI.
+    guest.do(f"""
+        {_MOUNT}; echo options snd-aloop index=1 >/etc/modprobe.d/speaker.conf
+        echo snd-aloop >>/etc/modules; modprobe snd-aloop""")
     comitup = ["yes"] if release.name in _WITH_COMITUP else []
     said = install(guest, "tiles", "gpio", "en", *comitup, "Loopback", "yes")
     no_tools = guest.attempt("command -v gcc || python3 -m pip --version")[0]
@@ -128,6 +131,11 @@ def in_its_sandbox(guest: Guest) -> None:
     found = json.loads(guest.until(curl("upkeep/doctor")))["findings"]
     failed = {one["what"].partition(".")[0] for one in found if one["verdict"] == "fail"}
     shown("doctor, in the sandbox, misses only the Pico", failed == {"No Pico is connected"}, found)
+    speaking = guest.attempt("""
+        systemctl restart trouble-pi
+        timeout 60 sh -c 'until grep RUNNING /proc/asound/Loopback/pcm0p/*/status; do sleep .2; done'
+        """)
+    shown("it speaks through the speaker that setup chose", not speaking[0], speaking)
 
 
 def give_the_games_a_partition(guest: Guest) -> None:
@@ -256,14 +264,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python3 -m deb.check", description="Try the package on Debian under QEMU."
     )
-    parser.add_argument("--release", choices=RELEASES, default="bookworm")
+    parser.add_argument("--release", choices=RELEASES, default="trixie")
     release = RELEASES[parser.parse_args().release]
     os.umask(0o022)
     try:
         if os.geteuid() != 0:
             raise Problem("making the guest's disk needs root. Run this with sudo.")
         if absent := [tool for tool in _TOOLS if not shutil.which(tool)]:
-            raise Problem(f"there is no {absent[0]}. See docs/install.md for what to install.")
+            raise Problem(f"there is no {absent[0]}. See docs/checked.md for what to install.")
         for each in RELEASES.values():
             if not build.find(each):
                 print(f"Built {build.build(each).name}", flush=True)

@@ -70,9 +70,10 @@ def in_another_house(guest: Guest, password: str) -> None:
         guest.do(f"{_supplicant(_PHONE, 'wlan2', name, key)}; sleep 20")
         shown(f"a phone with {what} password is kept out", guest.attempt(f"{page}:8080/")[0])
     guest.do(_supplicant(_PHONE, "wlan2", name, f'psk="{password}"'))
+    guest.until(f"{_PHONE} busybox udhcpc -nq -i wlan2 -s /bin/true 2>&1 | grep 'lease of 10.41'")
     guest.until(f"{page}:8080/api/state")
     logged = guest.until(f"{_ADDRESS} | grep 10.41.0.1")
-    shown("with the password it opens the companion, whose address is logged", logged)
+    shown("with the password it gets an address, and opens the companion", logged)
 
     guest.until(f"{page}/ | grep grandparents")
     guest.do(f"""{page}/connect -d ssid=grandparents --data-urlencode "password={_KEY}" """)
@@ -81,3 +82,5 @@ def in_another_house(guest: Guest, password: str) -> None:
     both = guest.do("nmcli connection show")
     shown("it joins the network that the phone gave, and logs that address", logged)
     shown("it still knows the old one", "preconfigured" in both, both)
+    # The later boots have no radio.
+    guest.do("systemctl disable comitup")

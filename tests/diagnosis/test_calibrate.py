@@ -121,7 +121,9 @@ def test_a_ready_made_square_and_ring_take_a_few_answers_however_they_are_turned
     ("fault", "said"),
     [
         ("stuck-reed:T0", "row 1, column 0 is closed"),
+        ("grounded-column:3", "a short from it to ground"),
         ("chain-break:0", "nothing lights"),
+        ("chain-break:45", "only 8 of the 60 holes both lit and felt a peg"),
         ("dead-pixel:40", "38 pixels in the dome"),
     ],
 )

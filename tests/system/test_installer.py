@@ -126,6 +126,11 @@ def test_the_guides_five_commands_work_with_crlf_and_a_macs_files(make_pi, progr
         and (unpacked / "deb/._build.py").exists()
     )
     assert build.fingerprint(unpacked) == build.fingerprint()
+    for words in (["boards"], ["setup", "--sim", "--board=starter", "--build=pico"], ["examples"]):
+        command = [sys.executable, "-m", "trouble_pi", *words]
+        env = {"PYTHONPATH": str(unpacked)}
+        said = subprocess.check_output(command, cwd=root, env=env, stdin=subprocess.DEVNULL)
+        assert b"._" not in said and not list(root.glob("examples/._*"))
 
 
 def test_a_package_is_built_unless_there_is_one_of_this_checkout_for_this_system(make_pi, install):

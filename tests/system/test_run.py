@@ -132,13 +132,17 @@ def test_its_status_names_a_fault_of_the_board(start):
 
 
 def test_it_speaks_in_its_language_and_a_speaker_that_hangs_holds_up_nothing(start, tmp_path):
-    board = start('language = "de"\nsound.volume = 40\ncompanion.enabled = false')
+    board = start(
+        'language = "de"\nsound = {volume = 40, device = "USB"}\ncompanion.enabled = false'
+    )
     deadline = time.monotonic() + PATIENCE
     while not (tmp_path / "said").exists() and time.monotonic() < deadline:
         board.hear("WATCHDOG=1")
     board.do("release", passes=3)
     assert board.end()[:2] == (0, ["lit", "dark"])
-    assert re.match("-v de -a 40 .* -- Drück auf die Kuppel", (tmp_path / "said").read_text())
+    assert re.match(
+        "-v de -a 40 .* -d USB -- Drück auf die Kuppel", (tmp_path / "said").read_text()
+    )
 
 
 def test_a_scan_that_hangs_starves_the_watchdog(start):

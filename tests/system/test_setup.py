@@ -148,6 +148,18 @@ def test_a_board_file_is_found_from_here_and_stays_the_default(run, file, tmp_pa
     assert config.load(file).board_path == tmp_path / "here/Our Board.toml"
 
 
+def test_a_calibrated_board_that_was_never_named_keeps_its_wiring(run, file):
+    file.write_text(f"wiring.dome = {list(range(37))[::-1]}\n")
+    run("--sim", "--config", file, answers="classic,,english")
+    assert config.load(file).wiring.pixels[-1] == 0
+
+
+def test_a_build_that_is_none_is_not_offered(run, file):
+    file.write_text("board.build = 'wood'\n")
+    assert "no answer" in run("--sim", "--config", file, status=2)
+    run("--sim", "--config", file, answers="starter,gpio")
+
+
 def test_a_file_with_a_mistake_is_named_and_left_alone(run, file):
     file.write_text("[light]\nbrightness = 400\n")
     assert "brightness cannot be 400" in run("--sim", "--config", file, status=2)
@@ -189,8 +201,6 @@ class Pi:
 
     def reboot(self):
         (self.root / start.REBOOT).unlink()
-        (self.root / "dev").mkdir()
-        (self.root / start.SPI).touch()
 
     @property
     def running(self):

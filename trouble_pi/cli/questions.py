@@ -22,8 +22,12 @@ class Questions:
             except EOFError:
                 print()
                 if not (self._may_assume and default):
-                    raise NoAnswer("there was no answer. Run this again at a terminal.") from None
+                    raise NoAnswer(
+                        f"no answer came to `{question}` Run this at a terminal."
+                    ) from None
                 answer = ""
+            except UnicodeDecodeError:
+                continue
             if answer := answer.strip().strip("\"'") or default:
                 return answer
 
@@ -32,6 +36,7 @@ class Questions:
         width = max(map(len, options))
         for number, (name, about) in enumerate(options.items(), 1):
             print(f"  {number}. {name:<{width}}  {about}".rstrip())
+        default = next((name for name in options if name.lower() == default.lower()), "")
         while True:
             answer = self.typed(question, default).lower().removesuffix(".")
             exact = [name for n, name in enumerate(options, 1) if answer in (str(n), name.lower())]

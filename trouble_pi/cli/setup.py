@@ -116,16 +116,16 @@ class _Guide:
         return done if self._ask.agree("Go on with that?") else []
 
     def _board(self) -> None:
+        """The file need not load yet: it may have a board's wiring, and not name that board."""
         args, typed = self._args, config.keys_in(editing.read(self._path), str(self._path))
-        before = config.load(self._path if self._path.exists() else None, args.board)
-        old = str(typed.get("board.file", ""))
-        board = before.board_file if args.board else self._which_board(old)
-        build = args.build or self._ask.choose("Which build?", _BUILDS, before.hardware.build)
+        old = str(typed.get("board.file", "")).strip()
+        board = config.load(board=args.board).board_file if args.board else self._which_board(old)
+        usual = str(typed.get("board.build", "gpio"))
+        build = args.build or self._ask.choose("Which build?", _BUILDS, usual)
         languages = {code: worded([Message("language.name")], code) for code in LANGUAGES}
-        languages[AUTO] = "English from the speaker, and each phone's own on its page"
-        language = args.language or self._ask.choose(
-            "Which language?", languages, before.settings.language
-        )
+        languages[AUTO] = "Each phone's own on its page, and English from the speaker"
+        usual = str(typed.get("language", AUTO))
+        language = args.language or self._ask.choose("Which language?", languages, usual)
         changes: dict[str, object] = {}
         if board.lower() != old.lower():
             changes = self._for_another_board(typed, old, board)

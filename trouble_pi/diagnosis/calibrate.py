@@ -64,9 +64,11 @@ def _clear(dialogue: Dialogue) -> set[int]:
         raise Problem("calibration was left, and nothing is changed.")
     free = set(range(sensors.inputs)) - set(each(dialogue.closed))
     if dialogue.closed and not (sensors.spares_read_closed and len(free) >= len(dialogue.names)):
+        config = dialogue.config
+        test = sensors.reed_test(sensors, config.wiring.reeds, dialogue.names, config.board.pegs)
         raise Problem(
-            f"with no pegs in, {_described(dialogue, dialogue.closed)} is closed. Look for a peg, "
-            f"a stray magnet or a solder bridge. {_MEND}."
+            f"with no pegs in, {_described(dialogue, dialogue.closed)} is closed. "
+            f"{next(test.stuck(dialogue.closed)).cure} Then calibrate again."
         )
     return free
 
@@ -133,8 +135,8 @@ def _sort(dialogue: Dialogue, pixels: list[int], found: int) -> tuple[list[int],
         return pixels, []
     if 2 * found < holes:
         raise Problem(
-            f"a peg was felt in only {found} of the {holes} holes. `trouble-pi watch` shows which. "
-            f"{_MEND}."
+            f"only {found} of the {holes} holes both lit and felt a peg. `trouble-pi watch` shows "
+            f"whether the lights or the reeds are at fault. {_MEND}."
         )
     words = (
         "Where are the white pixels? Press once if all are in the dome, twice if all are unused "

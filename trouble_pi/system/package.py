@@ -110,8 +110,7 @@ def set_boot(target: Target) -> bool:
     before = family and boot.read(path, name, family)
     target.write(path, boot.with_block(boot.text_of(path)))
     # Lines for other models make no difference to this one.
-    changed = before != (family and boot.read(path, name, family))
-    if changed or not (target.root / start.SPI).exists():
+    if before != (family and boot.read(path, name, family)):
         target.write(target.root / start.REBOOT, "")
         return True
     return (target.root / start.REBOOT).exists()
