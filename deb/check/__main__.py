@@ -132,9 +132,8 @@ def in_its_sandbox(guest: Guest) -> None:
     failed = {one["what"].partition(".")[0] for one in found if one["verdict"] == "fail"}
     shown("doctor, in the sandbox, misses only the Pico", failed == {"No Pico is connected"}, found)
     speaking = guest.attempt("""
-        systemctl restart trouble-pi
-        timeout 60 sh -c 'until grep RUNNING /proc/asound/Loopback/pcm0p/*/status; do sleep .2; done'
-        """)
+        systemctl restart trouble-pi; cd /proc/asound/Loopback
+        timeout 60 sh -c 'until grep RUNNING pcm0p/*/status; do sleep .2; done' """)
     shown("it speaks through the speaker that setup chose", not speaking[0], speaking)
 
 

@@ -9,6 +9,7 @@ import pytest
 from trouble_pi import config
 from trouble_pi.boards.file import shipped
 from trouble_pi.cli import doctor, flash, main, selftest, setup
+from trouble_pi.game.events import Moved
 from trouble_pi.sim.maker import FaultyBoard, rewired
 from trouble_pi.sim.rigs import RIGS
 from trouble_pi.system import checks, hotspot, package, start
@@ -61,8 +62,9 @@ def test_a_board_wired_anyhow_ends_playable(run, file, make_table, board, build)
     sim.config, sim.rig = learnt, RIGS[build](sim.electronics, learnt)
     sim.power_on()
     sim.settle()
-    table.play_until(lambda at: at.view.game and len(at.view.game.owners) >= 2)
-    assert table.view.game.owners.keys() <= sim.tabletop.pegs.keys()
+    table.play_until(lambda at: sum(isinstance(event, Moved) for event in at.events) >= 3)
+    table("wait 2000")
+    assert table.view.game.owners.items() <= sim.tabletop.pegs.items()
     assert sim.electronics.pixels == sim.controller.frame.pixels
 
 
