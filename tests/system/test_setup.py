@@ -10,7 +10,7 @@ from trouble_pi import config
 from trouble_pi.boards.file import shipped
 from trouble_pi.cli import doctor, flash, main, selftest, setup
 from trouble_pi.game.events import Moved
-from trouble_pi.sim.maker import FaultyBoard, rewired
+from trouble_pi.sim.maker import FaultyBoard, SimulatedMaker, rewired
 from trouble_pi.sim.rigs import RIGS
 from trouble_pi.system import checks, hotspot, package, start
 
@@ -230,6 +230,12 @@ def test_what_doctor_finds_stops_it_before_any_pin_is_driven(pi, run):
     pi.diagnosis = checks.fail("under-voltage now", "Use a better supply.")
     said = run(answers="starter,,,no,none", status=1)
     assert steps(said)[-1] == 4 and "Use a better supply" in said and pi.running
+
+
+def test_a_maker_who_leaves_the_test_is_not_told_that_the_board_is_ready(pi, run, monkeypatch):
+    pi.reboot()
+    monkeypatch.setattr(SimulatedMaker, "answer", lambda maker, _: maker.say(False))
+    assert "was not finished" in run(answers="starter,,,no,none,yes", status=1) and pi.running
 
 
 def test_a_service_that_does_not_play_is_no_success(pi, run):
