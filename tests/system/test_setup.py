@@ -266,6 +266,12 @@ def test_each_speaker_is_tried_and_the_one_that_is_heard_is_kept(pi, run):
     assert config.load(pi.file).speaker == "sysdefault:CARD=UACDemoV10"
 
 
+def test_a_speaker_that_cannot_be_opened_is_named_and_not_kept(pi, run, program):
+    program("espeak-ng", "echo 'ALSA lib pcm.c: noise' >&2; echo 'error: Device is busy' >&2")
+    said = run(answers="starter,,,no,vc4,", status=1)
+    assert "Device is busy." in said and "noise" not in said and not config.load(pi.file).speaker
+
+
 @pytest.mark.parametrize("before", [None, "# ap_password: supersecret\n", "ap_password: short"])
 def test_the_pis_own_network_has_a_password_before_it_can_start(pi, run, before):
     settings = pi.root / hotspot.SETTINGS

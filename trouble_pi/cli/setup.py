@@ -1,6 +1,7 @@
 """`trouble-pi setup`: a guide through the other commands, from a fresh install to a first game."""
 
 import argparse
+import re
 import shlex
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ from ..devices import voice
 from ..devices.findings import Code
 from ..diagnosis.dialogue import Dialogue
 from ..diagnosis.selftest import Part, SelfTest
+from ..game.settings import Settings
 from ..system import editing, files, hotspot, package, service
 from ..web import addresses
 from ..words import AUTO, LANGUAGES, Message, spoken_in, worded
@@ -68,6 +70,22 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _speak(device: str, settings: Settings) -> str:
+    """Returns what went wrong, if that is known."""
+    language = spoken_in(settings.language)
+    words = worded([Message("lesson.race")], language)
+    command = voice.command(words, language, settings.volume, voice.on_device(device))
+    try:
+        done = subprocess.run(command, input="", capture_output=True, text=True, timeout=30)
+    except FileNotFoundError:
+        return "it is not installed"
+    except subprocess.TimeoutExpired:
+        return "it hangs"
+    # It exits with 0 all the same.
+    failure = re.search(r"(?m)^error: (.*)", done.stderr)
+    return failure[1] if failure else ""
+
+
 class _Guide:
     def __init__(self, args: argparse.Namespace, path: Path) -> None:
         self._args, self._path = args, path
@@ -103,7 +121,8 @@ class _Guide:
             self._begin("the computer")
             self._computer()
             if not (self._args.sim or self._ask.agree("Is the whole board built and plugged in?")):
-                raise _Stop("Run `sudo poweroff`, and build it by its guide.")
+                how = "Run `sudo poweroff`" if self.installed else "Unplug it"
+                raise _Stop(f"{how}, and build it by its guide.")
             self._electronics()
         self._progress.unlink(missing_ok=True)
 
@@ -180,8 +199,6 @@ class _Guide:
             print("The simulated board speaks through its page.")
             return
         loaded = self._loaded()
-        language = spoken_in(loaded.settings.language)
-        words = worded([Message("lesson.race")], language)
         devices = {_NO_SPEAKER: "No speaker", "default": "Whatever this computer uses"}
         devices |= voice.speakers(ROOT)
         if loaded.speaker:
@@ -189,17 +206,11 @@ class _Guide:
         offered = loaded.speaker or _NO_SPEAKER
         while (name := self._ask.choose("Which speaker?", devices, offered)) != _NO_SPEAKER:
             device = "" if name == "default" else name
-            command = voice.command(
-                words, language, loaded.settings.volume, voice.on_device(device)
-            )
-            try:
-                subprocess.run(command, stdin=subprocess.DEVNULL, timeout=30, check=False)
-            except (OSError, subprocess.TimeoutExpired) as error:
-                print(f"espeak-ng must be installed, and able to use that speaker: {error}")
-            else:
-                if self._ask.agree("Did you hear it?"):
-                    self._save({"sound.device": device})
-                    return
+            if error := _speak(device, loaded.settings):
+                print(f"espeak-ng cannot speak through that: {error}.")
+            elif self._ask.agree("Did you hear it?"):
+                self._save({"sound.device": device})
+                return
             offered = _NO_SPEAKER
 
     def _computer(self) -> None:
@@ -228,7 +239,7 @@ class _Guide:
                 self._computer()
             test = self._self_test(args)
         if test.findings:
-            raise _Stop("Put that right, unplugging the Pi before you change any wire.")
+            raise _Stop("Put that right, with the power off if you change a wire.")
         if not test.finished:
             raise _Stop("The test was not finished. Have the pegs at hand.")
 
