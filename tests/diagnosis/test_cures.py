@@ -7,6 +7,7 @@ import pytest
 
 from tests.tables import configured
 from trouble_pi.boards.file import shipped
+from trouble_pi.cli import main
 from trouble_pi.devices.findings import Code
 from trouble_pi.diagnosis.dialogue import Dialogue
 from trouble_pi.diagnosis.selftest import SelfTest
@@ -98,3 +99,11 @@ def test_a_sensor_stuck_high_on_a_pico_may_only_lack_its_pull_down(build, said):
     config = configured(f"sensors.active = 'high'; board.build = '{build}'", "starter")
     (found,) = findings(config, "stuck-reed:T1")
     assert found.cure.startswith("On a Pico 2") == said
+
+
+@pytest.mark.parametrize("command", ["doctor --config", "config --check", "config --config"])
+def test_the_pull_downs_are_mentioned_wherever_that_mix_is_looked_at(command, tmp_path, capsys):
+    file = tmp_path / "config.toml"
+    file.write_text("sensors.active = 'high'\nboard = {build = 'pico', file = 'starter'}")
+    main([*command.split(), str(file)])
+    assert "E9" in capsys.readouterr().out
