@@ -7,6 +7,7 @@ from random import Random
 import msgspec
 
 from trouble_pi import config
+from trouble_pi.sim.rigs import RIGS
 from trouble_pi.store.summary import standings
 
 CLASSIC = config.load(board="classic")
@@ -19,6 +20,16 @@ def configured(lines="", board=None, **settings):
         board = "classic"
     loaded = config.parse(lines.replace(";", "\n"), board=board)
     return replace(loaded, settings=replace(loaded.settings, **settings))
+
+
+def played_on(table, learnt, wiring):
+    """With the simulated board as it is, and the controller told only what was learnt."""
+    sim = table.sim
+    sim.power_off()
+    sim.config, sim.rig = learnt, RIGS[wiring](sim.electronics, learnt)
+    sim.power_on()
+    sim.settle()
+    return table
 
 
 def secrets(seed):

@@ -4,7 +4,7 @@ from math import dist
 
 import pytest
 
-from tests.tables import CLASSIC, board_file, configured
+from tests.tables import CLASSIC, board_file, configured, played_on
 from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.common.bits import each
@@ -12,7 +12,6 @@ from trouble_pi.common.errors import Problem
 from trouble_pi.diagnosis import calibrate
 from trouble_pi.diagnosis.dialogue import Ask, Dialogue
 from trouble_pi.sim.maker import FaultyBoard, rewired
-from trouble_pi.sim.rigs import GpioRig
 from trouble_pi.system import editing
 
 REWIRED = rewired(CLASSIC, 7)
@@ -53,12 +52,8 @@ def test_a_randomly_rewired_board_is_calibrated_and_then_plays(tmp_path, make_ta
     assert (learnt.wiring, learnt.hardware.strip.order) == (WIRING, ORDER)
     assert CLASSIC.wiring != WIRING and ORDER != "GRB"
 
-    table = make_table("gpio", REWIRED)
+    table = played_on(make_table("gpio", REWIRED), learnt, "gpio")
     sim = table.sim
-    sim.power_off()
-    sim.config, sim.rig = learnt, GpioRig(sim.electronics, learnt)
-    sim.power_on()
-    sim.settle()
     table.play_until(lambda at: at.view.game and len(at.view.game.owners) >= 2)
     assert table.view.game.owners.items() <= sim.tabletop.pegs.items()
     assert sim.electronics.pixels == sim.controller.frame.pixels

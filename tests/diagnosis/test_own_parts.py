@@ -6,7 +6,7 @@ from itertools import groupby
 import pytest
 
 from tests.devices.test_own_parts import EXPANDERS, HIGH, PINS, spread
-from tests.tables import board_file, configured
+from tests.tables import board_file, configured, played_on
 from trouble_pi import config
 from trouble_pi.cli import main
 from trouble_pi.common.errors import Problem
@@ -35,16 +35,6 @@ def run(tmp_path, capsys):
 
     command.built, command.learnt = built, lambda: config.load(file)
     return command
-
-
-def played_on(table, learnt, wiring):
-    """With the simulated board as it is, and the controller told only what was learnt."""
-    sim = table.sim
-    sim.power_off()
-    sim.config, sim.rig = learnt, RIGS[wiring](sim.electronics, learnt)
-    sim.power_on()
-    sim.settle()
-    return table
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ import shutil
 
 import pytest
 
+from tests.tables import played_on
 from trouble_pi import config
 from trouble_pi.boards.file import shipped
 from trouble_pi.cli import doctor, flash, main, selftest, setup
 from trouble_pi.game.events import Moved
 from trouble_pi.sim.maker import FaultyBoard, SimulatedMaker, rewired
-from trouble_pi.sim.rigs import RIGS
 from trouble_pi.system import checks, hotspot, package, start
 
 CARDS = """\
@@ -56,12 +56,8 @@ def test_a_board_wired_anyhow_ends_playable(run, file, make_table, board, build)
     assert (learnt.board_name, learnt.hardware.build) == (board, build)
     assert learnt.settings.language == "de" and "Calibrating" in said
 
-    table = make_table(build, rewired(learnt, 3))
+    table = played_on(make_table(build, rewired(learnt, 3)), learnt, build)
     sim = table.sim
-    sim.power_off()
-    sim.config, sim.rig = learnt, RIGS[build](sim.electronics, learnt)
-    sim.power_on()
-    sim.settle()
     table.play_until(lambda at: sum(isinstance(event, Moved) for event in at.events) >= 3)
     table("wait 2000")
     assert table.view.game.owners.items() <= sim.tabletop.pegs.items()

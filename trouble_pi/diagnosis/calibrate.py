@@ -64,11 +64,10 @@ def _clear(dialogue: Dialogue) -> set[int]:
         raise Problem("calibration was left, and nothing is changed.")
     free = set(range(sensors.inputs)) - set(each(dialogue.closed))
     if dialogue.closed and not (sensors.spares_read_closed and len(free) >= len(dialogue.names)):
-        config = dialogue.config
-        test = sensors.reed_test(sensors, config.wiring.reeds, dialogue.names, config.board.pegs)
+        first = next(dialogue.reed_test().stuck(dialogue.closed))
         raise Problem(
             f"with no pegs in, {_described(dialogue, dialogue.closed)} is closed. "
-            f"{next(test.stuck(dialogue.closed)).cure} Then calibrate again."
+            f"{first.cure} Then calibrate again."
         )
     return free
 

@@ -9,6 +9,7 @@ from typing import Protocol
 from ..common.errors import Problem
 from ..config import Config
 from ..devices import Devices
+from ..devices.findings import ReedTest
 from ..service import clock
 from ..show.canvas import Colour, for_pixels
 from ..show.sound import TUNES, Tune, tone_of
@@ -122,6 +123,12 @@ class Dialogue:
         self._tune: Tune = ()
         self._tune_began = self.now
         self._step()
+
+    def reed_test(self) -> ReedTest:
+        """The sensors' own, for a maker who has all of the board's pegs."""
+        config, sensors = self.config, self.config.hardware.sensors
+        pegs = config.board.pegs * len(config.board.seats)
+        return sensors.reed_test(sensors, config.wiring.reeds, self.names, pegs)
 
     def at(self, pixels: Iterable[int], colour: Colour) -> dict[int, Colour]:
         """A picture of these holes or dome pixels, if the board is wired as configured."""

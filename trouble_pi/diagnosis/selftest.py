@@ -37,10 +37,7 @@ class SelfTest:
         that the test learns is given to that, and is no fault."""
         self._dialogue = dialogue
         self._begin, self._configure = begin, configure
-        config = dialogue.config
-        pegs = config.board.pegs * len(config.board.seats)
-        sensors = config.hardware.sensors
-        self._reeds = sensors.reed_test(sensors, config.wiring.reeds, dialogue.names, pegs)
+        self._reeds = dialogue.reed_test()
         self.findings: list[Finding] = []
         self.untested: list[str] = []
         self.finished = False
