@@ -179,10 +179,12 @@ def upgrade(guest: Guest, release: Release) -> None:
         sed -i s/gpio/pico/ {_CONFIG}; printf '# Ours\\n[companion]\\nport = 80\\n' >>{_CONFIG}
         mkdir {drop_in}; printf '[Service]\\nNice=-3\\n' >{drop_in}/override.conf
         systemctl daemon-reload; {_PLAY}; {_PAIR}""")
-    before = game(guest, 80)
+    before, typed, pid = game(guest, 80), guest.do(f"cat {_CONFIG}"), show(guest, "MainPID")
     shown(f"a game is in progress on {_RELEASED}", "T5" in str(before), before)
     said = install(guest)
     shown("upgraded by the guide, it asks which board it is", "Not playing" in said, said)
+    again = guest.do(f"cat {_CONFIG}") == typed and show(guest, "MainPID") != pid
+    shown("the upgrade restarted the service, and left its settings alone", again, said)
     said = guest.attempt("printf '%s\\n' classic '' '' '' | trouble-pi setup")[1]
     settings = guest.do(f"cat {_CONFIG}")
 
